@@ -1,0 +1,38 @@
+"""The one exception that labkit raises, and the wording that its refusals share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LabkitError(Exception):
+    """A request that labkit refuses. The message says what is wrong and what to type next."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows these lines instead of a traceback. The cell still fails, so Run All stops.
+        return [f"LabkitError: {self}"]
+
+
+def listing(items: Iterable[object], *, most: int = 12, last: str = "and") -> str:
+    """'a, b and c', cut short after `most` items."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f" {last} ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """'1 row', '3,506 rows'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def closest(word: object, options: Iterable[object]) -> str | None:
+    """The option that `word` is most likely a misspelling of."""
+    folded = {str(option).casefold(): str(option) for option in options}
+    matches = get_close_matches(str(word).casefold(), folded, n=1)
+    return folded[matches[0]] if matches else None
+
+
+def did_you_mean(word: object, options: Iterable[object]) -> str:
+    """A sentence to append to a refusal, or nothing when no option is close."""
+    match = closest(word, options)
+    return f" Did you mean {match!r}?" if match else ""
