@@ -1,0 +1,1 @@
+"""The `labkit` command: start the course, and maintain its notebooks."""

@@ -1,0 +1,98 @@
+"""The `labkit` command line."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from labkit.course import launch
+from labkit.course.materials import checkout, label, select, write_whole
+from labkit.course.refresh import refresh
+from labkit.course.release import outdated_exercises, stray_exercises
+from labkit.errors import LabkitError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    own, jupyter_options = _split(list(sys.argv[1:] if argv is None else argv))
+    arguments = _parser().parse_args(own)
+    try:
+        if arguments.command == "start":
+            return _start(arguments.folder, not arguments.no_solutions, jupyter_options)
+        if arguments.command == "refresh":
+            return _refresh(arguments.weeks)
+        return _release(arguments.weeks, arguments.check)
+    except LabkitError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="labkit", description="A course on linear models, in JupyterLab.")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose)
+
+    start = command("start", "Copy the course to your own folder and open JupyterLab there.")
+    start.usage = "labkit start [FOLDER] [--no-solutions] [JupyterLab's options]"
+    start.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help="default: my_course")
+    start.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
+
+    refresh = command("refresh", "Run the lessons and solutions, and store their outputs.")
+    release = command("release", "Write the exercises from the solutions.")
+    for maintenance in (refresh, release):
+        maintenance.add_argument("weeks", nargs="*", metavar="WEEK", help="a number or name; default: all")
+    release.add_argument("--check", action="store_true", help="write nothing; fail if any are out of date")
+    return parser
+
+
+def _split(words: list[str]) -> tuple[list[str], list[str]]:
+    """Set JupyterLab's options apart, so that the 9000 of `--port 9000` is not taken for a folder."""
+    if words[:1] != ["start"]:
+        return words, []
+    own: list[str] = []
+    passed_on: list[str] = []
+    for word in words:
+        if word in ("--no-solutions", "--help", "-h") or not (passed_on or word.startswith("-")):
+            own.append(word)
+        else:
+            passed_on.append(word)
+    return own, passed_on
+
+
+def _start(folder: Path | None, solutions: bool, jupyter_options: list[str]) -> int:
+    folder = (folder or launch.default_folder()).expanduser().resolve()
+    launch.prepare(folder, solutions=solutions)
+    launch.open_jupyterlab(folder, jupyter_options)
+    return 0
+
+
+def _refresh(weeks: list[str]) -> int:
+    status = 0
+    for path in select(checkout(), ["notebooks", "solutions"], weeks):
+        try:
+            print(f"{label(path)}: {'refreshed' if refresh(path) else 'unchanged'}", flush=True)
+        except LabkitError as error:
+            print(error, file=sys.stderr)
+            status = 1
+    return status
+
+
+def _release(weeks: list[str], only_check: bool) -> int:
+    root = checkout()
+    outdated = outdated_exercises(root, weeks)
+    strays = [] if weeks else stray_exercises(root)
+    for path, content in outdated.items():
+        if only_check:
+            print(f"{label(path)} is out of date. Type: labkit release {path.stem}", file=sys.stderr)
+        else:
+            write_whole(path, content)
+            print(f"{label(path)}: written")
+    for path in strays:
+        print(f"{label(path)} has no solutions of that name. Delete it, or restore them.", file=sys.stderr)
+    if not outdated and not strays:
+        print("The exercises are up to date.")
+    return 1 if strays or (only_check and outdated) else 0
