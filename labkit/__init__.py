@@ -1,0 +1,26 @@
+"""Fit, test, explain and explore linear models. The course's notebooks use it as `import labkit as lk`."""
+
+from labkit.data.describe import describe
+from labkit.data.shipped import about, load
+from labkit.errors import LabkitError
+from labkit.inference.anova import anova
+from labkit.inference.comparable import same_rows
+from labkit.inference.criteria import compare
+from labkit.inference.f_test import f_test
+from labkit.inference.power import power, sample_size, simulate_f
+from labkit.models.linear import lm
+
+__all__ = [
+    "LabkitError",
+    "about",
+    "anova",
+    "compare",
+    "describe",
+    "f_test",
+    "lm",
+    "load",
+    "power",
+    "same_rows",
+    "sample_size",
+    "simulate_f",
+]

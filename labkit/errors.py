@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Real
+from typing import Any
 
 
 class LabkitError(Exception):
@@ -36,3 +38,23 @@ def did_you_mean(word: object, options: Iterable[object]) -> str:
     """A sentence to append to a refusal, or nothing when no option is close."""
     match = closest(word, options)
     return f" Did you mean {match!r}?" if match else ""
+
+
+def require_probability(argument: str, value: Any, example: float) -> None:
+    if not isinstance(value, Real) or not 0 < float(value) < 1:
+        raise LabkitError(
+            f"{argument} must lie between 0 and 1, as in {argument}={example}, but it is {value!r}."
+        )
+
+
+def require_whole(argument: str, value: Any, least: int, most: int) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Real)
+        or not least <= float(value) <= most
+        or value % 1
+    ):
+        raise LabkitError(
+            f"{argument} must be a whole number from {least:,} to {most:,}, but it is {value!r}."
+        )
+    return int(float(value))

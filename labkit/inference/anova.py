@@ -1,0 +1,70 @@
+"""Analysis of variance for a sequence of nested models."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from labkit.errors import LabkitError
+from labkit.inference.comparable import nested_pair, require_comparable, require_several
+from labkit.inference.f_test import SMALLEST_P, require_noise, sum_of_squares
+from labkit.models.linear import LinearModel
+from labkit.tables import Block, Note, Shown, Table, Title
+from labkit.wording import name, number, proportion
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ModelSequence(Shown):
+    """Nested models from smallest to largest. Each row of `table` tests a model against the one before."""
+
+    models: tuple[LinearModel, ...]
+    table: pd.DataFrame
+
+    def blocks(self) -> list[Block]:
+        largest = self.models[-1]
+        formats = {"rss": sum_of_squares, "ss": sum_of_squares, "df": "{:.0f}".format, "f": number}
+        return [
+            Title(f"Nested models of {name(largest.outcome)}, on {largest.n:,} rows"),
+            Table(self.table, formats | {"r2": proportion, "r2_change": proportion}),
+            Note(
+                "Each row is tested against the row above. Every *F* divides by the largest model's residual "
+                f"mean square, on {largest.df_residual} df."
+            ),
+        ]
+
+
+def anova(*models: LinearModel) -> ModelSequence:
+    """Test each of several nested models against the one before it.
+
+    As in R, every step is judged against the noise left by the largest model. An earlier step's F can
+    therefore differ from what `f_test` gives for that pair alone.
+
+    Examples
+    --------
+    >>> anova(covariates, personality, lifestyle).table
+    """
+    require_several("anova", models)
+    require_comparable(models)
+    ordered = tuple(sorted(models, key=lambda model: model.solution.rank))
+    for smaller, larger in pairwise(ordered):
+        nested_pair(smaller, larger)
+    if ordered not in (models, models[::-1]):
+        order = ", then ".join(repr(model.formula) for model in ordered)
+        raise LabkitError(f"Give the models from smallest to largest: {order}.")
+    largest = ordered[-1]
+    require_noise(largest)
+
+    table = pd.DataFrame(
+        [(model.df_residual, model.rss) for model in ordered],
+        index=pd.Index([model.formula for model in ordered], name="model"),
+        columns=["df_residual", "rss"],
+    )
+    table["df"] = -table["df_residual"].diff()
+    table["ss"] = (-table["rss"].diff()).clip(lower=0)
+    table["f"] = (table["ss"] / table["df"]) / (largest.rss / largest.df_residual)
+    table["p"] = np.maximum(stats.f.sf(table["f"], table["df"], largest.df_residual), SMALLEST_P)
+    table["r2"] = 1 - table["rss"] / ordered[0].tss
+    table["r2_change"] = table["ss"] / ordered[0].tss
+    return ModelSequence(ordered, table)

@@ -1,0 +1,187 @@
+"""When two models may be compared: the same outcome, on the same rows and, for a test, one inside the other."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, counted, listing
+from labkit.models.columns import as_groups
+from labkit.models.design import Design, gaps_in
+from labkit.models.least_squares import triangular_factor
+from labkit.models.model import Model, require_models
+
+AnyModel = TypeVar("AnyModel", bound=Model)
+
+
+def same_rows(*models: AnyModel) -> tuple[AnyModel, ...]:
+    """Refit models to the rows that they all use, so that they can be compared.
+
+    Examples
+    --------
+    >>> reduced, full = same_rows(reduced, full)
+    """
+    require_several("same_rows", models)
+    first = models[0].layout
+    if all(model.layout.data.index.equals(first.data.index) for model in models):
+        shared = np.flatnonzero(np.logical_and.reduce([model.layout.used for model in models]))
+        rows = [shared] * len(models)
+    elif all(model.layout.data.index.is_unique for model in models):
+        labels = first.labels
+        for model in models:
+            labels = labels[labels.isin(model.layout.labels)]
+        rows = [model.layout.data.index.get_indexer(labels) for model in models]
+    else:
+        raise LabkitError(
+            "These models were fitted to different tables whose row labels repeat, so their rows cannot be "
+            "matched. Fit them all to one table."
+        )
+    if not len(rows[0]):
+        raise LabkitError("These models have no rows in common. Fit them to one table, or use fewer columns.")
+    refitted = tuple(model.refit(its_rows) for model, its_rows in zip(models, rows, strict=True))
+    for position, model in enumerate(refitted):
+        for earlier in refitted[:position]:
+            _require_same_values(earlier, model, slice(None))
+    return refitted
+
+
+def require_several(call: str, models: tuple[Model, ...]) -> None:
+    require_models(call, models)
+    if len(models) < 2:
+        raise LabkitError(f"lk.{call} needs two or more models: lk.{call}(first, second).")
+
+
+def require_comparable(models: Sequence[Model]) -> None:
+    for position, model in enumerate(models):
+        for earlier in models[:position]:
+            matching_rows(earlier, model)
+
+
+def matching_rows(a: Model, b: Model) -> np.ndarray | slice:
+    """The order that lines up b's rows with a's. Refuses models whose fits are not on one scale."""
+    if type(a) is not type(b):
+        raise LabkitError(
+            f"{a.formula!r} and {b.formula!r} are different kinds of model, whose fits are measured on "
+            "different scales. Compare linear models with linear ones, and logistic with logistic."
+        )
+    differ = LabkitError(
+        f"The outcomes differ: {a.outcome} and {b.outcome}. Fits to different outcomes are on different "
+        "scales, so no test, AIC or BIC can compare them. Use the same outcome in both formulas."
+    )
+    if set(a.layout.formula.outcome.columns) != set(b.layout.formula.outcome.columns):
+        raise differ
+    order = _row_order(a, b)
+    _require_same_values(a, b, order)
+    if not np.allclose(a.layout.y, b.layout.y[order], rtol=0, atol=1e-10 * np.ptp(a.layout.y)):
+        if a.outcome != b.outcome:
+            raise differ
+        raise LabkitError(
+            f"The outcome, {a.outcome}, was worked out differently for the two models. Fit both to the same "
+            "table, in the same way."
+        )
+    return order
+
+
+def _row_order(a: Model, b: Model) -> np.ndarray | slice:
+    first, second = a.layout, b.layout
+    if first.data.index.equals(second.data.index):
+        if np.array_equal(first.used, second.used):
+            return slice(None)
+    elif a.n == b.n:
+        if first.labels.equals(second.labels):
+            return slice(None)
+        if first.labels.is_unique and second.labels.is_unique:
+            order = second.labels.get_indexer(first.labels)
+            if (order >= 0).all() and not _changed_columns(first, second, order):
+                return order
+        # After dropna().reset_index(), only the values can show that the rows are the same.
+        renumbered = any(design.labels.equals(pd.RangeIndex(len(design.used))) for design in (first, second))
+        if renumbered and not _changed_columns(first, second, slice(None)):
+            return slice(None)
+    sizes = f"{a.formula!r} uses {a.n:,} rows and {b.formula!r} uses {b.n:,}"
+    raise LabkitError(
+        f"The models were fitted to different rows: {sizes}{', but not the same ones' * (a.n == b.n)}. "
+        f"{_who_is_lost(first, second)} A comparison needs the same people in both, so refit them with "
+        "first, second = lk.same_rows(first, second)."
+    )
+
+
+def _who_is_lost(first: Design, second: Design) -> str:
+    causes = []
+    for loser, other in ((first, second), (second, first)):
+        same_table = loser.data.index.equals(other.data.index)
+        lost = ~loser.used & (other.used if same_table else loser.data.index.isin(other.labels))
+        for label, column in loser.data[lost].items():
+            if count := gaps_in(column).sum():
+                causes.append(f"{label} is missing in {counted(count, 'row')}")
+    return (
+        f"Of the rows that only one model uses, {listing(causes)}."
+        if causes
+        else "They come from different tables."
+    )
+
+
+def _changed_columns(first: Design, second: Design, order: np.ndarray | slice) -> list[str]:
+    def is_same(label: str) -> bool:
+        one, other = first.data[label].array[first.used], second.data[label].array[second.used][order]
+        if one.dtype == other.dtype:
+            return bool(one.equals(other))
+        groups = [as_groups(pd.Series(values)) for values in (one, other)]
+        return np.array_equal(*(np.array([*each.levels, ""])[each.codes] for each in groups))
+
+    return [label for label in first.data.columns if label in second.data.columns and not is_same(label)]
+
+
+def _require_same_values(a: Model, b: Model, order: np.ndarray | slice) -> None:
+    if changed := _changed_columns(a.layout, b.layout, order):
+        raise LabkitError(
+            f"The values of {listing(changed)} are not the same in the two models: the data changed between "
+            f"fitting {a.formula!r} and {b.formula!r}. Run both fits again, on the same table."
+        )
+
+
+def nested_pair(a: AnyModel, b: AnyModel) -> tuple[AnyModel, AnyModel]:
+    """The reduced model, then the full one. Refuses unless the full one can make every fit of the reduced."""
+    reduced, full = sorted((a, b), key=lambda model: model.solution.rank)
+    if not is_inside(reduced, full):
+        raise LabkitError(
+            f"{a.formula!r} and {b.formula!r} are not nested: neither is a special case of the other, so there "
+            "is no test of one against the other. Weigh them by AIC and BIC with lk.compare(first, second)."
+        )
+    if reduced.solution.rank == full.solution.rank:
+        raise LabkitError(
+            f"{a.formula!r} and {b.formula!r} are the same model: they make exactly the same predictions, so "
+            "there is nothing to test. Give the second a predictor with new information."
+        )
+    return reduced, full
+
+
+def is_inside(reduced: Model, full: Model) -> bool:
+    """Whether each column of the reduced design is a weighted sum of the full design's columns."""
+    small = reduced.layout.matrix[matching_rows(full, reduced)]
+    shared = dict(zip(full.layout.names, full.layout.matrix.T, strict=True))
+    others = [
+        column
+        for label, column, kept in zip(reduced.layout.names, small.T, reduced.solution.kept, strict=True)
+        if kept and not (label in shared and np.array_equal(column, shared[label]))
+    ]
+    if not others:
+        return True
+    large, rest = full.layout.matrix[:, full.solution.kept], np.column_stack(others)
+    if full.layout.formula.intercept:  # so that a large mean cannot hide what a column adds
+        large, rest = large[:, 1:] - large[:, 1:].mean(axis=0), rest - rest.mean(axis=0)
+    factor = triangular_factor(large, rest)[:, large.shape[1] :]
+    left_over = np.linalg.norm(factor[large.shape[1] :], axis=0)
+    return bool((left_over <= 1e-7 * np.linalg.norm(factor, axis=0)).all())
+
+
+def added_terms(reduced: Model | None, full: Model) -> list[str]:
+    """The terms that the full model adds, or nothing if it is not simply the reduced model plus terms."""
+    before = {frozenset(term) for term in reduced.layout.formula.terms} if reduced else set()
+    terms = full.layout.formula.terms
+    if reduced and reduced.layout.formula.intercept != full.layout.formula.intercept:
+        return []
+    if not before <= set(map(frozenset, terms)):
+        return []
+    return [":".join(term) for term in terms if frozenset(term) not in before]

@@ -1,0 +1,221 @@
+"""From a formula and data to the design matrix: one column of numbers for each coefficient."""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labkit.data.frames import column_names, find_column, require_frame
+from labkit.errors import LabkitError, counted, listing
+from labkit.models.coding import Factor, code_factors, needs_every_level, require_level
+from labkit.models.columns import Groups, Values, is_missing, require_not_identifier
+from labkit.models.formula import Formula, Term, read_formula, with_backticks
+from labkit.models.syntax import Expression
+from labkit.models.variables import Variables
+
+MOST_COEFFICIENTS = 2000
+MOST_CELLS = 200_000_000  # 1.6 GB
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A model's numbers before fitting, and all that is needed to code new rows in the same way."""
+
+    formula: Formula
+    data: pd.DataFrame  # the model's own copy of the columns that it reads, with every row
+    used: np.ndarray  # which of those rows are complete
+    y: np.ndarray
+    matrix: np.ndarray
+    names: tuple[str, ...]
+    term_of_column: tuple[Term, ...]  # the intercept's term is ()
+    factors: dict[str, Factor]
+    values: dict[str, Values]  # each variable, on the rows used
+    missing: dict[str, int]  # for each column with gaps, how many of the dropped rows lack it
+    learnt: dict[str, Any]
+
+    @property
+    def labels(self) -> pd.Index:
+        """The data's own labels for the rows used."""
+        return self.data.index[self.used]
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The rows used."""
+        return self.data[self.used]
+
+    def encode(self, new: Any) -> np.ndarray:
+        """The design matrix for new rows. A row with a missing predictor is all NaN."""
+        new = require_frame(new)
+        needed = [column for variable in self.formula.variables.values() for column in variable.columns]
+        if absent := [column for column in dict.fromkeys(needed) if column not in column_names(new)]:
+            raise LabkitError(f"The new data need a value for every predictor, and lack {listing(absent)}.")
+        variables = Variables(_own_copy(new, needed), dict(self.learnt))
+        values: dict[str, Values] = {}
+        for label, variable in self.formula.variables.items():
+            if label in self.factors:
+                values[label] = _on_fitted_levels(label, variables.values(variable), self.factors[label])
+            else:
+                is_several = variable.kind == "call" and np.ndim(self.values[label]) > 1  # type: ignore[arg-type]
+                values[label] = variables.values(variable) if is_several else variables.numbers(variable)
+        matrix = _build_matrix(self.formula, self.factors, values, len(new))[0]
+        for its_values in values.values():
+            matrix[is_missing(its_values)] = np.nan
+        return matrix
+
+
+def build_design(
+    text: Any,
+    data: Any,
+    read_outcome: Callable[[Variables, Expression], np.ndarray],
+    coding: Any = None,
+    reference: Any = None,
+) -> Design:
+    formula, data = _formula_and_data(text, data)
+    variables = Variables(data)
+    y = read_outcome(variables, formula.outcome)
+    values = {label: variables.values(variable) for label, variable in formula.variables.items()}
+    for label, variable in formula.variables.items():
+        if variable.kind == "column":
+            require_not_identifier(label, data[label], values[label])
+
+    used = ~np.logical_or.reduce([np.isnan(y), *map(is_missing, values.values())])
+    missing = _count_gaps(data[~used]) if not used.all() else {}
+    if not used.any():
+        gaps = listing(f"{column} lacks {count:,}" for column, count in missing.items())
+        raise LabkitError(
+            f"None of the {len(data):,} rows is complete: {gaps}. Leave out the emptiest column."
+        )
+    values = {
+        label: each.rows(used) if isinstance(each, Groups) else each[used] for label, each in values.items()
+    }
+    for label, each in {formula.outcome.label: y[used], **values}.items():
+        _require_variation(label, each, is_outcome=label not in values)
+
+    levels = {label: each.levels for label, each in values.items() if isinstance(each, Groups)}
+    factors = code_factors(formula, levels, coding, reference)
+    matrix, names, terms = _build_matrix(formula, factors, values, int(used.sum()))
+    return Design(
+        formula, data, used, y[used], matrix, names, terms, factors, values, missing, variables.learnt
+    )
+
+
+def _formula_and_data(text: Any, data: Any) -> tuple[Formula, pd.DataFrame]:
+    if not isinstance(text, str):
+        if isinstance(data, str) and "~" in data:
+            raise LabkitError(f"The formula comes first and the data second: ({data!r}, data).")
+        raise LabkitError('The first argument must be a formula, in quotes, as in lk.lm("y ~ x", data).')
+    if data is None:
+        raise LabkitError(f"The data are missing. Give them after the formula: ({text!r}, data).")
+    data = require_frame(data)
+    names = column_names(data)
+    try:
+        formula = read_formula(text, names)
+        return formula, _own_copy(data, formula.columns)
+    except LabkitError:
+        if (mended := with_backticks(text, names)) != text:
+            raise LabkitError(
+                f"A column's name with spaces or symbols needs backticks: {mended!r}."
+            ) from None
+        raise
+
+
+def _own_copy(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    columns = list(dict.fromkeys(columns))
+    copy = data.take([find_column(data, column) for column in columns], axis=1).copy()
+    copy.columns = pd.Index(columns, dtype=object)
+    return copy
+
+
+def gaps_in(column: pd.Series) -> np.ndarray:
+    """Which cells are missing or hold only spaces."""
+    if column.dtype.kind in "fiub":
+        return column.isna().to_numpy()
+    codes, values = pd.factorize(column)
+    return np.array([*(not str(value).strip() for value in values), True])[codes]
+
+
+def _count_gaps(dropped: pd.DataFrame) -> dict[str, int]:
+    return {str(name): int(count) for name, column in dropped.items() if (count := gaps_in(column).sum())}
+
+
+def _require_variation(label: str, values: Values, is_outcome: bool) -> None:
+    rows = len(values.codes if isinstance(values, Groups) else values)
+    if isinstance(values, Groups):
+        only = repr(values.levels[0]) if len(values.levels) == 1 else ""
+    else:
+        only = f"{values.flat[0]:g}" if (values == values[0]).all() else ""
+    if only:
+        advice = "there is nothing to predict" if is_outcome else "it cannot predict anything. Leave it out"
+        raise LabkitError(
+            f"{label} is always {only} in the {counted(rows, 'complete row')}, so {advice}, "
+            "or check how the rows were filtered."
+        )
+
+
+def _on_fitted_levels(label: str, values: Values, factor: Factor) -> Groups:
+    if not isinstance(values, Groups):  # 0 and 1 given for False and True
+        if not np.isin(values[~np.isnan(values)], (0, 1)).all():
+            raise LabkitError(f"{label} must be one of {listing(factor.levels, last='or')}.")
+        values = Groups.from_truth(values)
+    for level in values.rows(values.codes >= 0).levels:
+        require_level(label, level, factor.levels)
+    places = [factor.levels.index(level) if level in factor.levels else -1 for level in values.levels]
+    return Groups(np.array([*places, -1])[values.codes], factor.levels)
+
+
+def _build_matrix(
+    formula: Formula, factors: Mapping[str, Factor], values: Mapping[str, Values], n: int
+) -> tuple[np.ndarray, tuple[str, ...], tuple[Term, ...]]:
+    every_level = needs_every_level(formula, factors)
+    terms = [()] * formula.intercept + list(formula.terms)
+
+    def part_names(term: Term, label: str) -> list[str]:
+        its_values = values[label]
+        if isinstance(its_values, Groups):
+            levels = its_values.levels if (term, label) in every_level else factors[label].coded_levels
+            return [f"{label}[{level}]" for level in levels]
+        width = its_values.size // n
+        return [label] if width == 1 else [f"{label}[{degree + 1}]" for degree in range(width)]
+
+    def part_column(term: Term, label: str, position: int) -> np.ndarray:
+        its_values = values[label]
+        if not isinstance(its_values, Groups):
+            return its_values.reshape(n, -1)[:, position]
+        if (term, label) in every_level:
+            return its_values.codes == position
+        return codings[label][:, position][its_values.codes]
+
+    parts = {term: [part_names(term, label) for label in term] for term in terms}
+    _require_size(n, {term: math.prod(map(len, its_parts)) for term, its_parts in parts.items()})
+    codings = {label: factor.matrix for label, factor in factors.items()}
+    # As in R, the first variable of an interaction changes fastest.
+    columns = [
+        (term, positions[::-1])
+        for term in terms
+        for positions in itertools.product(*(range(len(names)) for names in reversed(parts[term])))
+    ]
+    matrix = np.ones((n, len(columns)), order="F")
+    for column, (term, positions) in zip(matrix.T, columns, strict=True):
+        for label, position in zip(term, positions, strict=True):
+            column *= part_column(term, label, position)
+    names = [
+        ":".join(map(list.__getitem__, parts[term], positions)) or "Intercept" for term, positions in columns
+    ]
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise LabkitError(f"Two coefficients would both be called {twice!r}. Rename that column of the data.")
+    return matrix, tuple(names), tuple(term for term, _ in columns)
+
+
+def _require_size(n: int, widths: Mapping[Term, int]) -> None:
+    total, widest = sum(widths.values()), max(widths, key=widths.__getitem__)
+    if total > MOST_COEFFICIENTS or n * total > MOST_CELLS:
+        raise LabkitError(
+            f"This model needs {total:,} coefficients ({widths[widest]:,} for {':'.join(widest) or 'the intercept'}) "
+            f"on {n:,} rows. The limits are {MOST_COEFFICIENTS:,} coefficients and {MOST_CELLS:,} rows × "
+            "coefficients. Use fewer terms or levels, or a sample of the rows."
+        )

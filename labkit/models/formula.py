@@ -1,0 +1,186 @@
+"""Expands a formula into its terms, as R does: a * b becomes a + b + a:b."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from labkit.errors import LabkitError
+from labkit.models.functions import require_known_functions
+from labkit.models.syntax import Expression, parse, quoted
+
+MOST_TERMS = 2000
+
+Term = tuple[str, ...]  # the labels of the variables that it multiplies
+_Terms = list[frozenset[str]]
+_FORMULA_OPERATORS = ("+", "-", "*", "/", ":", "^", "%in%")
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    outcome: Expression
+    variables: dict[str, Expression]
+    terms: tuple[Term, ...]
+    intercept: bool
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns of the data that it reads, the outcome's first."""
+        expressions = [self.outcome, *self.variables.values()]
+        return list(dict.fromkeys(column for expression in expressions for column in expression.columns))
+
+
+def read_formula(text: str, columns: Sequence[str]) -> Formula:
+    """Parse and expand a formula. `columns` is what a dot stands for."""
+    outcome, right = parse(text)
+    for side in (outcome, right):
+        require_known_functions(side)
+    _require_outcome(outcome)
+    expansion = _Expansion([column for column in columns if column not in outcome.columns])
+    terms = sorted(expansion.terms(right), key=len)
+    order = {label: position for position, label in enumerate(expansion.variables)}
+    used = frozenset().union(*terms)
+    formula = Formula(
+        " ".join(text.split()) if "`" not in text else text.strip(),
+        outcome,
+        {label: variable for label, variable in expansion.variables.items() if label in used},
+        tuple(tuple(sorted(term, key=order.__getitem__)) for term in terms),
+        expansion.intercept,
+    )
+    for variable in formula.variables.values():
+        # post - pre ~ pre is a real model; y ~ y and log(y) ~ y are not.
+        if set(outcome.columns) <= set(variable.columns):
+            raise LabkitError(
+                f"The outcome, {outcome.label}, is also among the predictors, in {variable.label}. "
+                "Remove it from the right of the ~."
+            )
+    if not formula.terms and not formula.intercept:
+        raise LabkitError(f"{text!r} has nothing to estimate. For the mean alone, write {outcome.text} ~ 1.")
+    return formula
+
+
+def with_backticks(text: str, columns: Sequence[str]) -> str:
+    """The formula with backticks round any awkward column name that was typed without them."""
+    awkward = sorted((column for column in columns if quoted(column) != column), key=len, reverse=True)
+    awkward = [re.escape(column) for column in awkward if re.search(r"[^\W\d]", column)]
+    if not awkward:
+        return text
+    pattern = rf"`[^`]*`|(?<!\w)(['\"]?)({'|'.join(awkward)})\1(?!\w)"
+    return re.sub(pattern, lambda match: f"`{match[2]}`" if match[2] else match[0], text)
+
+
+def _require_outcome(outcome: Expression) -> None:
+    if outcome.kind == "string":
+        raise LabkitError(f"Write the outcome without quotes: {quoted(outcome.value)}.")
+    if not outcome.columns or any(node.kind == "dot" for node in outcome.walk()):
+        raise LabkitError(f"The left of the ~ must name the outcome's column, but it is {outcome.text!r}.")
+
+
+def _unique(terms: Iterable[frozenset[str]]) -> _Terms:
+    found: dict[frozenset[str], None] = {}
+    for term in terms:
+        found[term] = None
+        if len(found) > MOST_TERMS:
+            raise LabkitError(
+                f"The formula expands to over {MOST_TERMS:,} terms. Ask for fewer interactions."
+            )
+    return list(found)
+
+
+def _interact(left: _Terms, right: _Terms) -> _Terms:
+    return _unique(a | b for a in left for b in right)
+
+
+class _Expansion:
+    def __init__(self, other_columns: list[str]) -> None:
+        self.other_columns = other_columns
+        self.variables: dict[str, Expression] = {}
+        self.intercept = True
+
+    def terms(self, node: Expression, adding: bool = True) -> _Terms:
+        match node.kind, node.value:
+            case "bracket", _:
+                return self.terms(node.parts[0], adding)
+            case "dot", _:
+                return _unique(self.variable(Expression("column", column)) for column in self.other_columns)
+            case "number", "0" | "1":
+                self.intercept = (node.value == "1") == adding
+                return []
+            case "number" | "truth", _:
+                raise LabkitError(
+                    f"{node.text} cannot be a term. Put arithmetic inside I(), as in I(x + {node.text}), "
+                    f"and a column's name in backticks, as in `{node.text}`."
+                )
+            case "string", _:
+                raise LabkitError(f"Write the column without quotes: {quoted(node.value)}.")
+            case "operator", "+":
+                return _unique(term for part in node.parts for term in self.terms(part, adding))
+            case "operator", "-":
+                return self.without(node, adding)
+            case "operator", "^":
+                return self.power(node, adding)
+            case "operator", "*" | ":" | "/" | "%in%":
+                return self.product(node, adding)
+            case "operator", "|":
+                raise LabkitError(
+                    f"({node.text}) is a random effect, and mixed models are beyond this course. "
+                    "If people have several rows each, average them to one row a person first."
+                )
+            case "operator", _ if any(
+                part.value in _FORMULA_OPERATORS for part in node.parts if part.parts[1:]
+            ):
+                raise LabkitError(
+                    f"{node.text!r} is ambiguous. Put the comparison inside I(), as in I(x > 0)."
+                )
+        if not node.columns:
+            raise LabkitError(f"{node.text} uses no column of the data, so it cannot be a predictor.")
+        return [self.variable(node)]
+
+    def variable(self, node: Expression) -> frozenset[str]:
+        if self.variables.setdefault(node.label, node) != node:
+            raise LabkitError(f"{node.label} is both a column and a calculation here. Rename the column.")
+        return frozenset([node.label])
+
+    def without(self, node: Expression, adding: bool) -> _Terms:
+        kept = self.terms(node.parts[0], adding) if len(node.parts) == 2 else []
+        seen = set(self.variables)
+        removed = self.terms(node.parts[-1], not adding)
+        if set(self.variables) - seen:
+            absent = node.parts[-1].text
+            raise LabkitError(
+                f"In a formula, - removes a term, and {absent} is not there to remove. "
+                f"For a difference write I(x - {absent}); to add it as a predictor write + {absent}."
+            )
+        return [term for term in kept if term not in removed]
+
+    def power(self, node: Expression, adding: bool) -> _Terms:
+        base, exponent = node.parts
+        terms = self.terms(base, adding)
+        if len(terms) < 2 or not exponent.text.isdigit() or int(exponent.text) < 1:
+            raise LabkitError(
+                f"In a formula, ^ crosses terms and does no arithmetic. For the power, write I({node.text})."
+            )
+        crossed = terms
+        for _ in range(1, min(int(exponent.text), len(terms))):
+            crossed = _interact(terms, crossed)
+        return crossed
+
+    def product(self, node: Expression, adding: bool) -> _Terms:
+        if any(part.text.lstrip("-").replace(".", "", 1).isdigit() for part in node.parts):
+            raise LabkitError(
+                f"In a formula, {node.value} combines terms and does no arithmetic. Write I({node.text})."
+            )
+        left, right = (self.terms(part, adding) for part in node.parts)
+        if not left or not right:
+            raise LabkitError(f"One side of the {node.value} in {node.text!r} has no terms. Remove it.")
+        if left == right and len(left) == 1 and len(left[0]) == 1:
+            raise LabkitError(f"{node.text} is not a square in a formula. Write I({node.parts[0].text}^2).")
+        match node.value:
+            case "*":
+                return _unique([*left, *right, *_interact(left, right)])
+            case "/":
+                return _unique([*left, *_interact([reduce(frozenset.union, left)], right)])
+            case "%in%":
+                return _interact(left, [reduce(frozenset.union, right)])
+        return _interact(left, right)

@@ -1,0 +1,79 @@
+"""Least squares by QR decomposition, which stays accurate where the textbook (X'X)⁻¹X'y does not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from labkit.errors import LabkitError
+
+ALIASED = 1e-10  # a unit-length column with less than this left over adds nothing to the earlier ones
+_ROWS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    estimates: np.ndarray  # NaN for a column that cannot be estimated
+    kept: np.ndarray  # which columns can be
+    rss: float
+    root: np.ndarray  # root @ root.T is (X'X)⁻¹, for the kept columns
+    aliases: np.ndarray  # X[:, ~kept] equals X[:, kept] @ aliases
+    lengths: np.ndarray  # of the columns of X
+
+    @property
+    def rank(self) -> int:
+        return int(self.kept.sum())
+
+
+def triangular_factor(*blocks: np.ndarray) -> np.ndarray:
+    """R from the QR decomposition of these columns side by side: a small matrix with the same geometry."""
+    width = sum(block.size // len(block) for block in blocks)
+    factor = np.empty((0, width))
+    for start in range(0, len(blocks[0]), _ROWS_AT_ONCE):  # in pieces, so that X is never copied whole
+        rows = np.column_stack([block[start : start + _ROWS_AT_ONCE] for block in blocks])
+        factor = np.linalg.qr(np.vstack([factor, rows]) if start else rows, mode="r")
+    return np.vstack([factor, np.zeros((width - len(factor), width))])
+
+
+def solve(x: np.ndarray, y: np.ndarray) -> Solution:
+    """The coefficients that make the residual sum of squares smallest."""
+    factor = triangular_factor(x, y)
+    with np.errstate(over="ignore"):
+        lengths = np.linalg.norm(factor, axis=0)
+    if not np.isfinite(lengths).all():
+        raise LabkitError("Some values are too large to square. Rescale the columns, as in I(x / 1000).")
+    lengths = np.where(lengths > 0, lengths, 1)[:-1]
+    unit = factor / np.append(lengths, 1)
+
+    # Go through the columns in order, dropping each one that the earlier ones already determine.
+    kept, rank, reduced = np.ones(len(lengths), dtype=bool), 0, unit
+    for column in range(len(lengths)):
+        if abs(reduced[rank, rank]) > ALIASED:
+            rank += 1
+        else:
+            kept[column] = False
+            reduced = linalg.qr_delete(np.eye(len(reduced)), reduced, rank, which="col")[1]
+
+    r, scale = reduced[:rank, :rank], lengths[kept, None]
+    estimates = np.full(len(lengths), np.nan)
+    estimates[kept] = linalg.solve_triangular(r, reduced[:rank, rank], check_finite=False) / lengths[kept]
+    root = linalg.solve_triangular(r, np.eye(rank), check_finite=False) / scale
+    aliases = np.empty((rank, 0))
+    if not kept.all():
+        q, r = np.linalg.qr(unit[:, :-1][:, kept])
+        aliases = linalg.solve_triangular(r, q.T @ factor[:, :-1][:, ~kept]) / scale
+    return Solution(estimates, kept, float(reduced[rank, rank] ** 2), root, aliases, lengths)
+
+
+def weighted_sums(solution: Solution, weights: np.ndarray, sigma: float) -> tuple[np.ndarray, np.ndarray]:
+    """Each row of weights times the coefficients, with its standard error. NaN where the data cannot tell.
+
+    A prediction, a group's mean and a difference between means are all weighted sums of coefficients.
+    """
+    kept, dropped = weights[:, solution.kept], weights[:, ~solution.kept]
+    estimate = kept @ solution.estimates[solution.kept]
+    se = sigma * np.linalg.norm(kept @ solution.root, axis=1)
+    # A sum is estimable if it weights each dropped column just as the data tie it to the others.
+    size = np.abs(weights / solution.lengths).max(axis=1, keepdims=True) * solution.lengths[~solution.kept]
+    unknown = (np.abs(kept @ solution.aliases - dropped) > 1e-6 * size).any(axis=1)
+    return np.where(unknown, np.nan, estimate), np.where(unknown, np.nan, se)

@@ -1,0 +1,188 @@
+"""The linear model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from labkit.errors import LabkitError, counted, listing
+from labkit.models.columns import Groups
+from labkit.models.design import build_design
+from labkit.models.least_squares import solve, weighted_sums
+from labkit.models.model import Model
+from labkit.models.syntax import Expression
+from labkit.models.variables import Variables
+from labkit.tables import Block, Note, Table, Title
+from labkit.wording import f_equals, name, number, precise, proportion
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LinearModel(Model):
+    """A linear model fitted by least squares. `lm` makes one."""
+
+    @property
+    def rss(self) -> float:
+        """The residual sum of squares: what the model leaves unexplained."""
+        return self.solution.rss
+
+    @property
+    def tss(self) -> float:
+        """The total sum of squares, around the mean (around zero with no intercept, as in R)."""
+        y = self.layout.y
+        return float(((y - y.mean() * self.layout.formula.intercept) ** 2).sum())
+
+    @property
+    def df_model(self) -> int:
+        """k, the number of slopes estimated."""
+        return self.solution.rank - self.layout.formula.intercept
+
+    @property
+    def sigma(self) -> float:
+        """The residual standard deviation."""
+        return float(np.sqrt(self.rss / self.df_residual))
+
+    @property
+    def r2(self) -> float:
+        return max(0.0, 1 - self.rss / self.tss) if self.df_model else 0.0
+
+    @property
+    def adj_r2(self) -> float:
+        return 1 - (1 - self.r2) * (self.df_model + self.df_residual) / self.df_residual
+
+    @property
+    def log_likelihood(self) -> float:
+        with np.errstate(divide="ignore"):
+            return float(-self.n / 2 * (np.log(2 * np.pi * self.rss / self.n) + 1))
+
+    @property
+    def parameters(self) -> int:
+        return self.solution.rank + 1  # the error variance is estimated too
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the residuals are only rounding error, which leaves no noise to test against."""
+        return self.rss <= 1e-26 * float(self.layout.y @ self.layout.y)
+
+    @property
+    def fitted(self) -> pd.Series:
+        return self._by_row(self.layout.matrix @ np.nan_to_num(self.solution.estimates), "fitted")
+
+    @property
+    def residuals(self) -> pd.Series:
+        """Observed minus fitted."""
+        return self._by_row(self.layout.y - self.fitted.to_numpy(), "residual")
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """Each coefficient with its standard error, t, two-sided p and 95% confidence interval."""
+        se = np.full(len(self.layout.names), np.nan)
+        se[self.solution.kept] = self.sigma * np.linalg.norm(self.solution.root, axis=1)
+        return self.t_table(self.solution.estimates, se).set_axis(list(self.layout.names))
+
+    def t_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
+        """Tests against zero and 95% intervals, on this model's residual degrees of freedom."""
+        t = estimate / np.where(self.is_exact | (se == 0), np.nan, se)
+        p = 2 * stats.t.sf(np.abs(t), self.df_residual)
+        margin = stats.t.ppf(0.975, self.df_residual) * se
+        return pd.DataFrame(
+            {"estimate": estimate, "se": se, "statistic": t, "p": p}
+            | {"ci_low": estimate - margin, "ci_high": estimate + margin}
+        )
+
+    def predict(self, new: Any = None, interval: str = "confidence") -> pd.DataFrame:
+        """Predict the outcome, with 95% intervals.
+
+        Parameters
+        ----------
+        new
+            A DataFrame or a dictionary such as ``{"age": [20, 40]}``. By default, the rows that were fitted.
+        interval
+            ``"confidence"`` for the mean of all such cases, or ``"prediction"`` for one new case.
+
+        Returns
+        -------
+        pandas.DataFrame
+            ``fit``, ``low`` and ``high``, a row for each row of `new`; NaN where a predictor is missing.
+        """
+        if interval not in ("confidence", "prediction"):
+            raise LabkitError(f'interval must be "confidence" or "prediction", not {interval!r}.')
+        fit, se, labels = self._predict(new, self.sigma)
+        if interval == "prediction":
+            se = np.hypot(se, self.sigma)
+        margin = stats.t.ppf(0.975, self.df_residual) * se
+        return pd.DataFrame({"fit": fit, "low": fit - margin, "high": fit + margin}, labels)
+
+    def refit(self, rows: np.ndarray) -> "LinearModel":
+        return lm(self.formula, self.layout.data.iloc[rows], **self.coding_arguments(rows))
+
+    def blocks(self) -> list[Block]:
+        notes = [*self.coding_notes(), *self.not_estimable_notes()]
+        if not self.layout.formula.intercept:
+            notes.append(
+                "With no intercept, *R*² and *F* compare the model with predicting zero, not the mean."
+            )
+        return [
+            Title(f"Linear model: {name(self.formula)}"),
+            Note(self.rows_sentence()),
+            Table(self.coefficients, {"statistic": number}),
+            self._fit_sentence(),
+            Note(" ".join(["The statistic is *t*, and intervals are 95%.", *notes])),
+        ]
+
+    def _fit_sentence(self) -> str:
+        if self.is_exact:
+            return "The predictors give the outcome exactly, so there is no noise to test against."
+        spread = f"Residual SD = {precise(self.sigma)} on {self.df_residual} df."
+        if not self.df_model:
+            return spread
+        f = (self.r2 * self.tss / self.df_model) / self.sigma**2
+        test = f_equals(f, self.df_model, self.df_residual, stats.f.sf(f, self.df_model, self.df_residual))
+        return f"*R*² = {proportion(self.r2)}, adjusted *R*² = {proportion(self.adj_r2)}. {spread} {test}."
+
+
+def lm(
+    formula: str,
+    data: pd.DataFrame | None = None,
+    *,
+    coding: Mapping[str, str] | None = None,
+    reference: Mapping[str, Any] | None = None,
+) -> LinearModel:
+    """Fit a linear model by least squares.
+
+    Parameters
+    ----------
+    formula
+        In R's notation, such as ``"health ~ age + sex"``.
+    data
+        A DataFrame. Rows with a missing value in any column that the formula uses are left out.
+    coding
+        For example ``{"film": "sum"}``. The default is ``"treatment"``.
+    reference
+        For example ``{"film": "nature"}``. The default is the first level.
+
+    Examples
+    --------
+    >>> model = lm("health ~ age + sex", load("big_five"))
+    """
+    design = build_design(formula, data, _numeric_outcome, coding, reference)
+    model = LinearModel(design, solve(design.matrix, design.y))
+    if model.df_residual < 1:
+        raise LabkitError(
+            f"{model.formula!r} has {counted(len(design.names), 'coefficient')} and only "
+            f"{counted(model.n, 'complete row')}, so no residual degrees of freedom are left to estimate the "
+            "noise. Use fewer predictors or more rows."
+        )
+    return model
+
+
+def _numeric_outcome(variables: Variables, outcome: Expression) -> np.ndarray:
+    values = variables.values(outcome)
+    if isinstance(values, Groups) and not values.is_logical:
+        raise LabkitError(
+            f"The outcome, {outcome.label}, holds groups ({listing(values.levels, most=4)}), and lk.lm needs "
+            "numbers. Check that the outcome is on the left of the ~."
+        )
+    return variables.numbers(outcome) if isinstance(values, Groups) or values.ndim > 1 else values

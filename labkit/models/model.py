@@ -1,0 +1,172 @@
+"""What every fitted model has: its rows, its design matrix and the notes that go under its table."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from labkit.data.frames import require_frame
+from labkit.errors import LabkitError, counted, listing
+from labkit.models.columns import Groups
+from labkit.models.design import Design
+from labkit.models.formula import Term
+from labkit.models.least_squares import Solution, weighted_sums
+from labkit.tables import Shown
+from labkit.wording import as_text, literal, name
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Model(Shown):
+    layout: Design
+    solution: Solution
+
+    @property
+    def formula(self) -> str:
+        return self.layout.formula.text
+
+    @property
+    def outcome(self) -> str:
+        return self.layout.formula.outcome.label
+
+    @property
+    def n(self) -> int:
+        """The number of rows used."""
+        return len(self.layout.y)
+
+    @property
+    def df_residual(self) -> int:
+        """Rows used, less the coefficients estimated."""
+        return self.n - self.solution.rank
+
+    @property
+    def design(self) -> pd.DataFrame:
+        """The design matrix: a row a case and a column a coefficient."""
+        return pd.DataFrame(self.layout.matrix, self.layout.labels, list(self.layout.names), copy=True)
+
+    @property
+    def y(self) -> pd.Series:
+        """The outcome, on the rows used."""
+        return self._by_row(self.layout.y, self.outcome)
+
+    @property
+    def log_likelihood(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def parameters(self) -> int:
+        """How many quantities were estimated, as AIC and BIC count them."""
+        raise NotImplementedError
+
+    @property
+    def aic(self) -> float:
+        return -2 * self.log_likelihood + 2 * self.parameters
+
+    @property
+    def bic(self) -> float:
+        return -2 * self.log_likelihood + float(np.log(self.n)) * self.parameters
+
+    def refit(self, rows: np.ndarray) -> Self:
+        """The same model, fitted to these positions in its data."""
+        raise NotImplementedError
+
+    def _by_row(self, values: np.ndarray, label: str) -> pd.Series:
+        return pd.Series(values, self.layout.labels, name=label, copy=True)
+
+    def _predict(self, new: Any, sigma: float) -> tuple[np.ndarray, np.ndarray, pd.Index]:
+        """The linear predictor for each new row, its standard error, and the rows' labels."""
+        new = self.layout.rows if new is None else require_frame(new)
+        matrix = self.layout.encode(new)
+        fit, se = weighted_sums(self.solution, matrix, sigma)
+        if (unknown := np.isnan(fit) & ~np.isnan(matrix).any(axis=1)).any():
+            raise LabkitError(
+                f"The model cannot predict row {new.index[unknown][0]}, which is unlike any fitted row. "
+                f"{as_text(self.not_estimable_notes()[0])} Remove that term or that row."
+            )
+        return fit, se, new.index
+
+    def rows_sentence(self) -> str:
+        dropped = len(self.layout.used) - self.n
+        if not dropped:
+            return f"{counted(self.n, 'row')} used; none dropped."
+        gaps = ", ".join(f"{name(column)} {count:,}" for column, count in self.layout.missing.items())
+        return f"{counted(self.n, 'row')} used; {dropped:,} dropped for missing values ({gaps})."
+
+    def coding_notes(self) -> list[str]:
+        notes = []
+        for label, factor in self.layout.factors.items():
+            if f"{label}[{factor.reference}]" in self.layout.names:
+                notes.append(f"Each level of {name(label)} has its own coefficient; none is a reference.")
+            elif factor.coding == "sum":
+                notes.append(
+                    f"{name(label)} is sum-coded; the level with no column is {literal(factor.reference)}."
+                )
+            else:
+                notes.append(f"The reference level of {name(label)} is {literal(factor.reference)}.")
+        return notes
+
+    def not_estimable_notes(self) -> list[str]:
+        """For each coefficient that the data cannot give, why not."""
+        names, solution = np.array(self.layout.names), self.solution
+        notes = []
+        for column, alias in zip(np.flatnonzero(~solution.kept)[:10], solution.aliases.T, strict=False):
+            share = np.abs(alias) * solution.lengths[solution.kept] / solution.lengths[column]
+            if cells := self.empty_cells(self.layout.term_of_column[column]):
+                reason = f"no rows have {listing(map(literal, cells), most=4, last='or')}"
+            elif (share > 1e-7).any():
+                others = listing(map(name, names[solution.kept][share > 1e-7]), most=6)
+                reason = f"its column can be worked out exactly from {others}, so it adds no information"
+            else:
+                reason = "its column is zero in every row"
+            notes.append(f"{name(names[column])} is not estimable: {reason}.")
+        return notes
+
+    def empty_cells(self, term: Term) -> list[str]:
+        """The combinations of this term's levels that no row has."""
+        groups = {label: each for label in term if isinstance(each := self.layout.values[label], Groups)}
+        if len(groups) < 2:
+            return []
+        seen = set(map(tuple, np.unique([each.codes for each in groups.values()], axis=1).T))
+        cells = itertools.product(*(range(len(each.levels)) for each in groups.values()))
+        return [
+            " with ".join(
+                f"{label} = {each.levels[code]}"
+                for (label, each), code in zip(groups.items(), cell, strict=True)
+            )
+            for cell in cells
+            if cell not in seen
+        ]
+
+    def coding_arguments(self, rows: np.ndarray) -> dict[str, Any]:
+        """The `coding=` and `reference=` that repeat this model's coding on some of its rows."""
+        is_kept = np.zeros(len(self.layout.used), dtype=bool)
+        is_kept[rows] = True
+        coding, reference = {}, {}
+        for label, factor in self.layout.factors.items():
+            coding[label], groups = factor.coding, self.layout.values[label]
+            if (
+                isinstance(groups, Groups)
+                and factor.reference in groups.rows(is_kept[self.layout.used]).levels
+            ):
+                reference[label] = factor.reference
+        return {"coding": coding, "reference": reference}
+
+
+def require_models(call: str, models: tuple[Any, ...]) -> None:
+    """Catch the usual slips: a formula, the data or a list where fitted models belong."""
+    for model in models:
+        if isinstance(model, str) and "~" in model:
+            raise LabkitError(
+                f"lk.{call} needs a fitted model, not a formula. Fit it first with "
+                f"model = lk.lm({model!r}, data), then pass model."
+            )
+        if isinstance(model, list | tuple):
+            raise LabkitError(f"Give the models one by one, not in a list: lk.{call}(*models).")
+        if not isinstance(model, Model):
+            given = (
+                "the data" if isinstance(model, pd.DataFrame) else f"a value of type {type(model).__name__}"
+            )
+            raise LabkitError(
+                f'lk.{call} needs a fitted model, such as lk.lm("y ~ x", data), but got {given}.'
+            )

@@ -1,0 +1,170 @@
+"""Works out the values of a formula's variables, such as log(x) or I(age > 30), from the data."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, counted, listing
+from labkit.models import functions
+from labkit.models.columns import Groups, Values, as_groups, level_name, read_column
+from labkit.models.syntax import Expression
+
+MOST_DEGREE = 25
+
+_ARITHMETIC: dict[str, np.ufunc] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+}
+_COMPARISONS: dict[str, np.ufunc] = {
+    "==": np.equal, "!=": np.not_equal, "<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal,
+}  # fmt: skip
+
+
+class Variables:
+    """Evaluates expressions on a table.
+
+    What a transform learns from the fitted data (a mean, a standard deviation) is kept in `learnt`.
+    Pass that back in to evaluate new data in the same way.
+    """
+
+    def __init__(self, data: pd.DataFrame, learnt: dict[str, Any] | None = None) -> None:
+        self.data = data
+        self.is_new = learnt is not None
+        self.learnt = learnt or {}
+
+    def remember(self, key: str, learn: Callable[[], Any]) -> Any:
+        if key not in self.learnt:
+            self.learnt[key] = learn()
+        return self.learnt[key]
+
+    def column(self, name: str, declared: bool = False) -> Values:
+        was_text = self.is_new and self.learnt.get(f"text in {name}", False)
+        values = read_column(name, self.data[name], declared=declared or was_text)
+        if not declared:
+            self.remember(f"text in {name}", lambda: isinstance(values, Groups) and not values.is_logical)
+        return values
+
+    def values(self, node: Expression) -> Values:
+        match node.kind:
+            case "column":
+                return self.column(node.value)
+            case "number" | "truth":
+                return np.full(len(self.data), float(node.value))
+            case "bracket":
+                return self.values(node.parts[0])
+            case "call":
+                return self.call(node)
+            case "operator" if node.value in _ARITHMETIC:
+                return self.arithmetic(node)
+            case "operator" if node.value in _COMPARISONS:
+                return Groups.from_truth(self.comparison(node))
+            case "operator" if node.value in ("&", "|", "!"):
+                return Groups.from_truth(self.logic(node))
+        shown = node.value if node.kind == "operator" else node.text
+        raise LabkitError(
+            f"{shown} cannot be used inside a calculation. Use columns, numbers, + - * / ^ and comparisons, "
+            "with backticks, not quotes, round an awkward name."
+        )
+
+    def numbers(self, node: Expression) -> np.ndarray:
+        values = self.values(node)
+        if isinstance(values, Groups):
+            if values.is_logical:
+                return np.where(values.codes < 0, np.nan, values.codes)
+            raise LabkitError(
+                f"{node.label} holds groups ({listing(values.levels, most=4)}), and numbers are needed here. "
+                "Use a numeric column, or recode this one as numbers first."
+            )
+        if values.ndim > 1:
+            raise LabkitError(f"{node.text} makes several columns, so it must be a predictor of its own.")
+        return values
+
+    def defined(self, node: Expression, result: np.ndarray, *inputs: np.ndarray, why: str = "") -> np.ndarray:
+        """Missing in, missing out. Any other NaN or infinity would lose rows in silence, so it is refused."""
+        missing = reduce(np.logical_or, map(np.isnan, inputs))
+        if (lost := ~np.isfinite(result) & ~missing).any():
+            why = why or "give an infinite or undefined result, as dividing by zero does"
+            raise LabkitError(
+                f"{node.text} cannot be worked out: {counted(lost.sum(), 'value')} {why} (first in row "
+                f"{self.data.index[lost][0]}). Check those rows, or choose another transformation."
+            )
+        return np.where(missing, np.nan, result)
+
+    def arithmetic(self, node: Expression) -> np.ndarray:
+        operands = [self.numbers(part) for part in node.parts]
+        if len(operands) == 1:
+            return -operands[0] if node.value == "-" else operands[0]
+        with np.errstate(all="ignore"):
+            return self.defined(node, reduce(_ARITHMETIC[node.value], operands), *operands)
+
+    def comparison(self, node: Expression) -> np.ndarray:
+        column, constant = sorted(node.parts, key=lambda part: part.kind == "string")
+        if constant.kind != "string":
+            left, right = map(self.numbers, node.parts)
+            return self.defined(node, _COMPARISONS[node.value](left, right), left, right)
+        if node.value not in ("==", "!="):
+            raise LabkitError(f"In {node.text}, text can be compared only with == or !=.")
+        values = self.values(column)
+        groups = values if isinstance(values, Groups) else as_groups(values)
+        levels = self.remember(f"levels of {column.text}", lambda: groups.levels)
+        for level in (constant.value, *groups.rows(groups.codes >= 0).levels):
+            if level not in levels:
+                raise LabkitError(f"{column.label} has no level {level!r}. Its levels are {listing(levels)}.")
+        answers = [(level == level_name(constant.value)) == (node.value == "==") for level in groups.levels]
+        return np.array([*answers, np.nan])[groups.codes]
+
+    def logic(self, node: Expression) -> np.ndarray:
+        # With unknown as one half, and is the minimum and or the maximum, so FALSE & NA is FALSE as in R.
+        sides = [np.where(np.isnan(side), 0.5, side != 0) for side in map(self.numbers, node.parts)]
+        truth = (
+            1 - sides[0] if node.value == "!" else (np.min if node.value == "&" else np.max)(sides, axis=0)
+        )
+        return np.where(truth == 0.5, np.nan, truth)
+
+    def call(self, node: Expression) -> Values:
+        argument, options = node.parts[0], functions.options_of(node)
+        if node.value == "I":
+            return self.values(argument)
+        if node.value == "factor":
+            if argument.kind == "column":
+                return self.column(argument.value, declared=True)
+            values = self.values(argument)
+            return values if isinstance(values, Groups) else as_groups(self.numbers(argument))
+        x = self.numbers(argument)
+        present = x[~np.isnan(x)]
+        if node.value in ("scale", "center", "poly") and not self.is_new and len(np.unique(present)) < 2:
+            raise LabkitError(
+                f"{argument.label} does not vary, so {node.text} cannot be worked out. Leave it out."
+            )
+        if node.value in ("scale", "center"):
+            options = options or {"center": 1, "scale": 0}
+            mean, sd = self.remember(node.text, lambda: functions.learn_scale(present, **options))
+            return (x - mean) / sd
+        if node.value == "poly":
+            return self.polynomial(node, x, **options)
+        with np.errstate(all="ignore"):
+            result = getattr(np, node.value)(x) / np.log(options.get("base", np.e))
+        is_log, verb = node.value.startswith("log"), "is" if (x <= 0).sum() == 1 else "are"
+        why = f"of {argument.label} {verb} not positive" if is_log else "below zero" * (node.value == "sqrt")
+        return self.defined(node, result, x, why=why)
+
+    def polynomial(self, node: Expression, x: np.ndarray, degree: float, raw: float) -> np.ndarray:
+        present = x[~np.isnan(x)]
+        most = MOST_DEGREE if self.is_new else min(MOST_DEGREE, len(np.unique(present)) - 1)
+        if degree not in range(1, most + 1):
+            raise LabkitError(
+                f"The degree in {node.text} must be a whole number from 1 to {most} for these data."
+            )
+        if raw:
+            with np.errstate(all="ignore"):
+                return np.column_stack(
+                    [self.defined(node, x ** (power + 1), x) for power in range(int(degree))]
+                )
+        steps = self.remember(node.text, lambda: functions.learn_polynomials(present, int(degree)))
+        return functions.polynomials(x, steps)[:, 1:]
