@@ -101,10 +101,11 @@ class Table:
     def columns(self) -> list[tuple[list[str], bool]]:
         """Each column's heading and cells, and whether it holds numbers."""
         frame = self.frame.head(MOST_ROWS_SHOWN)
-        labels = frame.index.to_frame(
-            name=[label or "" for label in frame.index.names], allow_duplicates=True
-        )
-        shown = [([str(head), *map(str, cells)], False) for head, cells in labels.items() if self.index]
+        shown = [
+            (["" if head is None else str(head), *map(str, frame.index.get_level_values(depth))], False)
+            for depth, head in enumerate(frame.index.names)
+            if self.index
+        ]
         for head, cells in frame.items():
             usual = p_value if head == "p" else precise if cells.dtype.kind == "f" else str
             write = self.formats.get(head, usual)
