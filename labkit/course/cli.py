@@ -56,7 +56,8 @@ def _split(words: list[str]) -> tuple[list[str], list[str]]:
     own: list[str] = []
     passed_on: list[str] = []
     for word in words:
-        if word in ("--no-solutions", "--help", "-h") or not (passed_on or word.startswith("-")):
+        is_value = bool(passed_on) and launch.takes_a_value(passed_on[-1])
+        if word in ("--no-solutions", "--help", "-h") or not (is_value or word.startswith("-")):
             own.append(word)
         else:
             passed_on.append(word)

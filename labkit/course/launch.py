@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from jupyter_server import serverapp
+from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
 
 from labkit.course import student_folder
@@ -71,16 +73,17 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     # This environment's Python must win over a "python3" kernel that the student installed earlier.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.chdir(folder)
-    from jupyterlab.labapp import LabApp
-    from traitlets.config import Config
+    defaults = {
+        "--ServerApp.root_dir": str(folder),
+        "--LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    }
+    chosen = {option.partition("=")[0] for option in options}
+    print("Leave this window open while you work. To stop, press Ctrl+C here twice.", flush=True)
+    LabApp.launch_instance([*(f"{key}={defaults[key]}" for key in defaults if key not in chosen), *options])
 
-    # As configuration, these give way to the same options on the command line.
-    defaults = Config(
-        ServerApp={"root_dir": str(folder)},
-        LabApp={
-            "default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
-            "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-        },
-    )
-    print("Opening JupyterLab. Leave this window open while you work; press Ctrl+C twice here to stop.")
-    LabApp.launch_instance(argv=list(options), config=defaults)
+
+def takes_a_value(option: str) -> bool:
+    """Whether the word after one of JupyterLab's options belongs to it: true of --port, not --debug."""
+    is_flag = option.lstrip("-") in LabApp.flags | serverapp.flags
+    return option.startswith("-") and "=" not in option and not is_flag

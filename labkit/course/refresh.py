@@ -61,6 +61,7 @@ def run(notebook: NotebookNode, path: Path) -> NotebookNode:
     client.km = client.create_kernel_manager()
     # With no folders to search, "python3" can only mean the interpreter that is running now.
     client.km.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    client.km.transport_encryption = "auto"  # or the kernel prints a warning for every notebook
     # An empty profile keeps one person's IPython settings out of the stored outputs.
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         try:

@@ -1,0 +1,141 @@
+"""Set the course up in .venv, the first time, and then start it.
+
+    python start.py [FOLDER] [--no-solutions] [JupyterLab's options]
+    python start.py test                 lint, types, tests and notebooks
+    python start.py refresh [WEEK ...]   run the lessons and solutions, and store their outputs
+    python start.py release [WEEK ...]   write the exercises from the solutions
+
+Only the first run needs the internet.
+"""
+
+import sys
+
+# This file keeps to syntax that Python 3.6 can read, so that an old Python gets as far as this sentence.
+if sys.version_info < (3, 11):
+    sys.exit(f"This course needs Python 3.11 or newer (python.org), and this is {sys.version.split()[0]}.")
+
+import json
+import os
+import signal
+import subprocess
+import tomllib
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+# Says what was installed. It is emptied while pip runs, so an interrupted install shows.
+STAMP = VENV / "labkit-installed.json"
+
+PYTEST = ["pytest", "-q", "-ra", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+CHECKS = {
+    "lint": ["ruff", "check", "."],
+    "formatting": ["ruff", "format", "--check", "."],
+    "types": ["mypy"],
+    "tests": PYTEST,
+    "notebooks": [*PYTEST, "--nbval", "--nbval-current-env", "notebooks", "solutions"],
+}
+# The test workers already fill the cores.
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+def main(words: list[str]) -> int:
+    if "--help" in words or "-h" in words:
+        print(__doc__)
+        return 0
+    if not words or words[0] not in ("start", "test", "refresh", "release"):
+        words = ["start", *words]
+    if words[0] == "test" and words[1:]:
+        sys.exit(f"'test' runs everything. To choose tests, type: {PYTHON} -m pytest {' '.join(words[1:])}")
+    try:
+        set_up(testing=words[0] == "test")
+        return run_checks() if words[0] == "test" else hand_over([PYTHON, "-P", "-m", "labkit", *words])
+    except KeyboardInterrupt:
+        print("\nStopped. Type the same command to try again.", file=sys.stderr)
+        return 130
+
+
+def set_up(testing: bool) -> None:
+    """Make sure that .venv holds what pyproject.toml asks for."""
+    wanted = requirements(testing)
+    installed = read_stamp()
+    if all(installed.get(key) == wanted[key] for key in wanted) and works("-c", "pass"):
+        return
+    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    pip += ["--editable", ".[test]" if testing else "."]
+    no_download = "The install did not finish (see above). Check your internet connection, and try again."
+    if (STAMP.exists() and not installed) or not can_install():
+        say(f"Making the course's own Python environment in {VENV}")
+        run_or_stop(
+            [sys.executable, "-m", "venv", "--clear", str(VENV)],
+            "The environment could not be made (see above). On Debian or Ubuntu, install python3-venv.",
+        )
+    else:
+        # A rehearsal first, so that being offline cannot spoil an environment that works.
+        say("Looking up the packages that have changed")
+        run_or_stop([*pip, "--dry-run", "--quiet"], no_download)
+    say("Installing. This needs the internet and can take a few minutes; later starts skip it")
+    STAMP.write_text("{}")
+    run_or_stop(pip, no_download)
+    STAMP.write_text(json.dumps(wanted, indent=1))
+
+
+def requirements(testing: bool) -> dict[str, Any]:
+    """Everything that calls for a new install when it changes."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = {"folder": str(ROOT), "dependencies": project["dependencies"], "scripts": project["scripts"]}
+    if testing:
+        wanted["test"] = project["optional-dependencies"]["test"]
+    return wanted
+
+
+def read_stamp() -> dict[str, Any]:
+    try:
+        return json.loads(STAMP.read_text())
+    except (OSError, ValueError):
+        return {}
+
+
+def can_install() -> bool:
+    new_enough = works("-c", "import sys; assert sys.version_info >= (3, 11)")
+    return new_enough and works("-m", "pip", "install", "--help")
+
+
+def works(*arguments: str) -> bool:
+    """Whether the environment's Python runs this. It breaks when the Python it came from is removed."""
+    try:
+        return subprocess.run([PYTHON, *arguments], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def run_or_stop(command: list[str], advice: str) -> None:
+    if subprocess.call(command, cwd=ROOT) != 0:
+        sys.exit(f"\n{advice}")
+
+
+def run_checks() -> int:
+    failed = []
+    for name, command in CHECKS.items():
+        say(f"Checking: {name}")
+        if subprocess.call([PYTHON, "-m", *command], cwd=ROOT, env={**os.environ, **ONE_THREAD}) != 0:
+            failed.append(name)
+    say(f"Failed: {', '.join(failed)}" if failed else "Everything passed")
+    return 1 if failed else 0
+
+
+def hand_over(command: list[str]) -> int:
+    """Give the terminal to `command`, Ctrl+C included: JupyterLab asks before it stops."""
+    if os.name != "nt":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
+
+
+def say(step: str) -> None:
+    print(f"\n==> {step}", flush=True)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
