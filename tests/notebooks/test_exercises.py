@@ -1,0 +1,98 @@
+import ast
+import re
+
+from labkit.course.materials import read_notebook, week_of
+from labkit.course.refresh import run
+from labkit.course.release import ANSWER_SPACE, outdated_exercises, stray_exercises
+from tests.notebooks.prose import numbers_in
+from tests.notebooks.stored import (
+    CHECK,
+    ROOT,
+    SOLUTIONS,
+    bundles_of,
+    cells_of,
+    for_each,
+    outputs_of,
+    shown_text,
+)
+
+BLANK = re.compile(r"\w+ = \.\.\.|lk\.check\('\d+\.\d+', [\w, ()=]+\)")
+
+
+def questions_of(path):
+    from labkit.practice.questions import of_week
+
+    return set(of_week(week_of(path)))
+
+
+def exercises_of(path):
+    return ROOT / "exercises" / path.name
+
+
+def answer_ids(solutions):
+    return {cell.id for cell in solutions.cells if "given" not in cell.metadata.get("tags", [])}
+
+
+@for_each(SOLUTIONS)
+def test_the_solutions_answer_every_question_correctly(path):
+    checks = bundles_of(read_notebook(path).cells, CHECK)
+    assert [check for check in checks if check["verdict"] != "correct"] == []
+    assert {check["question"] for check in checks} == questions_of(path)
+
+
+@for_each(SOLUTIONS)
+def test_there_are_ten_exercises_and_eight_are_checked(path):
+    week = week_of(path)
+    headings, checked = [], set()
+    for cell in read_notebook(path).cells:
+        if cell.cell_type == "markdown":
+            headings += re.findall(r"(?m)^### (\d+\.\d+) \S", cell.source)
+        for check in bundles_of([cell], CHECK):
+            assert [check["question"]] == headings[-1:], "A check sits under another exercise's heading"
+            checked.add(check["question"])
+    assert headings == [f"{week}.{number}" for number in range(1, len(headings) + 1)]
+    assert len(headings) >= 10
+    assert len(checked) >= 8
+
+
+@for_each(SOLUTIONS)
+def test_the_exercises_are_up_to_date(path):
+    assert list(outdated_exercises(ROOT, [path.name])) == [], "Type: labkit release"
+
+
+def test_no_exercises_are_without_solutions():
+    assert stray_exercises(ROOT) == []
+
+
+@for_each(SOLUTIONS)
+def test_the_exercise_file_holds_only_blanks_where_the_answers_were(path):
+    answers, exercises = answer_ids(read_notebook(path)), read_notebook(exercises_of(path))
+    assert outputs_of(exercises.cells) == []
+    assert {cell.source for cell in cells_of(exercises, "markdown") if cell.id in answers} <= {ANSWER_SPACE}
+    code = "\n".join(cell.source for cell in cells_of(exercises, "code") if cell.id in answers)
+    for statement in ast.parse(code).body:
+        if isinstance(statement, ast.FunctionDef):
+            body = statement.body[1:] if ast.get_docstring(statement) else statement.body
+            assert [ast.unparse(line) for line in body] == ["..."]
+        else:
+            assert BLANK.fullmatch(ast.unparse(statement))
+
+
+@for_each(SOLUTIONS)
+def test_untouched_exercises_run_and_give_nothing_away(path):
+    solutions = read_notebook(path)
+    untouched = run(read_notebook(exercises_of(path)), exercises_of(path))
+
+    # A given cell may show a refusal, which is one message with no traceback.
+    assert {output.ename for output in outputs_of(untouched.cells) if "ename" in output} <= {"LabkitError"}
+    checks = bundles_of(untouched.cells, CHECK)
+    assert {check["verdict"] for check in checks} == {"not attempted"}
+    assert {check["question"] for check in checks} == questions_of(path)
+
+    def statistics(text):
+        return {number.value for number in numbers_in(text) if number.is_statistic}
+
+    answers = answer_ids(solutions)
+    worked, blank = ([cell for cell in each.cells if cell.id in answers] for each in (solutions, untouched))
+    asked = statistics("\n".join(cell.source for cell in untouched.cells))
+    assert statistics(shown_text(blank)) & statistics(shown_text(worked)) <= asked
