@@ -44,11 +44,11 @@ def describe(data: pd.DataFrame, by: str | Sequence[str] | None = None) -> Descr
     """
     data = require_frame(data.to_frame() if isinstance(data, pd.Series) else data)
     wanted = [] if by is None else list(by) if isinstance(by, list | tuple) else [by]
-    keys = [data.columns[find_column(data, key)] for key in wanted]
+    keys = list(dict.fromkeys(data.columns[find_column(data, key)] for key in wanted))
     columns = [data.columns[find_column(data, label)] for label in data.columns if label not in keys]
-    groups = data.groupby(keys, observed=True) if keys else [((), data)]
-    if len(groups) > MOST_GROUPS:
-        raise LabkitError(f"by={by!r} makes {len(groups):,} groups. Choose a column with a few levels.")
+    groups = data.groupby([data[key] for key in keys], observed=True) if keys else [((), data)]
+    if keys and (count := len(data[keys].dropna().drop_duplicates())) > MOST_GROUPS:
+        raise LabkitError(f"by={by!r} makes {count:,} groups. Choose a column with a few levels.")
 
     numeric = [column for column in columns if data[column].dtype.kind in "fiu"]
     levels = {column: data[column].nunique() for column in columns if column not in numeric}
@@ -66,7 +66,7 @@ def describe(data: pd.DataFrame, by: str | Sequence[str] | None = None) -> Descr
         (column, *key, "(missing)" if pd.isna(level) else level, count, 100 * count / len(rows))
         for column in listed
         for key, rows in groups
-        for level, count in rows[column].value_counts(dropna=False, sort=False).items()
+        for level, count in _counts(rows[column])
     ]
     return Description(
         _indexed(summaries, ["column", *keys], STATISTICS),
@@ -78,6 +78,14 @@ def describe(data: pd.DataFrame, by: str | Sequence[str] | None = None) -> Descr
 def _summary(column: pd.Series) -> tuple[float, ...]:
     values = column.dropna().astype(float)
     return len(values), len(column) - len(values), *values.agg(["mean", "std", "min", "median", "max"])
+
+
+def _counts(column: pd.Series) -> list[tuple[object, int]]:
+    """A Categorical keeps its own order, and other levels go alphabetically. Missing values come last."""
+    counts = list(column.value_counts(dropna=False, sort=False).items())
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return counts
+    return sorted(counts, key=lambda pair: (pd.isna(pair[0]), str(pair[0]).casefold()))
 
 
 def _indexed(rows: list[tuple], labels: list, columns: list[str]) -> pd.DataFrame:

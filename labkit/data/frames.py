@@ -47,8 +47,8 @@ def find_column(data: pd.DataFrame, wanted: object) -> int:
     names, text = column_names(data), unicodedata.normalize("NFC", str(wanted))
     if names.count(text) > 1:
         raise LabkitError(
-            f"The data have {names.count(text)} columns called {text!r}, so labkit cannot tell which you mean. "
-            "Rename one, or keep only the first with data = data.loc[:, ~data.columns.duplicated()]."
+            f"The data have {names.count(text)} columns called {text!r}, so labkit cannot tell which you "
+            "mean. Rename one, or keep only the first with data = data.loc[:, ~data.columns.duplicated()]."
         )
     if text not in names:
         match = closest(text, names)

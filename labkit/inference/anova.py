@@ -9,8 +9,8 @@ from scipy import stats
 
 from labkit.errors import LabkitError
 from labkit.inference.comparable import nested_pair, require_comparable, require_several
-from labkit.inference.f_test import SMALLEST_P, require_noise, sum_of_squares
-from labkit.models.linear import LinearModel
+from labkit.inference.f_test import require_noise, sum_of_squares
+from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number, proportion
 
@@ -65,6 +65,7 @@ def anova(*models: LinearModel) -> ModelSequence:
     table["ss"] = (-table["rss"].diff()).clip(lower=0)
     table["f"] = (table["ss"] / table["df"]) / (largest.rss / largest.df_residual)
     table["p"] = np.maximum(stats.f.sf(table["f"], table["df"], largest.df_residual), SMALLEST_P)
-    table["r2"] = 1 - table["rss"] / ordered[0].tss
-    table["r2_change"] = table["ss"] / ordered[0].tss
+    tss = min(model.tss for model in ordered)  # around the mean, unless no model has an intercept
+    table["r2"] = 1 - table["rss"] / tss
+    table["r2_change"] = table["ss"] / tss
     return ModelSequence(ordered, table)

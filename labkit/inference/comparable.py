@@ -1,6 +1,8 @@
-"""When two models may be compared: the same outcome, on the same rows and, for a test, one inside the other."""
+"""When two models may be compared: the same outcome, the same rows and, for a test, one inside the other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import TypeVar
 
 import numpy as np
@@ -23,27 +25,44 @@ def same_rows(*models: AnyModel) -> tuple[AnyModel, ...]:
     >>> reduced, full = same_rows(reduced, full)
     """
     require_several("same_rows", models)
-    first = models[0].layout
-    if all(model.layout.data.index.equals(first.data.index) for model in models):
-        shared = np.flatnonzero(np.logical_and.reduce([model.layout.used for model in models]))
-        rows = [shared] * len(models)
-    elif all(model.layout.data.index.is_unique for model in models):
+    rows = _shared_rows(models)
+    if not len(rows[0]):
+        raise LabkitError("These models have no rows in common. Fit them to one table, or use fewer columns.")
+    return tuple(_refitted(model, its_rows) for model, its_rows in zip(models, rows, strict=True))
+
+
+def _refitted(model: AnyModel, rows: np.ndarray) -> AnyModel:
+    refitted = model.refit(rows)
+    set_aside = model.layout.set_aside + len(model.layout.used) - len(rows)
+    return replace(refitted, layout=replace(refitted.layout, set_aside=set_aside))
+
+
+def _shared_rows(models: Sequence[Model]) -> list[np.ndarray]:
+    """Where each model's data hold the people whom all the models use. Refuses if labels cannot tell."""
+    designs = [model.layout for model in models]
+    first = designs[0]
+    if all(design.data.index.equals(first.data.index) for design in designs):
+        rows = [np.flatnonzero(np.logical_and.reduce([design.used for design in designs]))] * len(designs)
+    elif all(_same_people_in_order(*pair) for pair in combinations(designs, 2)):
+        rows = [np.flatnonzero(design.used) for design in designs]
+    elif all(design.data.index.is_unique for design in designs):
         labels = first.labels
-        for model in models:
-            labels = labels[labels.isin(model.layout.labels)]
-        rows = [model.layout.data.index.get_indexer(labels) for model in models]
+        for design in designs:
+            labels = labels[labels.isin(design.labels)]
+        rows = [design.data.index.get_indexer(labels) for design in designs]
     else:
         raise LabkitError(
             "These models were fitted to different tables whose row labels repeat, so their rows cannot be "
             "matched. Fit them all to one table."
         )
-    if not len(rows[0]):
-        raise LabkitError("These models have no rows in common. Fit them to one table, or use fewer columns.")
-    refitted = tuple(model.refit(its_rows) for model, its_rows in zip(models, rows, strict=True))
-    for position, model in enumerate(refitted):
-        for earlier in refitted[:position]:
-            _require_same_values(earlier, model, slice(None))
-    return refitted
+    for (a, a_rows), (b, b_rows) in combinations(zip(models, rows, strict=True), 2):
+        if changed := _changed_columns(a.layout, b.layout, a_rows, b_rows):
+            raise LabkitError(
+                f"The values of {listing(changed)} are not the same in {a.formula!r} and {b.formula!r}, row "
+                "for row. Either the data changed between the two fits, or the rows were renumbered, as "
+                "reset_index does. Run both fits again, on the same table."
+            )
+    return rows
 
 
 def require_several(call: str, models: tuple[Model, ...]) -> None:
@@ -53,12 +72,11 @@ def require_several(call: str, models: tuple[Model, ...]) -> None:
 
 
 def require_comparable(models: Sequence[Model]) -> None:
-    for position, model in enumerate(models):
-        for earlier in models[:position]:
-            matching_rows(earlier, model)
+    for a, b in combinations(models, 2):
+        matching_rows(a, b)
 
 
-def matching_rows(a: Model, b: Model) -> np.ndarray | slice:
+def matching_rows(a: Model, b: Model) -> np.ndarray:
     """The order that lines up b's rows with a's. Refuses models whose fits are not on one scale."""
     if type(a) is not type(b):
         raise LabkitError(
@@ -72,7 +90,6 @@ def matching_rows(a: Model, b: Model) -> np.ndarray | slice:
     if set(a.layout.formula.outcome.columns) != set(b.layout.formula.outcome.columns):
         raise differ
     order = _row_order(a, b)
-    _require_same_values(a, b, order)
     if not np.allclose(a.layout.y, b.layout.y[order], rtol=0, atol=1e-10 * np.ptp(a.layout.y)):
         if a.outcome != b.outcome:
             raise differ
@@ -83,22 +100,16 @@ def matching_rows(a: Model, b: Model) -> np.ndarray | slice:
     return order
 
 
-def _row_order(a: Model, b: Model) -> np.ndarray | slice:
+def _row_order(a: Model, b: Model) -> np.ndarray:
     first, second = a.layout, b.layout
-    if first.data.index.equals(second.data.index):
-        if np.array_equal(first.used, second.used):
-            return slice(None)
-    elif a.n == b.n:
-        if first.labels.equals(second.labels):
-            return slice(None)
-        if first.labels.is_unique and second.labels.is_unique:
-            order = second.labels.get_indexer(first.labels)
-            if (order >= 0).all() and not _changed_columns(first, second, order):
-                return order
-        # After dropna().reset_index(), only the values can show that the rows are the same.
-        renumbered = any(design.labels.equals(pd.RangeIndex(len(design.used))) for design in (first, second))
-        if renumbered and not _changed_columns(first, second, slice(None)):
-            return slice(None)
+    a_rows, b_rows = _shared_rows((a, b))
+    if len(a_rows) == a.n == b.n:
+        return (np.cumsum(second.used) - 1)[b_rows]
+    if not len(a_rows):
+        raise LabkitError(
+            f"{a.formula!r} and {b.formula!r} have no rows in common, and a comparison needs the same people "
+            "in both. To ask whether groups differ, fit one table with the group as a predictor."
+        )
     sizes = f"{a.formula!r} uses {a.n:,} rows and {b.formula!r} uses {b.n:,}"
     raise LabkitError(
         f"The models were fitted to different rows: {sizes}{', but not the same ones' * (a.n == b.n)}. "
@@ -122,9 +133,19 @@ def _who_is_lost(first: Design, second: Design) -> str:
     )
 
 
-def _changed_columns(first: Design, second: Design, order: np.ndarray | slice) -> list[str]:
+def _same_people_in_order(first: Design, second: Design) -> bool:
+    if len(first.y) != len(second.y):
+        return False
+    if first.labels.equals(second.labels):
+        return True
+    # After dropna().reset_index(), only the values can show that the rows are the same.
+    same_outcome = first.formula.outcome.columns == second.formula.outcome.columns
+    return same_outcome and not _changed_columns(first, second, first.used, second.used)
+
+
+def _changed_columns(first: Design, second: Design, rows: np.ndarray, other_rows: np.ndarray) -> list[str]:
     def is_same(label: str) -> bool:
-        one, other = first.data[label].array[first.used], second.data[label].array[second.used][order]
+        one, other = first.data[label].array[rows], second.data[label].array[other_rows]
         if one.dtype == other.dtype:
             return bool(one.equals(other))
         groups = [as_groups(pd.Series(values)) for values in (one, other)]
@@ -133,21 +154,14 @@ def _changed_columns(first: Design, second: Design, order: np.ndarray | slice) -
     return [label for label in first.data.columns if label in second.data.columns and not is_same(label)]
 
 
-def _require_same_values(a: Model, b: Model, order: np.ndarray | slice) -> None:
-    if changed := _changed_columns(a.layout, b.layout, order):
-        raise LabkitError(
-            f"The values of {listing(changed)} are not the same in the two models: the data changed between "
-            f"fitting {a.formula!r} and {b.formula!r}. Run both fits again, on the same table."
-        )
-
-
 def nested_pair(a: AnyModel, b: AnyModel) -> tuple[AnyModel, AnyModel]:
     """The reduced model, then the full one. Refuses unless the full one can make every fit of the reduced."""
     reduced, full = sorted((a, b), key=lambda model: model.solution.rank)
     if not is_inside(reduced, full):
         raise LabkitError(
-            f"{a.formula!r} and {b.formula!r} are not nested: neither is a special case of the other, so there "
-            "is no test of one against the other. Weigh them by AIC and BIC with lk.compare(first, second)."
+            f"{a.formula!r} and {b.formula!r} are not nested: neither is a special case of the other, so "
+            "there is no test of one against the other. Weigh them by AIC and BIC with lk.compare(first, "
+            "second)."
         )
     if reduced.solution.rank == full.solution.rank:
         raise LabkitError(
@@ -159,7 +173,7 @@ def nested_pair(a: AnyModel, b: AnyModel) -> tuple[AnyModel, AnyModel]:
 
 def is_inside(reduced: Model, full: Model) -> bool:
     """Whether each column of the reduced design is a weighted sum of the full design's columns."""
-    small = reduced.layout.matrix[matching_rows(full, reduced)]
+    small = reduced.layout.matrix[np.argsort(matching_rows(reduced, full))]
     shared = dict(zip(full.layout.names, full.layout.matrix.T, strict=True))
     others = [
         column

@@ -56,8 +56,9 @@ class Comparison(Shown):
             Table(self.table, dict.fromkeys(["aic", "delta_aic", "bic", "delta_bic"], number)),
             self.verdict(),
             Note(
-                "Lower is better, and only differences matter. A delta is the distance above the lowest value. "
-                "`evidence` grades `delta_bic` as evidence against that model. `df` counts the parameters."
+                "Lower is better, and only differences matter. A delta is the distance above the lowest "
+                "value. `evidence` grades `delta_bic` as evidence against that model. `df` counts the "
+                "parameters."
             ),
         ]
 

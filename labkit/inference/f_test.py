@@ -7,12 +7,10 @@ from scipy import stats
 
 from labkit.errors import LabkitError, require_probability
 from labkit.inference.comparable import nested_pair
-from labkit.models.linear import LinearModel
+from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.models.model import Model, require_models
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import f_equals, level, name, number, precise, proportion
-
-SMALLEST_P = 2.3e-308  # p is never 0, though it can be smaller than a computer can store
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -60,7 +58,8 @@ class FTest(Shown):
 
     @property
     def tss(self) -> float:
-        return (self.reduced or self.full).tss
+        """One total for both models: around the mean, unless neither has an intercept."""
+        return min(self.full.tss, (self.reduced or self.full).tss)
 
     @property
     def r2_change(self) -> float:
@@ -92,8 +91,9 @@ class FTest(Shown):
             Table(table, {"rss": sum_of_squares, "r2": proportion}),
             f"**{f_equals(self.f, self.df_num, self.df_den, self.p)}**",
             Note(
-                f"*R*² change = {proportion(self.r2_change)}, *f*² = {number(self.f2, 3)}. The critical value "
-                f"at α = {level(self.alpha)} is {number(self.critical)}. Both models use {self.full.n:,} rows."
+                f"*R*² change = {proportion(self.r2_change)}, *f*² = {number(self.f2, 3)}. The critical "
+                f"value at α = {level(self.alpha)} is {number(self.critical)}. Both models use "
+                f"{self.full.n:,} rows."
             ),
         ]
 

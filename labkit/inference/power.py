@@ -13,14 +13,14 @@ import pandas as pd
 from scipy import stats
 
 from labkit.errors import LabkitError, require_probability, require_whole
-from labkit.inference.f_test import SMALLEST_P
 from labkit.models.design import MOST_COEFFICIENTS
+from labkit.models.linear import SMALLEST_P
 
 MOST_N = 100_000_000
 MOST_DRAWS = 1_000_000
 MOST_SIMULATED_VALUES = 1_000_000_000  # draws × n
 MOST_SIMULATED_CELLS = 25_000_000  # n × coefficients
-_VALUES_AT_ONCE = 250_000
+_VALUES_AT_ONCE = 32_000  # small enough to stay in the processor's cache
 
 CONVENTIONAL_F2 = {0.02: "small", 0.15: "medium", 0.35: "large"}  # Cohen (1988)
 
@@ -98,18 +98,22 @@ def simulate_f(
     draws = require_whole("draws", draws, 1, min(MOST_DRAWS, MOST_SIMULATED_VALUES // n))
     random = seeded(seed)
 
-    # Uncorrelated columns of unit length: each one's fitted slope, squared, is the sum of squares it explains.
+    # Uncorrelated columns of unit length: each one's slope, squared, is the sum of squares it explains.
     design = np.linalg.qr(np.column_stack([np.ones(n), random.standard_normal((n, predictors))]))[0]
     truth = design[:, -tested:].sum(axis=1) * np.sqrt(f2 * n / tested)
     df_den, at_once = n - predictors - 1, max(1, _VALUES_AT_ONCE // n)
     batches = []
     for start in range(0, draws, at_once):
         y = truth + random.standard_normal((min(at_once, draws - start), n))
-        explained = (y @ design) ** 2
-        rss = np.einsum("ij,ij->i", y, y) - explained.sum(axis=1)
-        batches.append((explained[:, -tested:].sum(axis=1) / tested) / (rss / df_den))
+        slopes = y @ design
+        residuals = y - slopes @ design.T
+        improvement = (slopes[:, -tested:] ** 2).sum(axis=1) / tested
+        noise = np.einsum("ij,ij->i", residuals, residuals) / df_den
+        batches.append(improvement / noise)
     f = np.concatenate(batches)
-    return pd.DataFrame({"f": f, "p": np.maximum(stats.f.sf(f, tested, df_den), SMALLEST_P)})
+    studies = pd.DataFrame({"f": f, "p": np.maximum(stats.f.sf(f, tested, df_den), SMALLEST_P)})
+    studies.attrs["degrees_of_freedom"] = (tested, df_den)  # so that lk.plot can draw the null distribution
+    return studies
 
 
 def seeded(seed: int | None) -> np.random.Generator:

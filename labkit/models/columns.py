@@ -17,7 +17,8 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[_. ])?id|id[_. ].*|pid|ppt|(participant|subject|subj|respondent)[_. ]?(id|no|nr|num|number|code)?)"
+    r"(?i:(.*[_. ])?id|id[_. ].*|pid|ppt"
+    r"|(participant|subject|subj|respondent)[_. ]?(id|no|nr|num|number|code)?)"
     r"|.*[a-z](Id|ID)|Unnamed: 0"
 )
 _MISSING_WORDS = {"na", "n/a", "nan", "#n/a", "null", "?", "."}
@@ -50,7 +51,7 @@ Values = np.ndarray | Groups
 def is_missing(values: Values) -> np.ndarray:
     if isinstance(values, Groups):
         return values.codes < 0
-    return np.isnan(values).reshape(len(values), -1).any(axis=1)
+    return np.logical_or.reduce(np.isnan(values).reshape(len(values), -1), axis=1)
 
 
 def level_name(value: object) -> str:
@@ -102,7 +103,8 @@ def read_column(name: str, column: pd.Series, *, declared: bool = False) -> Valu
         return numbers
     if kind.startswith("timedelta"):
         raise LabkitError(
-            f"{name} holds lengths of time. Choose a unit: data[{name!r}] = data[{name!r}].dt.total_seconds()."
+            f"{name} holds lengths of time. Choose a unit: data[{name!r}] = "
+            f"data[{name!r}].dt.total_seconds()."
         )
     if kind.startswith(("date", "time", "period")):
         raise _dates(name)
@@ -162,13 +164,13 @@ def _require_real_groups(name: str, groups: Groups, labels: pd.Index) -> None:
         twin = seen.setdefault("".join(level.split()).casefold(), level)
         if twin != level:
             raise LabkitError(
-                f"{name} has the levels {twin!r} and {level!r}, which differ only in capitals or spaces. Make "
-                f"them one with data[{name!r}] = data[{name!r}].replace({level!r}, {twin!r}). {declare}"
+                f"{name} has the levels {twin!r} and {level!r}, which differ only in capitals or spaces. "
+                f"Make them one with data[{name!r}] = data[{name!r}].replace({level!r}, {twin!r}). {declare}"
             )
         if level.strip().casefold() in _MISSING_WORDS:
             raise LabkitError(
-                f"{name} has {level!r} in row {first_row(position)}, which looks like a missing value. Mark it "
-                f"as one with data[{name!r}] = data[{name!r}].replace({level!r}, None). {declare}"
+                f"{name} has {level!r} in row {first_row(position)}, which looks like a missing value. Mark "
+                f"it as one with data[{name!r}] = data[{name!r}].replace({level!r}, None). {declare}"
             )
 
 
@@ -179,8 +181,9 @@ def require_not_identifier(name: str, column: pd.Series, values: Values) -> None
     if isinstance(values, Groups):
         if len(values.levels) > max(5, (values.codes >= 0).sum() / 2):
             raise LabkitError(
-                f"{name} has {len(values.levels):,} different values in {len(column):,} rows, so it looks like "
-                f"an ID or free text, not a set of groups. Leave it out, or insist with factor({quoted(name)})."
+                f"{name} has {len(values.levels):,} different values in {len(column):,} rows, so it looks "
+                "like an ID or free text, not a set of groups. Leave it out, or insist with "
+                f"factor({quoted(name)})."
             )
     elif _IDENTIFIER.fullmatch(name):
         numbers = np.unique(values[~np.isnan(values)])

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,8 +35,13 @@ class Design:
     term_of_column: tuple[Term, ...]  # the intercept's term is ()
     factors: dict[str, Factor]
     values: dict[str, Values]  # each variable, on the rows used
-    missing: dict[str, int]  # for each column with gaps, how many of the dropped rows lack it
     learnt: dict[str, Any]
+    set_aside: int = 0  # rows that `same_rows` took out of `data`
+
+    @cached_property
+    def missing(self) -> dict[str, int]:
+        """For each column with gaps, how many of the dropped rows lack it."""
+        return _count_gaps(self.data[~self.used])
 
     @property
     def labels(self) -> pd.Index:
@@ -83,9 +89,8 @@ def build_design(
             require_not_identifier(label, data[label], values[label])
 
     used = ~np.logical_or.reduce([np.isnan(y), *map(is_missing, values.values())])
-    missing = _count_gaps(data[~used]) if not used.all() else {}
     if not used.any():
-        gaps = listing(f"{column} lacks {count:,}" for column, count in missing.items())
+        gaps = listing(f"{column} lacks {count:,}" for column, count in _count_gaps(data).items())
         raise LabkitError(
             f"None of the {len(data):,} rows is complete: {gaps}. Leave out the emptiest column."
         )
@@ -98,9 +103,7 @@ def build_design(
     levels = {label: each.levels for label, each in values.items() if isinstance(each, Groups)}
     factors = code_factors(formula, levels, coding, reference)
     matrix, names, terms = _build_matrix(formula, factors, values, int(used.sum()))
-    return Design(
-        formula, data, used, y[used], matrix, names, terms, factors, values, missing, variables.learnt
-    )
+    return Design(formula, data, used, y[used], matrix, names, terms, factors, values, variables.learnt)
 
 
 def _formula_and_data(text: Any, data: Any) -> tuple[Formula, pd.DataFrame]:
@@ -215,7 +218,8 @@ def _require_size(n: int, widths: Mapping[Term, int]) -> None:
     total, widest = sum(widths.values()), max(widths, key=widths.__getitem__)
     if total > MOST_COEFFICIENTS or n * total > MOST_CELLS:
         raise LabkitError(
-            f"This model needs {total:,} coefficients ({widths[widest]:,} for {':'.join(widest) or 'the intercept'}) "
-            f"on {n:,} rows. The limits are {MOST_COEFFICIENTS:,} coefficients and {MOST_CELLS:,} rows × "
-            "coefficients. Use fewer terms or levels, or a sample of the rows."
+            f"This model needs {total:,} coefficients ({widths[widest]:,} for "
+            f"{':'.join(widest) or 'the intercept'}) on {n:,} rows. The limits are {MOST_COEFFICIENTS:,} "
+            f"coefficients and {MOST_CELLS:,} rows × coefficients. Use fewer terms or levels, or a sample of "
+            "the rows."
         )

@@ -42,7 +42,7 @@ def read_formula(text: str, columns: Sequence[str]) -> Formula:
     order = {label: position for position, label in enumerate(expansion.variables)}
     used = frozenset().union(*terms)
     formula = Formula(
-        " ".join(text.split()) if "`" not in text else text.strip(),
+        f"{outcome.text} ~ {right.text}",
         outcome,
         {label: variable for label, variable in expansion.variables.items() if label in used},
         tuple(tuple(sorted(term, key=order.__getitem__)) for term in terms),

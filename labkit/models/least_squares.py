@@ -8,7 +8,9 @@ from scipy import linalg
 from labkit.errors import LabkitError
 
 ALIASED = 1e-10  # a unit-length column with less than this left over adds nothing to the earlier ones
+ROUNDING = 1e-14  # the error that a sum can carry, relative to the size of its parts
 _ROWS_AT_ONCE = 8192
+_CELLS_AT_ONCE = 8000  # above this BLAS starts threads, which cost a narrow matrix more than they save
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +31,10 @@ def triangular_factor(*blocks: np.ndarray) -> np.ndarray:
     """R from the QR decomposition of these columns side by side: a small matrix with the same geometry."""
     width = sum(block.size // len(block) for block in blocks)
     factor = np.empty((0, width))
-    for start in range(0, len(blocks[0]), _ROWS_AT_ONCE):  # in pieces, so that X is never copied whole
-        rows = np.column_stack([block[start : start + _ROWS_AT_ONCE] for block in blocks])
-        factor = np.linalg.qr(np.vstack([factor, rows]) if start else rows, mode="r")
+    at_once = _CELLS_AT_ONCE // width - width if width <= 32 else _ROWS_AT_ONCE
+    for start in range(0, len(blocks[0]), at_once):  # in pieces, so that X is never copied whole
+        rows = np.column_stack([block[start : start + at_once] for block in blocks])
+        factor = np.asarray(np.linalg.qr(np.vstack([factor, rows]) if start else rows, mode="r"))
     return np.vstack([factor, np.zeros((width - len(factor), width))])
 
 
@@ -48,7 +51,7 @@ def solve(x: np.ndarray, y: np.ndarray) -> Solution:
     # Go through the columns in order, dropping each one that the earlier ones already determine.
     kept, rank, reduced = np.ones(len(lengths), dtype=bool), 0, unit
     for column in range(len(lengths)):
-        if abs(reduced[rank, rank]) > ALIASED:
+        if _adds_information(reduced, rank):
             rank += 1
         else:
             kept[column] = False
@@ -56,13 +59,23 @@ def solve(x: np.ndarray, y: np.ndarray) -> Solution:
 
     r, scale = reduced[:rank, :rank], lengths[kept, None]
     estimates = np.full(len(lengths), np.nan)
-    estimates[kept] = linalg.solve_triangular(r, reduced[:rank, rank], check_finite=False) / lengths[kept]
-    root = linalg.solve_triangular(r, np.eye(rank), check_finite=False) / scale
+    estimates[kept] = np.linalg.solve(r, reduced[:rank, rank]) / lengths[kept]
+    root = np.linalg.inv(r) / scale
     aliases = np.empty((rank, 0))
     if not kept.all():
         q, r = np.linalg.qr(unit[:, :-1][:, kept])
         aliases = linalg.solve_triangular(r, q.T @ factor[:, :-1][:, ~kept]) / scale
     return Solution(estimates, kept, float(reduced[rank, rank] ** 2), root, aliases, lengths)
+
+
+def _adds_information(factor: np.ndarray, column: int) -> bool:
+    """Whether more than rounding error is left of this column, once the earlier ones have predicted it."""
+    left_over = abs(factor[column, column])
+    if not ALIASED < left_over < 1e-3:
+        return left_over > ALIASED
+    # A small difference of large columns, such as end time minus start time, inherits their rounding error.
+    weights = linalg.solve_triangular(factor[:column, :column], factor[:column, column], check_finite=False)
+    return left_over > ROUNDING * np.abs(weights).sum()
 
 
 def weighted_sums(solution: Solution, weights: np.ndarray, sigma: float) -> tuple[np.ndarray, np.ndarray]:

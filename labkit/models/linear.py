@@ -11,12 +11,14 @@ from scipy import stats
 from labkit.errors import LabkitError, counted, listing
 from labkit.models.columns import Groups
 from labkit.models.design import build_design
-from labkit.models.least_squares import solve, weighted_sums
+from labkit.models.least_squares import ROUNDING, solve
 from labkit.models.model import Model
 from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
 from labkit.tables import Block, Note, Table, Title
 from labkit.wording import f_equals, name, number, precise, proportion
+
+SMALLEST_P = 2.3e-308  # p is never 0, though it can be smaller than a computer can store
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -64,7 +66,8 @@ class LinearModel(Model):
     @property
     def is_exact(self) -> bool:
         """Whether the residuals are only rounding error, which leaves no noise to test against."""
-        return self.rss <= 1e-26 * float(self.layout.y @ self.layout.y)
+        parts = np.nansum(np.abs(self.solution.estimates) * self.solution.lengths)
+        return bool(np.sqrt(self.rss) <= ROUNDING * max(parts, 10 * np.linalg.norm(self.layout.y)))
 
     @property
     def fitted(self) -> pd.Series:
@@ -85,7 +88,7 @@ class LinearModel(Model):
     def t_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
         """Tests against zero and 95% intervals, on this model's residual degrees of freedom."""
         t = estimate / np.where(self.is_exact | (se == 0), np.nan, se)
-        p = 2 * stats.t.sf(np.abs(t), self.df_residual)
+        p = np.maximum(2 * stats.t.sf(np.abs(t), self.df_residual), SMALLEST_P)
         margin = stats.t.ppf(0.975, self.df_residual) * se
         return pd.DataFrame(
             {"estimate": estimate, "se": se, "statistic": t, "p": p}

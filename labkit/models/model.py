@@ -9,6 +9,7 @@ import pandas as pd
 
 from labkit.data.frames import require_frame
 from labkit.errors import LabkitError, counted, listing
+from labkit.models.coding import needs_every_level
 from labkit.models.columns import Groups
 from labkit.models.design import Design
 from labkit.models.formula import Term
@@ -88,22 +89,30 @@ class Model(Shown):
 
     def rows_sentence(self) -> str:
         dropped = len(self.layout.used) - self.n
+        if self.layout.set_aside:
+            return (
+                f"{counted(self.n, 'row')} used; {dropped + self.layout.set_aside:,} dropped so that the "
+                "models have the same rows."
+            )
         if not dropped:
             return f"{counted(self.n, 'row')} used; none dropped."
         gaps = ", ".join(f"{name(column)} {count:,}" for column, count in self.layout.missing.items())
         return f"{counted(self.n, 'row')} used; {dropped:,} dropped for missing values ({gaps})."
 
     def coding_notes(self) -> list[str]:
-        notes = []
+        notes, every_level = [], needs_every_level(self.layout.formula, self.layout.factors)
         for label, factor in self.layout.factors.items():
-            if f"{label}[{factor.reference}]" in self.layout.names:
+            is_whole = [(term, label) in every_level for term in self.layout.formula.terms if label in term]
+            where = ", in the terms that leave a level out" if any(is_whole) else ""
+            if all(is_whole):
                 notes.append(f"Each level of {name(label)} has its own coefficient; none is a reference.")
             elif factor.coding == "sum":
                 notes.append(
-                    f"{name(label)} is sum-coded; the level with no column is {literal(factor.reference)}."
+                    f"{name(label)} is sum-coded{where}; the level with no column is "
+                    f"{literal(factor.reference)}."
                 )
             else:
-                notes.append(f"The reference level of {name(label)} is {literal(factor.reference)}.")
+                notes.append(f"The reference level of {name(label)} is {literal(factor.reference)}{where}.")
         return notes
 
     def not_estimable_notes(self) -> list[str]:

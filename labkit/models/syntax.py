@@ -17,7 +17,10 @@ BINDING = {
     "+": 5, "-": 5, "*": 6, "/": 6, "%in%": 7, ":": 8, "sign": 9, "^": 10,
 }  # fmt: skip
 
-_LETTER = r"A-Za-z._\u00aa-\u00d6\u00d8-\u00f6\u00f8-\u02c1\u0300-\u1fff\u3005-\ud7ff\uf900-\ufdff\U00010000-\U0003ffff"
+_LETTER = (
+    r"A-Za-z._\u00aa-\u00d6\u00d8-\u00f6\u00f8-\u02c1\u0300-\u1fff"
+    r"\u3005-\ud7ff\uf900-\ufdff\U00010000-\U0003ffff"
+)
 PLAIN_NAME = re.compile(f"(?!\\.\\d)[{_LETTER}][{_LETTER}0-9]*")
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)

@@ -22,8 +22,13 @@ _ARITHMETIC: dict[str, np.ufunc] = {
     "^": np.power,
 }
 _COMPARISONS: dict[str, np.ufunc] = {
-    "==": np.equal, "!=": np.not_equal, "<": np.less, ">": np.greater, "<=": np.less_equal, ">=": np.greater_equal,
-}  # fmt: skip
+    "==": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    ">": np.greater,
+    "<=": np.less_equal,
+    ">=": np.greater_equal,
+}
 
 
 class Variables:
