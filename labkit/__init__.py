@@ -1,5 +1,6 @@
 """Fit, test, explain and explore linear models. The course's notebooks use it as `import labkit as lk`."""
 
+from labkit import explore
 from labkit.data.describe import describe
 from labkit.data.shipped import about, load
 from labkit.errors import LabkitError
@@ -9,17 +10,30 @@ from labkit.inference.criteria import compare
 from labkit.inference.f_test import f_test
 from labkit.inference.power import power, sample_size, simulate_f
 from labkit.models.linear import lm
+from labkit.practice.feedback import check, hint, progress
+from labkit.show import colours
+from labkit.show.figure import figure
+from labkit.show.generics import explain, plot, report
 
 __all__ = [
     "LabkitError",
     "about",
     "anova",
+    "check",
+    "colours",
     "compare",
     "describe",
+    "explain",
+    "explore",
     "f_test",
+    "figure",
+    "plot",
+    "hint",
     "lm",
     "load",
     "power",
+    "progress",
+    "report",
     "same_rows",
     "sample_size",
     "simulate_f",

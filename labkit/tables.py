@@ -4,11 +4,12 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from labkit.wording import as_html, as_text, escape, p_value, precise
+from labkit.wording import as_html, as_text, common_places, escape, p_value, precise
 
 MOST_ROWS_SHOWN = 60
 
@@ -81,7 +82,8 @@ class Math:
             for pattern, plain in _LATEX_AS_TEXT.items():
                 text = re.sub(pattern, plain, text)
         text = re.sub(r"\\(\w+|%)", lambda match: _SYMBOLS.get(match[1], match[1]), text)
-        text = re.sub(r"(?<![\w)])\(([\w.]+)\)", r"\1", text.replace("^2", "²"))
+        text = re.sub(r"(?<![\w)])\(([\w.]+)\)", r"\1", text.replace("^2", "²").replace("Δ ", "Δ"))
+        text = text.replace("  /  ", " / ")
         return textwrap.indent(text, "    ")
 
 
@@ -107,7 +109,9 @@ class Table:
             if self.index
         ]
         for head, cells in frame.items():
-            usual = p_value if head == "p" else precise if cells.dtype.kind == "f" else str
+            usual: Callable[[Any], str] = str
+            if cells.dtype.kind == "f":
+                usual = p_value if head == "p" else partial(precise, places=common_places(cells))
             write = self.formats.get(head, usual)
             written = ["" if pd.isna(cell) else write(cell) for cell in cells]
             shown.append(([str(head), *written], cells.dtype.kind in "fiu"))

@@ -7,6 +7,7 @@ Sentences use a small markup: *italic*, **bold** and `code`. Anything that came 
 import html
 import math
 import re
+from collections.abc import Iterable
 
 _OPEN_NAME, _OPEN_LITERAL, _CLOSE = "\ue000", "\ue001", "\ue002"
 _FENCES = f"[{_OPEN_NAME}{_OPEN_LITERAL}{_CLOSE}]"
@@ -62,6 +63,12 @@ def precise(value: float, places: int = 3, digits: int = 2) -> str:
     return number(value, max(places, needed)) if needed <= digits + 4 else f"{value:.{digits - 1}e}"
 
 
+def common_places(values: Iterable[float]) -> int:
+    """Decimals for a whole column, so that its points line up and its small values stay readable."""
+    sizes = [abs(value) for value in values if 1e-4 <= abs(value) < math.inf]
+    return max(3, 1 - math.floor(math.log10(min(sizes, default=1))))
+
+
 def proportion(value: float, places: int = 3) -> str:
     """No leading zero, as APA style writes what cannot exceed 1."""
     return re.sub(r"^(-?)0\.", r"\1.", number(value, places))
@@ -95,3 +102,13 @@ def p_equals(p: float) -> str:
 def f_equals(f: float, df_num: int, df_den: int, p: float) -> str:
     """'*F*(5, 3498) = 140.76, *p* < .001'."""
     return f"*F*({df_num}, {df_den}) = {number(f)}, {p_equals(p)}"
+
+
+def small_proportion(value: float) -> str:
+    """'= .167', or '< .001' for a share that would round to nothing."""
+    return "< .001" if value < 0.0005 else f"= {proportion(value)}"
+
+
+def chance(rate: float) -> str:
+    """A long-run share, which is never quite 0% or 100%."""
+    return "> 99.9%" if rate > 0.9991 else "< 0.1%" if rate < 0.0009 else percent(rate, 1)

@@ -1,0 +1,41 @@
+"""An explorer's picture: one kept figure, whose moving parts are repainted over a saved background."""
+
+from collections.abc import Callable, Sequence
+from io import BytesIO
+from typing import Any
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from labkit.explore.panel import Panel
+from labkit.show.figure import DPI, SHARPNESS, course_style
+
+WIDTH, HEIGHT = 880, 280  # on screen; with its controls it fits JupyterLab on a 1366 × 768 laptop
+
+
+class Canvas:
+    def __init__(self, widths: Sequence[float], set_up: Callable[..., None]) -> None:
+        with course_style():
+            figure = Figure((WIDTH / DPI, HEIGHT / DPI), DPI * SHARPNESS, layout="constrained")
+            self.agg = FigureCanvasAgg(figure)
+            all_axes = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
+            self.panels = [Panel(axes) for axes in all_axes]
+            set_up(*self.panels)
+            for axes in all_axes:  # leave a line for the legends
+                axes.set_title(axes.get_title("left"), pad=17 if any(a.get_legend() for a in all_axes) else 6)
+            figure.get_layout_engine().set(w_pad=0.08, h_pad=0.06)  # type: ignore[union-attr, call-arg]
+            self.agg.draw()
+        self.background = self.agg.copy_from_bbox(figure.bbox)
+
+    def paint(self, draw: Callable[..., None], state: Any) -> None:
+        self.agg.restore_region(self.background)
+        draw(state, *self.panels)
+
+    def png(self, *, small: bool = False) -> bytes:
+        """Quick to make for a moving slider, or small for keeping in a notebook."""
+        pixels = self.agg.buffer_rgba()
+        image = Image.frombuffer("RGBA", self.agg.get_width_height(physical=True), pixels)
+        buffer = BytesIO()
+        image.convert("RGB").save(buffer, "png", compress_level=6 if small else 1)
+        return buffer.getvalue()

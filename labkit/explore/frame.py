@@ -1,0 +1,145 @@
+"""The frame that every explorer shares. It owns the widgets, the layout and the updating.
+
+An explorer supplies four functions: `compute` (its controls' values to its numbers), `set_up` (fixed axes),
+`draw` (numbers to picture) and `read_out` (numbers to words).
+"""
+
+import inspect
+from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+from labkit.errors import LabkitError, did_you_mean, listing, require_whole
+from labkit.explore.canvas import WIDTH, Canvas
+from labkit.explore.controls import Control
+from labkit.wording import as_html, as_text, escape
+
+_STYLE_AND_SCRIPT = Path(__file__).with_name("frame.html").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class ReadOut:
+    """Up to five labelled numbers, and a sentence or two that describe the picture. Both take markup."""
+
+    numbers: Mapping[str, str]
+    sentence: str
+
+    def html(self) -> str:
+        numbers = "".join(
+            f"<div><span>{as_html(label)}</span> <b>{as_html(value)}</b></div>"
+            for label, value in self.numbers.items()
+        )
+        return f'<div class="labkit-numbers">{numbers}</div><p>{as_html(self.sentence)}</p>'
+
+    def text(self) -> str:
+        numbers = "; ".join(f"{label}: {value}" for label, value in self.numbers.items())
+        return as_text(f"{numbers}\n{self.sentence}")
+
+
+class Explorer(widgets.VBox):
+    """`controls` maps each name to its widget, and `state` holds the numbers now shown.
+
+    If `compute` takes a `seed`, there is a "New sample" button, and the seed changes only when it is pressed.
+    `presets` names the settings worth showing to a class.
+    """
+
+    def __init__(
+        self,
+        title: str,
+        *,
+        controls: Mapping[str, Control],
+        compute: Callable[..., Any],
+        widths: Sequence[float],
+        set_up: Callable[..., None],
+        draw: Callable[..., None],
+        read_out: Callable[[Any], ReadOut],
+        presets: Mapping[str, Mapping[str, Any]],
+        start: Mapping[str, Any],
+        seed: int = 1,
+    ) -> None:
+        is_random = "seed" in inspect.signature(compute).parameters
+        for name in start:
+            if name not in controls and not (is_random and name == "seed"):
+                raise LabkitError(
+                    f"This explorer has no control called {name!r}.{did_you_mean(name, controls)} "
+                    f"It has {listing(controls)}."
+                )
+        self.title, self.presets = title, presets
+        self.seed = require_whole("seed", start.get("seed", seed), 0, 2**32) if is_random else None
+        self.start = {
+            name: each.require(name, start.get(name, each.start)) for name, each in controls.items()
+        }
+        self._compute, self._draw, self._read_out = compute, draw, read_out
+        self._canvas = Canvas(widths, set_up)
+        self._is_paused = False
+
+        self.controls: dict[str, widgets.Widget] = {}
+        cells = []
+        for name, control in controls.items():
+            in_presets = [preset[name] for preset in presets.values() if name in preset]
+            self.controls[name], extras = control.build(self.start[name], in_presets)
+            self.controls[name].observe(self._on_change, "value")
+            cells.append(widgets.VBox([self.controls[name], *extras]))
+        self.new_sample = widgets.Button(description="New sample", tooltip="Draw a new random sample")
+        self.new_sample.on_click(self._on_new_sample)
+        self.picture = widgets.Image(format="png").add_class("labkit-picture")
+        self.words = widgets.HTML().add_class("labkit-read-out")
+        # Only an Output widget may run a script, and the sliders need one to get accessible names.
+        page = {"output_type": "display_data", "data": {"text/html": _STYLE_AND_SCRIPT}, "metadata": {}}
+        heading = [widgets.HTML(f"<b>{escape(title)}</b>"), *([self.new_sample] if is_random else [])]
+        super().__init__(
+            [
+                widgets.HBox(heading).add_class("labkit-heading"),
+                widgets.GridBox(cells).add_class("labkit-controls"),
+                self.picture,
+                self.words,
+                widgets.Output(outputs=(page,), layout={"display": "none"}),
+            ]
+        )
+        self.add_class("labkit-explorer")
+        self.update()
+
+    def update(self) -> None:
+        values = {name: control.value for name, control in self.controls.items()}
+        self.state = self._compute(**values, **({} if self.seed is None else {"seed": self.seed}))
+        self._canvas.paint(self._draw, self.state)
+        self.picture.value = self._canvas.png()
+        self.read_out = self._read_out(self.state)
+        self.words.value = self.read_out.html()
+
+    def set(self, **values: Any) -> None:
+        """Move several controls, and redraw once."""
+        self._is_paused = True
+        try:
+            for name, value in values.items():
+                self.controls[name].value = value
+        finally:
+            self._is_paused = False
+        self.update()
+
+    def _on_change(self, change: object = None) -> None:
+        if self._is_paused:
+            return
+        try:
+            self.update()
+        except Exception as error:
+            # Jupyter hides an error in a callback, which would leave the old numbers looking current.
+            self.words.value = f'<p role="alert">The picture is out of date. {escape(error)}</p>'
+            raise
+
+    def _on_new_sample(self, button: object) -> None:
+        self.seed = (self.seed or 0) + 1
+        self._on_change()
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name} = {control.label}" for name, control in self.controls.items())
+        return f"{self.title} ({settings})\n{self.read_out.text()}"
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        # With no kernel running, a reader still gets the picture and the numbers.
+        still = {"image/png": b64encode(self._canvas.png(small=True)).decode(), "text/plain": repr(self)}
+        return super()._repr_mimebundle_(**options) | still, {"image/png": {"width": WIDTH}}

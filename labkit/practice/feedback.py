@@ -1,0 +1,88 @@
+"""`check`, `hint` and `progress`."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from labkit.practice import questions
+from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
+from labkit.tables import Block, Note, Page, Shown, Table, Title
+
+# A saved notebook is the only record of a student's progress. Every later release must read this format.
+RECORD_TYPE = "application/vnd.labkit.check+json"
+RECORD_FORMAT = 1
+
+_SIGNS = {CORRECT: ("✓", "#009E73"), NOT_YET: ("✗", "#D55E00"), NOT_ATTEMPTED: ("○", "#7B8794")}
+
+_latest: dict[str, str] = {}
+_hints_given: Counter[str] = Counter()
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Shown):
+    question: str
+    verdict: str
+    mistake: str | None
+    message: str
+
+    @property
+    def correct(self) -> bool:
+        return self.verdict == CORRECT
+
+    def blocks(self) -> list[Block]:
+        return [f"**{_SIGNS[self.verdict][0]} {self.question}: {self.verdict}.** {self.message}".strip()]
+
+    def _repr_html_(self) -> str:
+        style = f"border-left:4px solid {_SIGNS[self.verdict][1]};padding:1px .8em"
+        return f'<div style="{style}">{super()._repr_html_()}</div>'
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        record = {"format": RECORD_FORMAT, "question": self.question, "verdict": self.verdict}
+        return {RECORD_TYPE: record | {"mistake": self.mistake}}
+
+
+def check(question: str, answer: Any = ...) -> Verdict:
+    """Check your answer to an exercise. A wrong answer never raises an error, so try as often as you like.
+
+    Examples
+    --------
+    >>> check("4.3", (2, 96))
+    """
+    judgement = questions.find(question).answer.judge(answer)
+    _latest[question] = judgement.verdict
+    message = judgement.message
+    if judgement.verdict == NOT_ATTEMPTED:
+        message = "Put your answer in place of the `...` and run the cell again."
+    elif judgement.verdict == NOT_YET and not judgement.mistake:
+        message += f' For a hint: `lk.hint("{question}")`.'
+    return Verdict(question, judgement.verdict, judgement.mistake, message)
+
+
+def hint(question: str) -> Page:
+    """Show the next hint for an exercise, under any that you have already seen."""
+    hints = questions.find(question).hints
+    _hints_given[question] += 1
+    shown = hints[: _hints_given[question]]
+    return Page(
+        *(f"**Hint {position} of {len(hints)}.** {text}" for position, text in enumerate(shown, start=1)),
+        Note("Run this cell again for the next hint.") if len(shown) < len(hints) else "",
+    )
+
+
+def progress(week: int) -> Page:
+    """Show where you stand on a week's exercises, from the checks run since this notebook's kernel started."""
+    rows = [
+        (label, each.title, _latest.get(label, NOT_ATTEMPTED))
+        for label, each in questions.of_week(week).items()
+    ]
+    table = pd.DataFrame(rows, columns=["exercise", "topic", "verdict"])
+    done = (table["verdict"] == CORRECT).sum()
+    return Page(
+        Title(f"Week {week}: {done} of {len(table)} correct"),
+        Table(table, {"verdict": lambda verdict: f"{_SIGNS[verdict][0]} {verdict}"}, index=False),
+        Note(
+            "This counts the checks run since the kernel started. After a restart, run all the cells again."
+        ),
+    )

@@ -1,0 +1,1 @@
+"""One file of questions a week, named week04.py and so on."""

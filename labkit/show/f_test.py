@@ -1,0 +1,207 @@
+"""Explains, reports and draws an F-test."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from scipy import stats
+
+from labkit.errors import counted, listing
+from labkit.inference.comparable import added_terms
+from labkit.inference.f_test import FTest, sum_of_squares
+from labkit.show import colours
+from labkit.show.figure import Plot, new_plot
+from labkit.show.generics import explanation, nothing_to_show, picture, write_up
+from labkit.tables import Math, Page, Title
+from labkit.wording import (
+    as_text,
+    f_equals,
+    level,
+    literal,
+    name,
+    number,
+    p_equals,
+    percent,
+    precise,
+    proportion,
+    small_proportion,
+)
+
+
+@explanation.register
+def explain_f_test(test: FTest) -> Page:
+    noise = test.full.rss / test.df_den
+    improvement = test.ss / test.df_num
+    mean_squares = rf"\frac{{{precise(improvement, 3, 4)}}}{{{precise(noise, 3, 4)}}} = {number(test.f)}"
+    before, after = sum_of_squares(test.rss_reduced), sum_of_squares(test.full.rss)
+    if test.reduced:
+        question = (
+            f"Does the full model, {name(test.full.formula)}, predict better than the reduced model, "
+            f"{name(test.reduced_formula)}? The null hypothesis says no: in the population, the reduced model "
+            "is enough."
+        )
+        formula = Math(
+            r"F &= \frac{(\text{RSS}_\text{reduced} - \text{RSS}_\text{full}) \,/\, "
+            r"(\text{df}_\text{reduced} - \text{df}_\text{full})}"
+            r"{\text{RSS}_\text{full} \,/\, \text{df}_\text{full}}",
+            rf"&= \frac{{({before} - {after}) \,/\, ({test.df_den + test.df_num} - {test.df_den})}}"
+            rf"{{{after} \,/\, {test.df_den}}} = {mean_squares}",
+        )
+        symbols = "RSS is a model's residual sum of squares, and df its residual degrees of freedom."
+    else:
+        has_intercept = test.full.layout.formula.intercept
+        question = (
+            f"Does {name(test.full.formula)} predict better than the empty model, {name(test.reduced_formula)}, "
+            f"which gives everyone {'the mean' if has_intercept else 'zero'}? The null hypothesis says no: in "
+            "the population, every slope is zero."
+        )
+        less_intercept = " - 1" * has_intercept
+        formula = Math(
+            r"F &= \frac{(\text{TSS} - \text{RSS}) \,/\, k}"
+            rf"{{\text{{RSS}} \,/\, (n - k{less_intercept})}}",
+            rf"&= \frac{{({before} - {after}) \,/\, {test.df_num}}}"
+            rf"{{{after} \,/\, ({test.full.n} - {test.df_num}{less_intercept})}} = {mean_squares}",
+        )
+        symbols = "TSS and RSS are the total and residual sums of squares, *k* counts slopes and *n* cases."
+    return Page(
+        Title("The question"),
+        question,
+        Title("The formula, then your numbers"),
+        formula,
+        f"{symbols} The top is the improvement per added coefficient. The bottom is the noise: the variation "
+        "still unexplained, per degree of freedom.",
+        Title("What it means"),
+        f"If the null hypothesis were true, the top would measure only noise too, and *F* would exceed "
+        f"{number(test.critical)} in just {100 * test.alpha:g}% of samples. {_conclusion(test)}",
+        Title("How large is the effect?"),
+        Math(
+            rf"\Delta R^2 &= \frac{{\text{{fall in RSS}}}}{{\text{{TSS}}}} = "
+            rf"\frac{{{sum_of_squares(test.ss)}}}{{{sum_of_squares(test.tss)}}} = {_share(test.r2_change)}",
+            rf"f^2 &= \frac{{\Delta R^2}}{{1 - R^2_\text{{full}}}} = "
+            rf"\frac{{{_share(test.r2_change)}}}{{{_share(test.full.rss / test.tss)}}} = {precise(test.f2)}",
+        ),
+        f"In this sample, the full model accounts for {'a further ' * bool(test.reduced)}"
+        f"{precise(100 * test.r2_change, 1, 1)}% of the variation in {name(test.full.outcome)}. Cohen's rough "
+        "guide calls an *f*² of 0.02 small, 0.15 medium and 0.35 large.",
+    )
+
+
+def _share(value: float) -> str:
+    return precise(value, 4, 3).removeprefix("0") or "0"
+
+
+def _conclusion(test: FTest) -> str:
+    chance = (
+        f"Yours is {number(test.f)}, and the chance of an *F* at least that large would be "
+        f"{p_equals(test.p).removeprefix('*p* ').removeprefix('= ').replace('<', 'under').replace('>', 'over')}. "
+        "That chance is *p*."
+    )
+    if test.p >= test.alpha:
+        return (
+            f"{chance} At α = {level(test.alpha)}, do not reject the null hypothesis. That does not show that "
+            "it is true: the sample may be too small to reveal the effect."
+        )
+    several = test.df_num > 1 and added_terms(test.reduced, test.full)
+    which = f" At least one of the {test.df_num} tested coefficients seems not to be zero; the test does not say which."
+    return f"{chance} At α = {level(test.alpha)}, reject the null hypothesis.{which if several else ''}"
+
+
+@write_up.register
+def report_f_test(test: FTest) -> Page:
+    outcome, significant = literal(test.full.outcome), test.p < test.alpha
+    added = listing(map(literal, added_terms(test.reduced, test.full)))
+    statistics = f_equals(test.f, test.df_num, test.df_den, test.p)
+    at_level = f" at α = {level(test.alpha)}" * (test.alpha != 0.05)
+    if not test.reduced:
+        verb = "accounted for" if significant else "did not account for"
+        return Page(
+            f"The model with {added} {verb} a significant share of the variance in {outcome}{at_level}, "
+            f"{statistics}, *R*² {small_proportion(test.full.r2)}, adjusted *R*² = {proportion(test.full.adj_r2)}."
+        )
+    return Page(
+        f"{step_sentence(test, significant)}{at_level}, {statistics}, Δ*R*² {small_proportion(test.r2_change)}, "
+        f"*f*² = {precise(test.f2, 2, 1)}."
+    )
+
+
+def step_sentence(test: FTest, significant: bool) -> str:
+    """What was compared with what, and how it came out."""
+    verb = "significantly improved" if significant else "did not significantly improve"
+    outcome = literal(test.full.outcome)
+    if test.reduced and (added := added_terms(test.reduced, test.full)):
+        before = listing(map(literal, added_terms(None, test.reduced)))
+        base = f"a model with {before}" if before else "the intercept-only model"
+        return f"Adding {listing(map(literal, added))} to {base} {verb} the prediction of {outcome}"
+    return f"Compared with {name(test.reduced_formula)}, the model {name(test.full.formula)} {verb} the fit"
+
+
+def draw_null(axes: Axes, df_num: int, df_den: int, alpha: float, right: float) -> float:
+    """The F distribution from 0 to `right`, with its rejection region. Returns the height to show."""
+    null = stats.f(df_num, df_den)
+    critical = null.isf(alpha)
+    f = np.linspace(0, right, 800)[1:]
+    axes.plot(
+        f, null.pdf(f), color=colours.NULL, label=f"F({df_num}, {df_den}), if the null hypothesis is true"
+    )
+    tail = np.linspace(critical, right, 300)
+    axes.axvspan(critical, right, color=colours.REJECT, alpha=0.06, linewidth=0)
+    label = f"rejection region: F above {number(critical)}, area {level(alpha)}"
+    axes.fill_between(tail, null.pdf(tail), color=colours.REJECT, alpha=0.75, linewidth=0, label=label)
+    axes.axvline(critical, color=colours.REJECT, linestyle="--", linewidth=1)
+    axes.set(xlim=(0, right), xlabel="F", ylabel="density")
+    return 1.15 * min(null.pdf(f).max(), 1.0 if df_num == 1 else np.inf)  # with 1 df the curve has no top
+
+
+@picture.register
+def plot_f_test(test: FTest) -> Plot:
+    right = max(1.8 * test.critical, min(1.15 * test.f, 4 * test.critical))
+    is_shown = test.f < right
+    right = right if is_shown else 2.2 * test.critical
+    place = "inside" if test.p < test.alpha else "short of"
+    plot, axes = new_plot(
+        f"The *F* values to expect if the null hypothesis is true. This sample's *F* of {number(test.f)} is "
+        f"{place} the rejection region{'' if is_shown else ', beyond the right edge of the picture'}."
+    )
+    top = draw_null(axes, test.df_num, test.df_den, test.alpha, right)
+    label = f"this sample\nF = {number(test.f)}\n{as_text(p_equals(test.p))}"
+    if is_shown:
+        axes.plot([test.f] * 2, [0, 0.4 * top], color=colours.MODEL, marker="o", markevery=[1], clip_on=False)
+    else:
+        axes.plot(
+            [0.88 * right, right],
+            [0.4 * top] * 2,
+            color=colours.MODEL,
+            marker=">",
+            markevery=[1],
+            clip_on=False,
+        )
+    side = "right" if test.f > 0.85 * right else "left" if test.f < 0.12 * right else "center"
+    box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "boxstyle": "round,pad=0.2"}
+    axes.text(
+        min(test.f, 0.99 * right), 0.45 * top, label, color=colours.MODEL, ha=side, weight="bold", bbox=box
+    )
+    axes.set_ylim(0, top)
+    plot.legend(loc="outside upper left", ncols=2, columnspacing=1, handlelength=1.2, fontsize=8.5)
+    return plot
+
+
+@picture.register
+def plot_simulation(studies: pd.DataFrame, alpha: float = 0.05) -> Plot:
+    """The F values from `simulate_f`, against the null distribution."""
+    if "degrees_of_freedom" not in studies.attrs or "f" not in studies or studies.empty:
+        raise nothing_to_show("plot", studies)
+    df_num, df_den = studies.attrs["degrees_of_freedom"]
+    f, critical = studies["f"].to_numpy(), stats.f.isf(alpha, df_num, df_den)
+    right = max(1.8 * critical, np.quantile(f, 0.99))
+    beyond = f" The largest, {counted((f > right).sum(), 'value')}, lie off the scale." * int(
+        (f > right).sum() > 1
+    )
+    plot, axes = new_plot(
+        f"The *F* values of {len(f):,} simulated studies, with the null distribution drawn over them. "
+        f"{percent((f > critical).mean(), 1)} fall in the rejection region.{beyond}"
+    )
+    counts, edges = np.histogram(f, bins=60, range=(0, right))
+    density = counts / len(f) / np.diff(edges)
+    axes.stairs(density, edges, fill=True, color=colours.REPEATS, alpha=0.7, label="simulated studies")
+    axes.set_ylim(0, max(draw_null(axes, df_num, df_den, alpha, right), 1.05 * density.max()))
+    axes.legend(loc="upper right", frameon=True, edgecolor="none", framealpha=0.9)
+    return plot

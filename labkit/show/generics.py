@@ -1,0 +1,65 @@
+"""`explain`, `report` and `plot`. Like R's generics, each chooses what to do from the kind of result."""
+
+import inspect
+from collections.abc import Callable
+from functools import singledispatch
+from typing import Any
+
+from labkit.errors import LabkitError, listing
+from labkit.models.model import require_models
+from labkit.show.figure import Plot, course_style
+from labkit.tables import Page
+
+
+@singledispatch
+def explanation(result: Any, *details: Any, **options: Any) -> Page:
+    raise nothing_to_show("explain", result)
+
+
+@singledispatch
+def write_up(result: Any, *details: Any, **options: Any) -> Page:
+    raise nothing_to_show("report", result)
+
+
+@singledispatch
+def picture(result: Any, *details: Any, **options: Any) -> Plot:
+    raise nothing_to_show("plot", result)
+
+
+def explain(result: Any, *details: Any, **options: Any) -> Page:
+    """Show how a result was worked out: the formula, the formula with these numbers in it, and its meaning."""
+    return _call("explain", explanation, result, details, options)
+
+
+def report(result: Any, *details: Any, **options: Any) -> Page:
+    """Write a result up in APA style. ``str(report(result))`` is the same as plain text."""
+    return _call("report", write_up, result, details, options)
+
+
+def plot(result: Any, *details: Any, **options: Any) -> Plot:
+    """Draw a result. The answer is a matplotlib Figure: keep a copy with ``.savefig("name.png")``."""
+    with course_style():
+        return _call("plot", picture, result, details, options)
+
+
+def _call(verb: str, generic: Any, result: Any, details: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    method: Callable[..., Any] = generic.dispatch(type(result))
+    signature = inspect.signature(method)
+    try:
+        signature.bind(result, *details, **options)
+    except TypeError:
+        extras = [f"{option}=" for option in list(signature.parameters)[1:]]
+        raise LabkitError(
+            f"For this result, lk.{verb} takes {listing(extras) if extras else 'nothing else'}. "
+            f"Start with lk.{verb}(result), one result at a time."
+        ) from None
+    return method(result, *details, **options)
+
+
+def nothing_to_show(verb: str, result: Any) -> LabkitError:
+    if isinstance(result, str) and "~" in result:
+        require_models(verb, (result,))
+    return LabkitError(
+        f"lk.{verb} has nothing to show for a value of type {type(result).__name__}. "
+        f"Give it a whole result, such as lk.{verb}(lk.f_test(reduced, full))."
+    )
