@@ -12,6 +12,7 @@ import pandas as pd
 from labkit.wording import as_html, as_text, common_places, escape, p_value, precise
 
 MOST_ROWS_SHOWN = 60
+_ESTIMATES = ["estimate", "se", "ci_low", "ci_high"]  # in one unit, so they share their decimals
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Math:
 
     def html(self) -> str:
         lines = escape_latex(r" \\[6pt] ".join(self.lines))
-        return rf'<div style="margin:.6em 0 .6em 1.5em">\(\begin{{aligned}}{lines}\end{{aligned}}\)</div>'
+        return rf'<div style="margin:1em 0 1em 1.5em">\(\begin{{aligned}}{lines}\end{{aligned}}\)</div>'
 
     def text(self) -> str:
         text, before = "\n".join(self.lines), ""
@@ -111,7 +112,8 @@ class Table:
         for head, cells in frame.items():
             usual: Callable[[Any], str] = str
             if cells.dtype.kind == "f":
-                usual = p_value if head == "p" else partial(precise, places=common_places(cells))
+                alike = frame.filter(_ESTIMATES).to_numpy().ravel() if head in _ESTIMATES else cells
+                usual = p_value if head == "p" else partial(precise, places=common_places(alike))
             write = self.formats.get(head, usual)
             written = ["" if pd.isna(cell) else write(cell) for cell in cells]
             shown.append(([str(head), *written], cells.dtype.kind in "fiu"))

@@ -45,7 +45,8 @@ def as_html(sentence: str) -> str:
 
 
 def as_text(sentence: str) -> str:
-    return re.sub(f"{_FENCED.pattern}|\\*", lambda match: match[3] or match[2] or "", sentence)
+    emphasis = r"(?<!\s)\*+|\*+(?!\s)"
+    return re.sub(f"{_FENCED.pattern}|{emphasis}", lambda match: match[3] or match[2] or "", sentence)
 
 
 def number(value: float, places: int = 2) -> str:
@@ -80,7 +81,7 @@ def percent(share: float, places: int = 0) -> str:
 
 def level(alpha: float) -> str:
     """A significance level: .05, .001."""
-    return proportion(alpha, max(2, len(f"{alpha:.8f}".rstrip("0")) - 2))
+    return proportion(alpha, max(2, len(f"{alpha:.15f}".rstrip("0")) - 2))
 
 
 def p_value(p: float) -> str:
@@ -89,13 +90,13 @@ def p_value(p: float) -> str:
         return "< .001"
     if p > 0.999:
         return "> .999"
-    places = next((places for places in (3, 4, 5) if round(p, places) != 0.05), 3)
+    places = next((places for places in range(3, 12) if round(p, places) != 0.05), 3)
     return proportion(p, places)
 
 
 def p_equals(p: float) -> str:
     """'*p* = .023' or '*p* < .001'."""
-    text = p_value(p)
+    text = p_value(p) or "undefined"
     return f"*p* {text}" if text[0] in "<>" else f"*p* = {text}"
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import linalg, special
 
 from labkit.inference.comparable import matching_rows
-from labkit.inference.f_test import SMALLEST_P, FTest
+from labkit.inference.f_test import FTest
+from labkit.models.linear import SMALLEST_P
 
 REPEATS = 4000
 MOST_PEOPLE = 1000

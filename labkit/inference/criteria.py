@@ -1,6 +1,7 @@
 """AIC and BIC: fit weighed against complexity, for models that need not be nested."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -51,9 +52,11 @@ class Comparison(Shown):
 
     def blocks(self) -> list[Block]:
         first = self.models[0]
+        formats: dict[str, Any] = dict.fromkeys(["aic", "delta_aic", "bic", "delta_bic"], number)
+        formats["evidence"] = lambda grade: grade if grade == "lowest BIC" else f"{grade} against"
         return [
             Title(f"AIC and BIC for {name(first.outcome)}, on {first.n:,} rows"),
-            Table(self.table, dict.fromkeys(["aic", "delta_aic", "bic", "delta_bic"], number)),
+            Table(self.table, formats),
             self.verdict(),
             Note(
                 "Lower is better, and only differences matter. A delta is the distance above the lowest "

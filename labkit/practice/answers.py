@@ -52,6 +52,9 @@ class Answer:
     def matches(self, given: Any, value: Any) -> bool:
         raise NotImplementedError
 
+    def is_mistake(self, given: Any, value: Any) -> bool:
+        return self.matches(given, value)
+
     def otherwise(self, given: Any) -> str:
         """What to say about a wrong answer that is none of the usual mistakes."""
         return "That is not the value, and it matches none of the usual slips. Check each step."
@@ -66,7 +69,7 @@ class Answer:
         if any(self.matches(given, value) for value in (self.right, *self.also)):
             return Judgement(CORRECT)
         for mistake in self.mistakes:
-            if self.matches(given, mistake.value):
+            if self.is_mistake(given, mistake.value):
                 return Judgement(NOT_YET, mistake.message, mistake.name)
         return Judgement(NOT_YET, self.otherwise(given))
 
@@ -91,7 +94,7 @@ class Number(Answer):
         if isinstance(given, Shown) or (
             isinstance(given, pd.DataFrame) and given.size != np.size(self.right)
         ):
-            raise WrongKind(f"That is a whole result. Pick {wanted} out of it.")
+            raise WrongKind(f"That is a whole result. Pick {wanted} out of it, as in `test.f` or `model.r2`.")
         if callable(given):
             raise WrongKind(
                 f"That is a function, and the question asks for {wanted}. Call it with brackets: `()`."
@@ -101,7 +104,9 @@ class Number(Answer):
                 given.replace("−", "-") if isinstance(given, str) else given, dtype=float
             ).ravel()
         except (TypeError, ValueError, OverflowError):
-            raise WrongKind(f"The question asks for {wanted}, with no quotes, units or % sign.") from None
+            raise WrongKind(
+                f"The question asks for {wanted}, with no units or % sign, and this is not that. Print it to see what it is."
+            ) from None
         if values.size != np.size(self.right):
             comma = (
                 " Decimals take a point, not a comma."
@@ -121,6 +126,12 @@ class Number(Answer):
         value = np.ravel(np.asarray(value, dtype=float))
         is_near = np.abs(given - value) <= 0.5000001 * 10.0**-self.places + self.slack
         return bool((is_near | (given.round(self.places) == value.round(self.places))).all())
+
+    def is_mistake(self, given: np.ndarray, value: Any) -> bool:
+        # Every tiny value rounds to zero, so a tiny mistake is named only when the digits themselves agree.
+        if self.places and not np.round(value, self.places).any():
+            return np.allclose(given, value, rtol=0.05, atol=0)
+        return self.matches(given, value)
 
     def otherwise(self, given: np.ndarray) -> str:
         right = np.ravel(np.asarray(self.right, dtype=float))
@@ -247,4 +258,6 @@ class Function(Answer):
 def _is_empty(function: Any) -> bool:
     """Whether it still has the exercise's blank body, which calls nothing and assigns nothing."""
     code = getattr(function, "__code__", None)
-    return code is not None and not code.co_names and code.co_nlocals == code.co_argcount
+    return (
+        code is not None and not (code.co_names or code.co_freevars) and code.co_nlocals == code.co_argcount
+    )

@@ -30,6 +30,11 @@ def slips_in_f(rss_reduced: float, df_reduced: int, rss_full: float, df_full: in
             "The degrees of freedom are swapped. The improvement is divided by the number of added slopes.",
         ),
         Mistake(
+            "brackets_missing",
+            fall / added / rss_full / df_full,
+            "Python divides from left to right, so the bottom needs brackets of its own: `(rss / df)`.",
+        ),
+        Mistake(
             "reduced_noise",
             (fall / added) / (rss_reduced / df_reduced),
             "The bottom uses the smaller model's RSS and df. Measure the noise from the full model, since the "

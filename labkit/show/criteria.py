@@ -26,7 +26,7 @@ def explain_comparison(comparison: Comparison) -> Page:
         + "; ".join(f"({position}) {name(model.formula)}" for position, model in enumerate(models, start=1))
         + ".",
         *(_short_form(linear) if linear else []),
-        Title("The likelihood form, which labkit and R print"),
+        Title("The likelihood form, which labkit prints, like R's AIC() and BIC()"),
         "*L* is the likelihood: how well the fitted model accounts for the observed data. *m* counts the "
         f"parameters: the slopes{', the intercept and the error variance' if linear else ' and the intercept'}.",
         *_worked(

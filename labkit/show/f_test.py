@@ -112,14 +112,14 @@ def report_f_test(test: FTest) -> Page:
     statistics = f_equals(test.f, test.df_num, test.df_den, test.p)
     at_level = f" at α = {level(test.alpha)}" * (test.alpha != 0.05)
     if not test.reduced:
-        verb = "accounted for" if significant else "did not account for"
+        verb = "predicted" if significant else "did not predict"
         return Page(
-            f"The model with {added} {verb} a significant share of the variance in {outcome}{at_level}, "
+            f"The model with {added} {verb} {outcome} significantly better than the empty model{at_level}, "
             f"{statistics}, *R*² {small_proportion(test.full.r2)}, adjusted *R*² = {proportion(test.full.adj_r2)}."
         )
     return Page(
         f"{step_sentence(test, significant)}{at_level}, {statistics}, Δ*R*² {small_proportion(test.r2_change)}, "
-        f"*f*² = {precise(test.f2, 2, 1)}."
+        f"*f*² {'< 0.001' if test.f2 < 0.0005 else '= ' + precise(test.f2, 2, 1)}."
     )
 
 
@@ -143,12 +143,11 @@ def draw_null(axes: Axes, df_num: int, df_den: int, alpha: float, right: float) 
         f, null.pdf(f), color=colours.NULL, label=f"F({df_num}, {df_den}), if the null hypothesis is true"
     )
     tail = np.linspace(critical, right, 300)
-    axes.axvspan(critical, right, color=colours.REJECT, alpha=0.06, linewidth=0)
     label = f"rejection region: F above {number(critical)}, area {level(alpha)}"
     axes.fill_between(tail, null.pdf(tail), color=colours.REJECT, alpha=0.75, linewidth=0, label=label)
     axes.axvline(critical, color=colours.REJECT, linestyle="--", linewidth=1)
     axes.set(xlim=(0, right), xlabel="F", ylabel="density")
-    return 1.15 * min(null.pdf(f).max(), 1.0 if df_num == 1 else np.inf)  # with 1 df the curve has no top
+    return 1.15 * min(null.pdf(f).max(), 0.4 if df_num == 1 else np.inf)  # with 1 df the curve has no top
 
 
 @picture.register
@@ -164,6 +163,10 @@ def plot_f_test(test: FTest) -> Plot:
     top = draw_null(axes, test.df_num, test.df_den, test.alpha, right)
     label = f"this sample\nF = {number(test.f)}\n{as_text(p_equals(test.p))}"
     if is_shown:
+        tail = np.linspace(max(test.f, right / 800), right, 300)
+        height = stats.f.pdf(tail, test.df_num, test.df_den)
+        hatched = {"facecolor": "none", "edgecolor": colours.MODEL, "hatch": "/////", "linewidth": 0}
+        axes.fill_between(tail, height, label="p: the area beyond this F", **hatched)
         axes.plot([test.f] * 2, [0, 0.4 * top], color=colours.MODEL, marker="o", markevery=[1], clip_on=False)
     else:
         axes.plot(
@@ -180,7 +183,7 @@ def plot_f_test(test: FTest) -> Plot:
         min(test.f, 0.99 * right), 0.45 * top, label, color=colours.MODEL, ha=side, weight="bold", bbox=box
     )
     axes.set_ylim(0, top)
-    plot.legend(loc="outside upper left", ncols=2, columnspacing=1, handlelength=1.2, fontsize=8.5)
+    axes.legend(loc="upper right", frameon=True, edgecolor="none", framealpha=0.95, fontsize=8.5)
     return plot
 
 

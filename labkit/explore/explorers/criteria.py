@@ -127,5 +127,5 @@ def criteria(**start: Any) -> Explorer:
             "Large effect, small sample": {"n": 20, "f2": 0.35},
         },
         start=start,
-        seed=7,
+        seed=11,
     )

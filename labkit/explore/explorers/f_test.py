@@ -103,7 +103,8 @@ def draw(state: State, sample: Panel, null: Panel, growth: Panel, *, truth: bool
         null.line(*f_panels.null_on_f_scale(state.df_num, state.df_den), colours.NULL, width=1.6)
         null.upright(root, colours.REJECT)
         null.note(
-            f"{percent((state.repeats > state.critical).mean())} of repeats\nare significant", colours.REJECT
+            f"{percent((state.repeats > state.critical).mean())} of these repeats\nare significant",
+            colours.REJECT,
         )
         f_panels.draw_this_f(null, state.f)
 
@@ -123,8 +124,8 @@ def read_out(state: State, *, own: inference.FTest | None) -> ReadOut:
         )
     numbers |= {
         f"critical *F* at α = {level(state.alpha)}": number(state.critical),
-        f"*f*² here ({'set to' if own else 'truth:'} {state.true_f2:.3g})": number(state.f2, 3),
-        "power" if state.true_f2 else "false-positive rate": chance(state.power),
+        "this sample's *f*²": number(state.f2, 3),
+        "power (long run)" if state.true_f2 else "false-positive rate": chance(state.power),
     }
     significant = state.p < state.alpha
     place = (
@@ -188,7 +189,7 @@ _Setting = tuple[dict[str, controls.Control], tuple[int, ...], Callable[..., Sta
 
 
 def _simulation() -> _Setting:
-    n = controls.sample_size(50, high=MOST_PEOPLE)
+    n = controls.sample_size(60, high=MOST_PEOPLE)
     sizes = tuple(map(int, n.stops))
 
     def from_sliders(n: int, f2: float, tested: int, alpha: float, seed: int) -> State:

@@ -71,6 +71,11 @@ def overall_f() -> Number:
             (model.tss - model.rss) / k / (model.rss / (n - k)),
             "The residual degrees of freedom are one too many: estimating the intercept uses one up as well.",
         ),
+        Mistake(
+            "k_wrong_in_both",
+            (model.tss - model.rss) / (k + 1) / (model.rss / (n - k - 2)),
+            "Your *k* is one too many. It counts the slopes, and not the intercept.",
+        ),
         *slips_in_f(model.tss, n - 1, model.rss, model.df_residual),
     )
 
@@ -178,7 +183,7 @@ def large_p() -> Choice:
         Mistake(
             "null_accepted",
             "a",
-            "A large *p* does not show that there is no effect. A small one would often give a result like this.",
+            "A large *p* does not show that there is no effect. A small effect would often give a result like this.",
         ),
         Mistake(
             "p_as_chance_of_null",
@@ -198,7 +203,7 @@ def large_p() -> Choice:
     "4.7",
     "missing values",
     "Fit both models to `gappy`, and look at each one's `n`.",
-    "Both models must describe the same people. The lesson's section on missing values has the call.",
+    "Both models must describe the same people. Section 5 of the lesson has the call, and a test's *F* is its `.f`.",
 )
 def missing_values() -> Number:
     gappy = load("job_search")
@@ -225,11 +230,11 @@ def missing_values() -> Number:
 
 @question(
     "4.8",
-    "choosing the tool",
+    "two rival models",
     "Could you turn either model into the other by fixing some of its slopes?",
-    "Both models have the same outcome and the same rows. Which comparison needs nothing more than that?",
+    "What happens to *R*², and to the overall *F*, when a model gains a weak predictor?",
 )
-def choosing_the_tool() -> Choice:
+def rival_models() -> Choice:
     return Choice(
         "d",
         Mistake(
@@ -273,8 +278,16 @@ def aic_by_hand() -> Number:
         Mistake(
             "rss_not_divided", n * np.log(model.rss) + 2 * k, "Divide RSS by *n* before taking the logarithm."
         ),
-        # Counting the intercept, or the error variance too, shifts every model's AIC by the same amount.
-        also=(model.aic, misfit + 2 * (k + 1), misfit + 2 * (k + 2)),
+        Mistake(
+            "added_slopes_only", misfit + 2, "*k* counts all the model's slopes, not just the added one."
+        ),
+        Mistake(
+            "intercept_counted",
+            misfit + 2 * (k + 1),
+            "You counted the intercept too. Some books do, and differences in AIC come out the same, but in the "
+            "lesson's short form *k* counts only slopes.",
+        ),
+        also=(model.aic,),
     )
 
 
@@ -303,7 +316,7 @@ def choosing_by_aic() -> Fit:
     "You want a share of many studies, not a number from the one sample shown. Divide the percentage by 100.",
 )
 def power_from_explorer() -> Number:
-    right = power(f2=0.05, n=100, tested=2)
+    right = power(f2=0.05, n=60, tested=2)
     return Number(
         right,
         Mistake(
@@ -311,11 +324,11 @@ def power_from_explorer() -> Number:
         ),
         Mistake(
             "wrong_tested",
-            power(f2=0.05, n=100, tested=3),
+            power(f2=0.05, n=60, tested=3),
             "That is the power with three tested predictors. Set that slider to the number being added.",
         ),
         Mistake("alpha_for_power", 0.05, "α is how often a test is significant when there is *no* effect."),
-        slack=0.015,  # the share of the simulated repeats is as good an answer
+        slack=0.01,  # the share of the simulated repeats is as good an answer
     )
 
 
