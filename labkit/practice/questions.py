@@ -60,5 +60,5 @@ def find(label: object) -> Question:
         raise LabkitError('Give the number of the exercise first, in quotes, as in lk.check("4.3", answer).')
     questions = of_week(int(label.split(".")[0]))
     if label not in questions:
-        raise LabkitError(f"Exercise {label} has no check. This week's are {listing(questions, most=30)}.")
+        raise LabkitError(f"Exercise {label} has no check or hints. These do: {listing(questions, most=30)}.")
     return questions[label]

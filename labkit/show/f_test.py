@@ -158,7 +158,9 @@ def plot_f_test(test: FTest) -> Plot:
     place = "inside" if test.p < test.alpha else "short of"
     plot, axes = new_plot(
         f"The *F* values to expect if the null hypothesis is true. This sample's *F* of {number(test.f)} is "
-        f"{place} the rejection region{'' if is_shown else ', beyond the right edge of the picture'}."
+        f"{place} the rejection region, which begins at {number(test.critical)}."
+        + " It lies beyond the right edge of the picture."
+        * (not is_shown)
     )
     top = draw_null(axes, test.df_num, test.df_den, test.alpha, right)
     label = f"this sample\nF = {number(test.f)}\n{as_text(p_equals(test.p))}"

@@ -100,6 +100,8 @@ def draw(state: State, sample: Panel, null: Panel, growth: Panel, *, truth: bool
             null.area(
                 *f_panels.null_on_f_scale(state.df_num, state.df_den, state.critical), colours.REJECT, 0.85
             )
+        else:
+            null.note("critical F is off the scale →", colours.REJECT, "right bottom", gap=8)
         null.line(*f_panels.null_on_f_scale(state.df_num, state.df_den), colours.NULL, width=1.6)
         null.upright(root, colours.REJECT)
         null.note(
