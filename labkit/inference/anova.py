@@ -11,6 +11,7 @@ from labkit.errors import LabkitError
 from labkit.inference.comparable import nested_pair, require_comparable, require_several
 from labkit.inference.f_test import require_noise, sum_of_squares
 from labkit.models.linear import SMALLEST_P, LinearModel
+from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number, proportion
 
@@ -35,6 +36,7 @@ class ModelSequence(Shown):
         ]
 
 
+@called_as("lk.anova(first, second, third)")
 def anova(*models: LinearModel) -> ModelSequence:
     """Test each of several nested models against the one before it.
 

@@ -13,10 +13,12 @@ from labkit.models.columns import as_groups
 from labkit.models.design import Design, gaps_in
 from labkit.models.least_squares import triangular_factor
 from labkit.models.model import Model, require_models
+from labkit.models.slips import called_as
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 
+@called_as("first, second = lk.same_rows(first, second)")
 def same_rows(*models: AnyModel) -> tuple[AnyModel, ...]:
     """Refit models to the rows that they all use, so that they can be compared.
 

@@ -8,6 +8,7 @@ import pandas as pd
 from labkit.inference.comparable import require_comparable, require_several
 from labkit.inference.f_test import require_noise
 from labkit.models.model import Model
+from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number
 
@@ -66,6 +67,7 @@ class Comparison(Shown):
         ]
 
 
+@called_as("lk.compare(first, second)")
 def compare(*models: Model) -> Comparison:
     """Compare models by AIC and BIC. They need the same outcome and rows, but need not be nested.
 

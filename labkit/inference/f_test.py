@@ -9,6 +9,7 @@ from labkit.errors import LabkitError, require_probability
 from labkit.inference.comparable import nested_pair
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.models.model import Model, require_models
+from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import f_equals, level, name, number, precise, proportion
 
@@ -102,6 +103,10 @@ def sum_of_squares(value: float) -> str:
     return precise(value, places=2, digits=4)
 
 
+@called_as(
+    "lk.f_test(reduced, full, alpha=0.05)",
+    too_many="f_test takes one model or two. For three or more, write lk.anova(first, second, third).",
+)
 def f_test(reduced: LinearModel, full: LinearModel | None = None, *, alpha: float = 0.05) -> FTest:
     """Test one model against the empty model, or a full model against a reduced one nested in it.
 

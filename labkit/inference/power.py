@@ -15,11 +15,12 @@ from scipy import stats
 from labkit.errors import LabkitError, require_probability, require_whole
 from labkit.models.design import MOST_COEFFICIENTS
 from labkit.models.linear import SMALLEST_P
+from labkit.models.slips import called_as
 
 MOST_N = 100_000_000
 MOST_DRAWS = 1_000_000
 MOST_SIMULATED_VALUES = 1_000_000_000  # draws × n
-MOST_SIMULATED_CELLS = 25_000_000  # n × coefficients
+MOST_SIMULATED_CELLS = 50_000_000  # n × coefficients
 _VALUES_AT_ONCE = 32_000  # small enough to stay in the processor's cache
 
 CONVENTIONAL_F2 = {0.02: "small", 0.15: "medium", 0.35: "large"}  # Cohen (1988)
@@ -33,6 +34,7 @@ def rejection_rate(noncentrality: Any, df_num: int, df_den: Any, alpha: float) -
     return np.where(np.equal(noncentrality, 0), alpha, rate)
 
 
+@called_as("lk.power(f2=0.15, n=60, tested=2, predictors=5)")
 def power(*, f2: float, n: int, tested: int = 1, predictors: int | None = None, alpha: float = 0.05) -> float:
     """The chance that an F-test is significant, when the true effect size is `f2`.
 
@@ -55,6 +57,7 @@ def power(*, f2: float, n: int, tested: int = 1, predictors: int | None = None, 
     return float(rejection_rate(f2 * n, tested, n - predictors - 1, alpha))
 
 
+@called_as("lk.sample_size(f2=0.15, power=0.8, tested=2, predictors=5)")
 def sample_size(
     *, f2: float, power: float = 0.8, tested: int = 1, predictors: int | None = None, alpha: float = 0.05
 ) -> int:
@@ -74,6 +77,7 @@ def sample_size(
     return sizes[first]
 
 
+@called_as("lk.simulate_f(f2=0.15, n=60, tested=2, predictors=5, draws=10_000, seed=1)")
 def simulate_f(
     *,
     f2: float,

@@ -18,7 +18,8 @@ _DATE = re.compile(
 )
 _IDENTIFIER = re.compile(
     r"(?i:(.*[_. ])?id|id[_. ].*|pid|ppt"
-    r"|(participant|subject|subj|respondent)[_. ]?(id|no|nr|num|number|code)?)"
+    r"|(participant|subject|subj|respondent)[_. ]?(id|no|nr|num|number|code)?"
+    r"|(student|person|patient|case|record|row|response|user)[_. ]?(id|no|nr|num|number))"
     r"|.*[a-z](Id|ID)|Unnamed: 0"
 )
 _MISSING_WORDS = {"na", "n/a", "nan", "#n/a", "null", "?", "."}
@@ -107,7 +108,7 @@ def read_column(name: str, column: pd.Series, *, declared: bool = False) -> Valu
             f"data[{name!r}].dt.total_seconds()."
         )
     if kind.startswith(("date", "time", "period")):
-        raise _dates(name)
+        raise _dates(name, is_ambiguous=False)
     if kind == "complex" or (kind == "mixed" and not column.map(pd.api.types.is_scalar).all()):
         raise LabkitError(
             f"{name} holds neither real numbers nor text. Give each row one number or one label."
@@ -121,10 +122,14 @@ def _floats(column: pd.Series) -> np.ndarray:
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
-def _dates(name: str) -> LabkitError:
+def _dates(name: str, is_ambiguous: bool) -> LabkitError:
+    # Left to itself, pandas reads 03/04/2024 as the 4th of March.
+    order, caveat = (
+        (", dayfirst=True", " (If the month comes first, leave out dayfirst.)") if is_ambiguous else ("", "")
+    )
     return LabkitError(
         f"{name} holds dates or times, which a model cannot use as they are. For a trend, count days: "
-        f"when = pd.to_datetime(data[{name!r}]); data['days'] = (when - when.min()).dt.days. "
+        f"when = pd.to_datetime(data[{name!r}]{order}); data['days'] = (when - when.min()).dt.days.{caveat} "
         f"For one group a date, write factor({quoted(name)})."
     )
 
@@ -138,9 +143,10 @@ def _require_real_groups(name: str, groups: Groups, labels: pd.Index) -> None:
         return labels[np.argmax(groups.codes == position)]
 
     if 2 * sum(bool(_DATE.fullmatch(level)) for level in levels) > len(levels):
-        raise _dates(name)
+        raise _dates(name, is_ambiguous=any(re.match(r"\d\d?[-/.]\d", level) for level in levels))
     words = [position for position, level in enumerate(levels) if not _NUMBER.fullmatch(level)]
-    if levels and 2 * len(words) <= len(levels):
+    present = groups.codes[groups.codes >= 0]
+    if levels and (2 * len(words) <= len(levels) or 2 * np.isin(present, words).sum() < len(present)):
         text = f"data[{name!r}]"
         if any("," in level for level in levels):
             mend = "Open the file with lk.read, which understands commas in numbers."
@@ -178,17 +184,18 @@ def require_not_identifier(name: str, column: pd.Series, values: Values) -> None
     """Refuse a predictor that only says who is who."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return
+    leave_out = f"Leave it out (after a dot, write . - {quoted(name)})"
     if isinstance(values, Groups):
         if len(values.levels) > max(5, (values.codes >= 0).sum() / 2):
             raise LabkitError(
                 f"{name} has {len(values.levels):,} different values in {len(column):,} rows, so it looks "
-                "like an ID or free text, not a set of groups. Leave it out, or insist with "
+                f"like an ID or free text, not a set of groups. {leave_out}, or insist with "
                 f"factor({quoted(name)})."
             )
     elif _IDENTIFIER.fullmatch(name):
         numbers = np.unique(values[~np.isnan(values)])
         if len(numbers) > 2 and (numbers == numbers.round()).all():
             raise LabkitError(
-                f"{name} looks like an ID, whose size means nothing. Leave it out. If it marks groups, write "
+                f"{name} looks like an ID, whose size means nothing. {leave_out}. If it marks groups, write "
                 f"factor({quoted(name)}); if it really is a quantity, write I({quoted(name)})."
             )

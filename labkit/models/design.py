@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.data.frames import column_names, find_column, require_frame
+from labkit.data.frames import column_names, require_frame
 from labkit.errors import LabkitError, counted, listing
 from labkit.models.coding import Factor, code_factors, needs_every_level, require_level
 from labkit.models.columns import Groups, Values, is_missing, require_not_identifier
-from labkit.models.formula import Formula, Term, read_formula, with_backticks
+from labkit.models.formula import Formula, Term
+from labkit.models.functions import width_of
+from labkit.models.inputs import formula_and_data, own_copy
 from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
 
@@ -56,10 +58,10 @@ class Design:
     def encode(self, new: Any) -> np.ndarray:
         """The design matrix for new rows. A row with a missing predictor is all NaN."""
         new = require_frame(new)
-        needed = [column for variable in self.formula.variables.values() for column in variable.columns]
-        if absent := [column for column in dict.fromkeys(needed) if column not in column_names(new)]:
+        needed = self.formula.predictor_columns
+        if absent := [column for column in needed if column not in column_names(new)]:
             raise LabkitError(f"The new data need a value for every predictor, and lack {listing(absent)}.")
-        variables = Variables(_own_copy(new, needed), dict(self.learnt))
+        variables = Variables(own_copy(new, needed), dict(self.learnt))
         values: dict[str, Values] = {}
         for label, variable in self.formula.variables.items():
             if label in self.factors:
@@ -80,7 +82,12 @@ def build_design(
     coding: Any = None,
     reference: Any = None,
 ) -> Design:
-    formula, data = _formula_and_data(text, data)
+    formula, data = formula_and_data(text, data)
+    # Refuse before any work if the numeric terms alone are too many. Levels are counted later.
+    widths = {label: width_of(variable) for label, variable in formula.variables.items()}
+    _require_size(
+        len(data), {term: math.prod(map(widths.__getitem__, term)) for term in _with_intercept(formula)}
+    )
     variables = Variables(data)
     y = read_outcome(variables, formula.outcome)
     values = {label: variables.values(variable) for label, variable in formula.variables.items()}
@@ -104,33 +111,6 @@ def build_design(
     factors = code_factors(formula, levels, coding, reference)
     matrix, names, terms = _build_matrix(formula, factors, values, int(used.sum()))
     return Design(formula, data, used, y[used], matrix, names, terms, factors, values, variables.learnt)
-
-
-def _formula_and_data(text: Any, data: Any) -> tuple[Formula, pd.DataFrame]:
-    if not isinstance(text, str):
-        if isinstance(data, str) and "~" in data:
-            raise LabkitError(f"The formula comes first and the data second: ({data!r}, data).")
-        raise LabkitError('The first argument must be a formula, in quotes, as in lk.lm("y ~ x", data).')
-    if data is None:
-        raise LabkitError(f"The data are missing. Give them after the formula: ({text!r}, data).")
-    data = require_frame(data)
-    names = column_names(data)
-    try:
-        formula = read_formula(text, names)
-        return formula, _own_copy(data, formula.columns)
-    except LabkitError:
-        if (mended := with_backticks(text, names)) != text:
-            raise LabkitError(
-                f"A column's name with spaces or symbols needs backticks: {mended!r}."
-            ) from None
-        raise
-
-
-def _own_copy(data: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    columns = list(dict.fromkeys(columns))
-    copy = data.take([find_column(data, column) for column in columns], axis=1).copy()
-    copy.columns = pd.Index(columns, dtype=object)
-    return copy
 
 
 def gaps_in(column: pd.Series) -> np.ndarray:
@@ -170,18 +150,22 @@ def _on_fitted_levels(label: str, values: Values, factor: Factor) -> Groups:
     return Groups(np.array([*places, -1])[values.codes], factor.levels)
 
 
+def _with_intercept(formula: Formula) -> list[Term]:
+    return [()] * formula.intercept + list(formula.terms)
+
+
 def _build_matrix(
     formula: Formula, factors: Mapping[str, Factor], values: Mapping[str, Values], n: int
 ) -> tuple[np.ndarray, tuple[str, ...], tuple[Term, ...]]:
     every_level = needs_every_level(formula, factors)
-    terms = [()] * formula.intercept + list(formula.terms)
+    terms = _with_intercept(formula)
 
     def part_names(term: Term, label: str) -> list[str]:
         its_values = values[label]
         if isinstance(its_values, Groups):
             levels = its_values.levels if (term, label) in every_level else factors[label].coded_levels
             return [f"{label}[{level}]" for level in levels]
-        width = its_values.size // n
+        width = part_width(term, label)
         return [label] if width == 1 else [f"{label}[{degree + 1}]" for degree in range(width)]
 
     def part_column(term: Term, label: str, position: int) -> np.ndarray:
@@ -192,8 +176,13 @@ def _build_matrix(
             return its_values.codes == position
         return codings[label][:, position][its_values.codes]
 
+    def part_width(term: Term, label: str) -> int:
+        if isinstance(its_values := values[label], Groups):
+            return len(its_values.levels) - ((term, label) not in every_level)
+        return its_values.size // n
+
+    _require_size(n, {term: math.prod(part_width(term, label) for label in term) for term in terms})
     parts = {term: [part_names(term, label) for label in term] for term in terms}
-    _require_size(n, {term: math.prod(map(len, its_parts)) for term, its_parts in parts.items()})
     codings = {label: factor.matrix for label, factor in factors.items()}
     # As in R, the first variable of an interaction changes fastest.
     columns = [
@@ -204,7 +193,8 @@ def _build_matrix(
     matrix = np.ones((n, len(columns)), order="F")
     for column, (term, positions) in zip(matrix.T, columns, strict=True):
         for label, position in zip(term, positions, strict=True):
-            column *= part_column(term, label, position)
+            with np.errstate(over="ignore", invalid="ignore"):  # the solver refuses an overflow
+                column *= part_column(term, label, position)
     names = [
         ":".join(map(list.__getitem__, parts[term], positions)) or "Intercept" for term, positions in columns
     ]
@@ -218,7 +208,7 @@ def _require_size(n: int, widths: Mapping[Term, int]) -> None:
     total, widest = sum(widths.values()), max(widths, key=widths.__getitem__)
     if total > MOST_COEFFICIENTS or n * total > MOST_CELLS:
         raise LabkitError(
-            f"This model needs {total:,} coefficients ({widths[widest]:,} for "
+            f"This model needs at least {total:,} coefficients ({widths[widest]:,} for "
             f"{':'.join(widest) or 'the intercept'}) on {n:,} rows. The limits are {MOST_COEFFICIENTS:,} "
             f"coefficients and {MOST_CELLS:,} rows × coefficients. Use fewer terms or levels, or a sample of "
             "the rows."

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from labkit.errors import LabkitError
+from labkit.errors import LabkitError, did_you_mean
 from labkit.models.functions import require_known_functions
 from labkit.models.syntax import Expression, parse, quoted
 
 MOST_TERMS = 2000
+MOST_PRODUCTS = 500_000  # of pairs of terms, while expanding one formula
 
 Term = tuple[str, ...]  # the labels of the variables that it multiplies
 _Terms = list[frozenset[str]]
@@ -27,8 +28,11 @@ class Formula:
     @property
     def columns(self) -> list[str]:
         """The columns of the data that it reads, the outcome's first."""
-        expressions = [self.outcome, *self.variables.values()]
-        return list(dict.fromkeys(column for expression in expressions for column in expression.columns))
+        return list(dict.fromkeys([*self.outcome.columns, *self.predictor_columns]))
+
+    @property
+    def predictor_columns(self) -> list[str]:
+        return list(dict.fromkeys(column for each in self.variables.values() for column in each.columns))
 
 
 def read_formula(text: str, columns: Sequence[str]) -> Formula:
@@ -37,7 +41,7 @@ def read_formula(text: str, columns: Sequence[str]) -> Formula:
     for side in (outcome, right):
         require_known_functions(side)
     _require_outcome(outcome)
-    expansion = _Expansion([column for column in columns if column not in outcome.columns])
+    expansion = _Expansion(columns, outcome.columns)
     terms = sorted(expansion.terms(right), key=len)
     order = {label: position for position, label in enumerate(expansion.variables)}
     used = frozenset().union(*terms)
@@ -66,11 +70,13 @@ def with_backticks(text: str, columns: Sequence[str]) -> str:
     awkward = [re.escape(column) for column in awkward if re.search(r"[^\W\d]", column)]
     if not awkward:
         return text
-    pattern = rf"`[^`]*`|(?<!\w)(['\"]?)({'|'.join(awkward)})\1(?!\w)"
+    pattern = rf"`[^`]*`|(?<!\w)(['\"‘“]?)({'|'.join(awkward)})(?:[’”]|\1)(?!\w)"
     return re.sub(pattern, lambda match: f"`{match[2]}`" if match[2] else match[0], text)
 
 
 def _require_outcome(outcome: Expression) -> None:
+    if outcome.kind == "operator" and outcome.value == ":":
+        raise LabkitError("A model has one outcome, on the left of the ~. Interactions go on the right.")
     if outcome.kind == "string":
         raise LabkitError(f"Write the outcome without quotes: {quoted(outcome.value)}.")
     if not outcome.columns or any(node.kind == "dot" for node in outcome.walk()):
@@ -83,18 +89,16 @@ def _unique(terms: Iterable[frozenset[str]]) -> _Terms:
         found[term] = None
         if len(found) > MOST_TERMS:
             raise LabkitError(
-                f"The formula expands to over {MOST_TERMS:,} terms. Ask for fewer interactions."
+                f"The formula expands to over {MOST_TERMS:,} terms. Ask for fewer predictors or interactions."
             )
     return list(found)
 
 
-def _interact(left: _Terms, right: _Terms) -> _Terms:
-    return _unique(a | b for a in left for b in right)
-
-
 class _Expansion:
-    def __init__(self, other_columns: list[str]) -> None:
-        self.other_columns = other_columns
+    def __init__(self, columns: Sequence[str], outcome_columns: list[str]) -> None:
+        self.columns = columns
+        self.other_columns = [column for column in columns if column not in outcome_columns]
+        self.products = 0
         self.variables: dict[str, Expression] = {}
         self.intercept = True
 
@@ -102,6 +106,8 @@ class _Expansion:
         match node.kind, node.value:
             case "bracket", _:
                 return self.terms(node.parts[0], adding)
+            case "dot", _ if not self.other_columns:
+                raise LabkitError("The . stands for every other column, and the data have no others.")
             case "dot", _:
                 return _unique(self.variable(Expression("column", column)) for column in self.other_columns)
             case "number", "0" | "1":
@@ -127,6 +133,11 @@ class _Expansion:
                     f"({node.text}) is a random effect, and mixed models are beyond this course. "
                     "If people have several rows each, average them to one row a person first."
                 )
+            case "operator", "&":
+                raise LabkitError(
+                    f"Join predictors with +, not &: {node.parts[0].text} + {node.parts[1].text}. For the rows "
+                    f"where both are true, write I({node.text})."
+                )
             case "operator", _ if any(
                 part.value in _FORMULA_OPERATORS for part in node.parts if part.parts[1:]
             ):
@@ -137,6 +148,14 @@ class _Expansion:
             raise LabkitError(f"{node.text} uses no column of the data, so it cannot be a predictor.")
         return [self.variable(node)]
 
+    def interact(self, left: _Terms, right: _Terms) -> _Terms:
+        self.products += len(left) * len(right)
+        if self.products > MOST_PRODUCTS:
+            raise LabkitError(
+                "The formula crosses too many terms with each other. Ask for fewer interactions."
+            )
+        return _unique(a | b for a in left for b in right)
+
     def variable(self, node: Expression) -> frozenset[str]:
         if self.variables.setdefault(node.label, node) != node:
             raise LabkitError(f"{node.label} is both a column and a calculation here. Rename the column.")
@@ -146,11 +165,19 @@ class _Expansion:
         kept = self.terms(node.parts[0], adding) if len(node.parts) == 2 else []
         seen = set(self.variables)
         removed = self.terms(node.parts[-1], not adding)
-        if set(self.variables) - seen:
-            absent = node.parts[-1].text
+        for label in [label for label in self.variables if label not in seen]:
+            absent = self.variables[label]
+            for column in absent.columns:
+                if column not in self.columns:
+                    advice = did_you_mean(column, self.columns) or " Check its spelling."
+                    raise LabkitError(f"The table has no column called {column!r} to remove.{advice}")
+            if absent.kind == "column" and label not in self.other_columns:
+                continue  # y ~ . - y is needless, but clear
+            first = self.variables[min(kept[-1])].text if kept else ""
             raise LabkitError(
-                f"In a formula, - removes a term, and {absent} is not there to remove. "
-                f"For a difference write I(x - {absent}); to add it as a predictor write + {absent}."
+                f"In a formula, - removes a term, and {absent.text} is not there to remove. For arithmetic "
+                f"write I({f'{first} - ' if first else '-'}{absent.text}); to add it as a predictor write "
+                f"+ {absent.text}."
             )
         return [term for term in kept if term not in removed]
 
@@ -162,8 +189,8 @@ class _Expansion:
                 f"In a formula, ^ crosses terms and does no arithmetic. For the power, write I({node.text})."
             )
         crossed = terms
-        for _ in range(1, min(int(exponent.text), len(terms))):
-            crossed = _interact(terms, crossed)
+        for _ in range(1, min(int(exponent.text), len(terms), len(frozenset().union(*terms)))):
+            crossed = self.interact(terms, crossed)
         return crossed
 
     def product(self, node: Expression, adding: bool) -> _Terms:
@@ -178,9 +205,9 @@ class _Expansion:
             raise LabkitError(f"{node.text} is not a square in a formula. Write I({node.parts[0].text}^2).")
         match node.value:
             case "*":
-                return _unique([*left, *right, *_interact(left, right)])
+                return _unique([*left, *right, *self.interact(left, right)])
             case "/":
-                return _unique([*left, *_interact([reduce(frozenset.union, left)], right)])
+                return _unique([*left, *self.interact([reduce(frozenset.union, left)], right)])
             case "%in%":
-                return _interact(left, [reduce(frozenset.union, right)])
-        return _interact(left, right)
+                return self.interact(left, [reduce(frozenset.union, right)])
+        return self.interact(left, right)

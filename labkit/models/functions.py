@@ -5,6 +5,8 @@ import numpy as np
 from labkit.errors import LabkitError, closest, listing
 from labkit.models.syntax import Expression, quoted
 
+MOST_DEGREE = 25
+
 # Each function's arguments after the first, with their defaults.
 OPTIONS: dict[str, dict[str, float]] = {
     "I": {}, "factor": {}, "log": {"base": np.e}, "log2": {}, "log10": {}, "sqrt": {}, "exp": {}, "abs": {},
@@ -12,9 +14,9 @@ OPTIONS: dict[str, dict[str, float]] = {
 }  # fmt: skip
 
 _OUR_SPELLING = {
-    "C": "factor", "c": "factor", "as.factor": "factor", "ordered": "factor", "as.character": "factor",
+    "C": "factor", "as.factor": "factor", "ordered": "factor", "as.character": "factor",
     "ln": "log", "standardize": "scale", "standardise": "scale", "zscore": "scale", "centre": "center",
-    "absolute": "abs",
+    "absolute": "abs", "c": "factor",
 }  # fmt: skip
 _BEYOND = ("s", "te", "ns", "bs", "cr", "cc", "offset", "Error", "cbind", "Surv", "strata")
 _LEVELS = 'To choose the reference level, pass reference={"group": "control"} to lk.lm.'
@@ -34,7 +36,15 @@ def _advice(call: Expression) -> str:
     first = call.parts[0].text if call.parts else "x"
     if function == "Q" and call.parts:
         return f"Put the name in backticks: {quoted(call.parts[0].value)}."
-    if function == "relevel":
+    if function == "c" and (len(call.parts) != 1 or not call.columns):
+        return "To pick out several values, write I(x == 1 | x == 2)."
+    if function == "ifelse":
+        return f"For two groups, write I({first})."
+    if function == "interaction":
+        return f"Write {':'.join(part.text for part in call.parts) or 'a:b'}."
+    if function in ("as.numeric", "as.integer", "float", "int"):
+        return f"Convert the column first, with pd.to_numeric, then write {first}."
+    if function in ("relevel", "Treatment"):
         return _LEVELS
     if function in _BEYOND:
         return "That kind of model is beyond this course."
@@ -68,7 +78,17 @@ def options_of(call: Expression) -> dict[str, float]:
             }.get(call.value, f"Write {call.value}({call.parts[0].text}).")
             raise LabkitError(f"labkit cannot use {part.text!r} in {call.text}. {usage}")
         options[key] = float(value.value)
+    if options.get("base") in (0, 1):
+        raise LabkitError(f"A logarithm cannot have that base. Write log({call.parts[0].text}, base = 2).")
     return options
+
+
+def width_of(variable: Expression) -> int:
+    """How many columns of numbers a variable makes."""
+    degrees = (
+        options_of(node)["degree"] for node in variable.walk() if (node.kind, node.value) == ("call", "poly")
+    )
+    return int(min(max([1, *degrees]), MOST_DEGREE))
 
 
 def learn_scale(x: np.ndarray, center: float, scale: float) -> tuple[float, float]:

@@ -51,6 +51,9 @@ def solve(x: np.ndarray, y: np.ndarray) -> Solution:
     # Go through the columns in order, dropping each one that the earlier ones already determine.
     kept, rank, reduced = np.ones(len(lengths), dtype=bool), 0, unit
     for column in range(len(lengths)):
+        if rank == len(y):  # as many coefficients as rows: no later column can add anything
+            kept[column:], reduced = False, np.delete(reduced, np.s_[rank:-1], axis=1)
+            break
         if _adds_information(reduced, rank):
             rank += 1
         else:

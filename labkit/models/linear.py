@@ -13,6 +13,7 @@ from labkit.models.columns import Groups
 from labkit.models.design import build_design
 from labkit.models.least_squares import ROUNDING, solve
 from labkit.models.model import Model
+from labkit.models.slips import called_as
 from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
 from labkit.tables import Block, Note, Table, Title
@@ -95,6 +96,7 @@ class LinearModel(Model):
             | {"ci_low": estimate - margin, "ci_high": estimate + margin}
         )
 
+    @called_as('model.predict({"age": [20, 40]}, interval="confidence")')
     def predict(self, new: Any = None, interval: str = "confidence") -> pd.DataFrame:
         """Predict the outcome, with 95% intervals.
 
@@ -119,7 +121,8 @@ class LinearModel(Model):
         return pd.DataFrame({"fit": fit, "low": fit - margin, "high": fit + margin}, labels)
 
     def refit(self, rows: np.ndarray) -> "LinearModel":
-        return lm(self.formula, self.layout.data.iloc[rows], **self.coding_arguments(rows))
+        # Not from the formula's text: a dot would stand for fewer columns in the model's own copy of the data.
+        return _fit(self.layout.formula, self.layout.data.iloc[rows], **self.coding_arguments(rows))
 
     def blocks(self) -> list[Block]:
         notes = [*self.coding_notes(), *self.not_estimable_notes()]
@@ -146,6 +149,7 @@ class LinearModel(Model):
         return f"*R*² = {proportion(self.r2)}, adjusted *R*² = {proportion(self.adj_r2)}. {spread} {test}."
 
 
+@called_as('lk.lm("y ~ x + z", data)', too_many="lm takes one formula, in quotes, and then the data.")
 def lm(
     formula: str,
     data: pd.DataFrame | None = None,
@@ -170,6 +174,10 @@ def lm(
     --------
     >>> model = lm("health ~ age + sex", load("big_five"))
     """
+    return _fit(formula, data, coding, reference)
+
+
+def _fit(formula: Any, data: Any, coding: Any, reference: Any) -> LinearModel:
     design = build_design(formula, data, _numeric_outcome, coding, reference)
     model = LinearModel(design, solve(design.matrix, design.y))
     if model.df_residual < 1:

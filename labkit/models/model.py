@@ -1,8 +1,9 @@
 """What every fitted model has: its rows, its design matrix and the notes that go under its table."""
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from labkit.models.columns import Groups
 from labkit.models.design import Design
 from labkit.models.formula import Term
 from labkit.models.least_squares import Solution, weighted_sums
+from labkit.models.slips import refuse_foreign_attribute
 from labkit.tables import Shown
 from labkit.wording import as_text, literal, name
 
@@ -22,6 +24,12 @@ from labkit.wording import as_text, literal, name
 class Model(Shown):
     layout: Design
     solution: Solution
+
+    if not TYPE_CHECKING:  # or a type checker would accept any attribute
+
+        def __getattr__(self, attribute: str) -> Any:
+            refuse_foreign_attribute(attribute)
+            return object.__getattribute__(self, attribute)
 
     @property
     def formula(self) -> str:
@@ -77,6 +85,12 @@ class Model(Shown):
 
     def _predict(self, new: Any, sigma: float) -> tuple[np.ndarray, np.ndarray, pd.Index]:
         """The linear predictor for each new row, its standard error, and the rows' labels."""
+        if not (new is None or isinstance(new, pd.DataFrame | Mapping)):
+            columns = self.layout.formula.predictor_columns
+            example = ", ".join(f"{column!r}: [...]" for column in columns[:6])
+            raise LabkitError(
+                f"Give the new values under their columns' names: model.predict({{{example}}})."
+            )
         new = self.layout.rows if new is None else require_frame(new)
         matrix = self.layout.encode(new)
         fit, se = weighted_sums(self.solution, matrix, sigma)
@@ -97,7 +111,8 @@ class Model(Shown):
         if not dropped:
             return f"{counted(self.n, 'row')} used; none dropped."
         gaps = ", ".join(f"{name(column)} {count:,}" for column, count in self.layout.missing.items())
-        return f"{counted(self.n, 'row')} used; {dropped:,} dropped for missing values ({gaps})."
+        overlap = "; some rows lack more than one" * (sum(self.layout.missing.values()) > dropped)
+        return f"{counted(self.n, 'row')} used; {dropped:,} dropped for missing values ({gaps}{overlap})."
 
     def coding_notes(self) -> list[str]:
         notes, every_level = [], needs_every_level(self.layout.formula, self.layout.factors)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from labkit.errors import LabkitError
 
+MOST_CHARACTERS = 100_000
 MOST_TOKENS = 4000
 MOST_DEPTH = 120
 
@@ -37,12 +38,17 @@ _STRAY = {
     "~": "A formula has one ~, with the outcome on its left and the predictors on its right.",
     "`": "A backtick needs a partner, as in `sleep hrs`.",
     ")": "Check that each bracket has a partner and something inside it.",
-    "×": "Write * for an interaction with its main effects.",
-    "−": "Type the minus sign as a plain hyphen, -.",
-    "–": "Type the minus sign as a plain hyphen, -.",
+    "|": "Write | once for 'or'. Random effects, such as (x || id), are beyond this course.",
+    "&": "Join predictors with +. Inside I(), write & once for 'and'.",
     "{": "Write arithmetic inside I(), as in I(x + z).",
     "%": "The operators are + - * / : ^ and %in%.",
 }
+# What word processors and slides put in place of the keys that were typed.
+_TYPESET = {
+    **dict.fromkeys("˜∼～⁓〜", "~"), **dict.fromkeys("−–—‐‑‒－", "-"), **dict.fromkeys("“”„", '"'),
+    **dict.fromkeys("‘’‚", "'"), **dict.fromkeys("×∗·⋅＊", "*"), **dict.fromkeys("\u200b\u2060\ufeff\u00ad", ""),
+    "´": "`", "ˆ": "^", "÷": "/", "＋": "+", "（": "(", "）": ")", "：": ":", "≤": "<=", "≥": ">=", "≠": "!=",
+}  # fmt: skip
 
 
 def quoted(column: str) -> str:
@@ -94,10 +100,25 @@ class Expression:
         return list(dict.fromkeys(node.value for node in self.walk() if node.kind == "column"))
 
 
+def as_typed(formula: str) -> str:
+    """The formula with keyboard symbols for typeset ones, except inside backticks and straight quotes."""
+    pattern = rf"""`[^`]*`|"[^"]*"|'[^']*'|[{"".join(_TYPESET)}]"""
+    typed = re.sub(pattern, lambda match: _TYPESET.get(match[0], match[0]), formula)
+    return re.sub(r"""^\s*(["'])([^"']*~[^"']*)\1\s*$""", r"\2", typed) if typed != formula else formula
+
+
+def require_short(formula: str) -> None:
+    if len(formula) > MOST_CHARACTERS or len(_TOKEN.findall(formula)) > MOST_TOKENS:
+        raise LabkitError(
+            f"The formula is too long: the limits are {MOST_TOKENS:,} names and symbols, and "
+            f"{MOST_CHARACTERS:,} characters. For every other column, write y ~ ."
+        )
+
+
 def parse(formula: str) -> tuple[Expression, Expression]:
     """The left and right sides of a formula."""
     if "~" not in formula:
-        mended = re.sub(r"(?<![=!<>])=(?!=)|[˜∼～]", "~", formula, count=1)
+        mended = re.sub(r"<-|(?<![=!<>])=(?!=)", "~", formula, count=1)
         example = mended if "~" in mended else "outcome ~ predictor"
         raise LabkitError(f"A formula needs a ~ between the outcome and the predictors: write {example!r}.")
     reader = _Reader(formula)
@@ -115,10 +136,6 @@ class _Reader:
         self.formula = formula
         matches = _TOKEN.finditer(unicodedata.normalize("NFC", formula))
         tokens = [(match.lastgroup or "", match[match.lastgroup or 0]) for match in matches]
-        if len(tokens) > MOST_TOKENS:
-            raise LabkitError(
-                f"The formula has over {MOST_TOKENS:,} parts. For every other column, write y ~ ."
-            )
         self.tokens = [("symbol", "^") if token == ("symbol", "**") else token for token in tokens]
         self.tokens.append(("symbol", ""))
         self.at = 0
@@ -139,6 +156,8 @@ class _Reader:
                 f"The formula {self.formula!r} stops too soon. Finish its last term and close any bracket. "
                 "A model with no predictors is written y ~ 1."
             )
+        if (kind, text) == ("symbol", "=") and self.tokens[self.at + 1] == ("symbol", "~"):
+            return LabkitError(f"Write ~ alone, with no =: {re.sub('= *~', '~', self.formula)!r}.")
         usual = "Join terms with +, and put backticks round a name with spaces or symbols: `sleep hrs`."
         advice = _STRAY.get(text, usual) if kind == "symbol" else usual
         return LabkitError(f"labkit cannot read the {text!r} in the formula {self.formula!r}. {advice}")
@@ -149,6 +168,11 @@ class _Reader:
             operator = self.tokens[self.at][1]
             if operator == "!" or BINDING.get(operator, 0) <= above:
                 break
+            if left.kind == "operator" and BINDING[left.value] == BINDING[operator] == BINDING["<"]:
+                raise LabkitError(
+                    f"The formula {self.formula!r} chains two comparisons. Join them with &, as in "
+                    "I(age > 18 & age < 65)."
+                )
             self.at += 1
             right = self.expression(
                 BINDING[operator] - (operator == "^"), depth + 1

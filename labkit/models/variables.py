@@ -10,9 +10,8 @@ import pandas as pd
 from labkit.errors import LabkitError, counted, listing
 from labkit.models import functions
 from labkit.models.columns import Groups, Values, as_groups, level_name, read_column
+from labkit.models.functions import MOST_DEGREE
 from labkit.models.syntax import Expression
-
-MOST_DEGREE = 25
 
 _ARITHMETIC: dict[str, np.ufunc] = {
     "+": np.add,
@@ -102,11 +101,15 @@ class Variables:
         return np.where(missing, np.nan, result)
 
     def arithmetic(self, node: Expression) -> np.ndarray:
-        operands = [self.numbers(part) for part in node.parts]
-        if len(operands) == 1:
-            return -operands[0] if node.value == "-" else operands[0]
-        with np.errstate(all="ignore"):
-            return self.defined(node, reduce(_ARITHMETIC[node.value], operands), *operands)
+        result = self.numbers(node.parts[0])
+        if len(node.parts) == 1:
+            return -result if node.value == "-" else result
+        for operand in map(
+            self.numbers, node.parts[1:]
+        ):  # one at a time, so that a long sum needs no more memory
+            with np.errstate(all="ignore"):
+                result = self.defined(node, _ARITHMETIC[node.value](result, operand), result, operand)
+        return result
 
     def comparison(self, node: Expression) -> np.ndarray:
         column, constant = sorted(node.parts, key=lambda part: part.kind == "string")
@@ -116,17 +119,24 @@ class Variables:
         if node.value not in ("==", "!="):
             raise LabkitError(f"In {node.text}, text can be compared only with == or !=.")
         values = self.values(column)
-        groups = values if isinstance(values, Groups) else as_groups(values)
+        groups = values if isinstance(values, Groups) else as_groups(self.numbers(column))
         levels = self.remember(f"levels of {column.text}", lambda: groups.levels)
         for level in (constant.value, *groups.rows(groups.codes >= 0).levels):
-            if level not in levels:
+            if level_name(level) not in levels:
                 raise LabkitError(f"{column.label} has no level {level!r}. Its levels are {listing(levels)}.")
         answers = [(level == level_name(constant.value)) == (node.value == "==") for level in groups.levels]
         return np.array([*answers, np.nan])[groups.codes]
 
     def logic(self, node: Expression) -> np.ndarray:
+        operands = [self.numbers(part) for part in node.parts]
+        for part, operand in zip(node.parts, operands, strict=True):
+            if not np.isin(operand[~np.isnan(operand)], (0, 1)).all():
+                raise LabkitError(
+                    f"In {node.text}, {node.value} needs something true or false, and {part.text} is not. "
+                    "Write each comparison in full, as in I(x == 1 | x == 2)."
+                )
         # With unknown as one half, and is the minimum and or the maximum, so FALSE & NA is FALSE as in R.
-        sides = [np.where(np.isnan(side), 0.5, side != 0) for side in map(self.numbers, node.parts)]
+        sides = [np.where(np.isnan(side), 0.5, side != 0) for side in operands]
         truth = (
             1 - sides[0] if node.value == "!" else (np.min if node.value == "&" else np.max)(sides, axis=0)
         )
