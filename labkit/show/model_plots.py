@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from labkit.errors import LabkitError
@@ -10,21 +11,13 @@ from labkit.inference.f_test import sum_of_squares
 from labkit.models.linear import LinearModel
 from labkit.show import colours
 from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import picture
-from labkit.wording import name, proportion
+from labkit.show.plot_kinds import model_plot
+from labkit.show.squares import require_intercept
+from labkit.wording import name
 
 MOST_POINTS = 20_000
 MOST_SEGMENTS = 300
-
-
-@picture.register
-def plot_model(model: LinearModel, kind: str = "fit") -> Plot:
-    """`kind` is "fit" or "squares"."""
-    if kind == "fit":
-        return plot_fit(model)
-    if kind == "squares":
-        return plot_squares(model)
-    raise LabkitError(f'A model can be drawn as "fit" or "squares", not {kind!r}.')
+CURVE_POINTS = 200
 
 
 def scatter(axes: Axes, x: Any, y: Any, colour: str = colours.DATA, **style: Any) -> None:
@@ -46,27 +39,85 @@ def _horizontal(model: LinearModel) -> tuple[np.ndarray, str]:
     return model.fitted.to_numpy(), f"fitted {model.outcome}"
 
 
-def plot_fit(model: LinearModel) -> Plot:
-    x, label = _horizontal(model)
-    plot, axes = new_plot(
-        f"{name(model.outcome)} against {name(label)}, with the fit. *R*² = {proportion(model.r2)}."
+def along(model: LinearModel, column: str, held: dict[str, Any]) -> pd.DataFrame:
+    """New rows that run across one predictor's range, with the other predictors at their `held` values."""
+    x = model.layout.rows[column].to_numpy(dtype=float)
+    # Quantiles add detail where the data crowd, which is where a logarithm bends.
+    steps = np.linspace(0, 1, CURVE_POINTS)
+    grid = pd.DataFrame(
+        {column: np.union1d(np.linspace(x.min(), x.max(), CURVE_POINTS), np.quantile(x, steps))} | held
     )
+    try:
+        model.layout.encode(grid)
+    except LabkitError:  # such as 1 / x, which has no value between the negative and the positive scores
+        return pd.DataFrame({column: np.unique(x)} | held)
+    return grid
+
+
+def _line(model: LinearModel) -> tuple[np.ndarray, np.ndarray]:
+    if column := only_predictor(model):
+        grid = along(model, column, {})
+        return grid[column].to_numpy(), model.layout.encode(grid) @ np.nan_to_num(model.solution.estimates)
+    ends = np.array([model.fitted.min(), model.fitted.max()])
+    return ends, ends
+
+
+def _some_rows(model: LinearModel) -> tuple[np.ndarray, str]:
+    """As many rows as can be told apart, and a sentence if that is not all of them."""
+    shown = np.linspace(0, model.n - 1, min(model.n, MOST_SEGMENTS)).astype(int)
+    return shown, f" Only {MOST_SEGMENTS} of the rows are drawn." * (model.n > MOST_SEGMENTS)
+
+
+def _fit_in_words(model: LinearModel) -> str:
+    outcome = name(model.outcome)
+    if not (column := only_predictor(model)):
+        return f"Observed against fitted {outcome}. A case on the line is predicted exactly."
+    x, y = _line(model)
+    rises = np.diff(y)
+    course = "rises" if (rises >= 0).all() else "falls" if (rises <= 0).all() else "rises and falls"
+    is_straight = np.abs(np.interp(x, x[[0, -1]], y[[0, -1]]) - y).max() <= 1e-6 * np.ptp(y)
+    if np.ptp(y) <= 1e-9 * np.ptp(model.layout.y):
+        course, is_straight = "is flat", True
+    shape = "line" if is_straight else "curve"
+    return f"{outcome} against {name(column)}, with the least-squares {shape}, which {course}."
+
+
+@model_plot("fit")
+def plot_fit(model: LinearModel) -> Plot:
+    """The data and the fit. With several predictors, the fitted values stand in for them."""
+    x, label = _horizontal(model)
+    plot, axes = new_plot(f"{_fit_in_words(model)} The dots are the {model.n:,} rows used.")
     scatter(axes, x, model.y)
-    order = np.argsort(x)
-    axes.plot(x[order], model.fitted.to_numpy()[order], color=colours.MODEL)
+    axes.plot(*_line(model), color=colours.MODEL)
     axes.set(xlabel=wrapped(label, 60), ylabel=wrapped(model.outcome))
     return plot
 
 
+@model_plot("residuals")
+def plot_residuals(model: LinearModel) -> Plot:
+    """The fit, with each case's distance from it."""
+    (x, label), y, fitted = _horizontal(model), model.layout.y, model.fitted.to_numpy()
+    shown, only_some = _some_rows(model)
+    plot, axes = new_plot(
+        f"{_fit_in_words(model)} Each upright stroke is a residual, observed minus predicted: positive above "
+        f"the fit and negative below it.{only_some}"
+    )
+    axes.vlines(
+        x[shown], fitted[shown], y[shown], color=colours.RESIDUAL, linewidth=2 if model.n < 40 else 0.9
+    )
+    scatter(axes, x[shown], y[shown], colours.NULL)
+    axes.plot(*_line(model), color=colours.MODEL)
+    axes.set(xlabel=wrapped(label, 60), ylabel=wrapped(model.outcome))
+    return plot
+
+
+@model_plot("squares")
 def plot_squares(model: LinearModel) -> Plot:
     """The three kinds of distance whose squares make the total, model and residual sums of squares."""
-    if not model.layout.formula.intercept:
-        raise LabkitError(
-            "The sums of squares add up around the mean only with an intercept. Remove the 0 or -1."
-        )
+    require_intercept(model)
     (x, label), y, fitted = _horizontal(model), model.layout.y, model.fitted.to_numpy()
     mean, order = np.full(model.n, y.mean()), np.argsort(x)
-    shown = np.linspace(0, model.n - 1, min(model.n, MOST_SEGMENTS)).astype(int)
+    shown, only_some = _some_rows(model)
     panels = (
         ("Total", "score to mean", y, mean, colours.DATA, model.tss),
         ("Model", "fit to mean", fitted, mean, colours.MODEL, model.r2 * model.tss),
@@ -76,8 +127,7 @@ def plot_squares(model: LinearModel) -> Plot:
     plot, all_axes = new_plot(
         "The dashed line is the mean and the solid line the fit. Squaring the upright distances and adding them "
         f"gives each sum of squares (SS): {total} in total, {explained} for the model and {residual} residual."
-        + f" Only {MOST_SEGMENTS} of the rows are drawn."
-        * (model.n > MOST_SEGMENTS),
+        + only_some,
         panels=3,
         sharey=True,
     )

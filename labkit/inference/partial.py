@@ -1,0 +1,46 @@
+"""One coefficient on its own: what is left of a predictor and the outcome once the rest are allowed for."""
+
+import numpy as np
+
+from labkit.errors import LabkitError
+from labkit.models.least_squares import solve, weighted_sums
+from labkit.models.linear import LinearModel
+from labkit.models.meaning import find_coefficient
+from labkit.models.model import Model
+from labkit.wording import as_text
+
+
+def estimated_coefficient(model: Model, wanted: object) -> str:
+    """The full name of a coefficient that the data can give."""
+    coefficient = find_coefficient(model.layout, wanted)
+    if not model.solution.kept[model.layout.names.index(coefficient)]:
+        raise LabkitError(
+            f"The data cannot give {coefficient}. {as_text(' '.join(model.not_estimable_notes()))} "
+            "Choose another coefficient, or remove that term."
+        )
+    return coefficient
+
+
+def stands_alone(model: Model, coefficient: str) -> bool:
+    """False if it also carries the share of a column that could not be estimated."""
+    weights = np.array([[each == coefficient for each in model.layout.names]], dtype=float)
+    return not np.isnan(weighted_sums(model.solution, weights, 1.0)[0][0])
+
+
+def left_over(model: LinearModel, coefficient: str) -> tuple[np.ndarray, np.ndarray]:
+    """The residuals of this coefficient's column, and of the outcome, on the model's other columns.
+
+    The slope of the second on the first is the coefficient itself.
+    """
+    matrix, column = model.layout.matrix, model.layout.names.index(coefficient)
+    others = matrix[:, model.solution.kept & (np.arange(matrix.shape[1]) != column)]
+
+    def residuals(values: np.ndarray) -> np.ndarray:
+        return values - others @ solve(others, values).estimates if others.size else values
+
+    return residuals(matrix[:, column]), residuals(model.layout.y)
+
+
+def simple_slope(x: np.ndarray, y: np.ndarray) -> float:
+    """The least-squares slope of y on x alone."""
+    return float((x - x.mean()) @ (y - y.mean()) / ((x - x.mean()) ** 2).sum())

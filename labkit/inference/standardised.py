@@ -1,0 +1,156 @@
+"""Standardised slopes: the same model, with its numeric variables measured in standard deviations."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, counted, listing
+from labkit.models.columns import Groups
+from labkit.models.design import Design, _build_matrix
+from labkit.models.functions import options_of
+from labkit.models.least_squares import solve
+from labkit.models.linear import LinearModel
+from labkit.models.meaning import parts_of
+from labkit.models.model import require_models
+from labkit.models.syntax import Expression
+from labkit.models.variables import Variables
+from labkit.tables import Block, Note, Shown, Table, Title
+from labkit.wording import literal, name, number
+
+B_STAR = "*b*" + literal("*")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Standardised(Shown):
+    """`model` is the student's own, and `refitted` is the same model of z-scores."""
+
+    model: LinearModel
+    refitted: LinearModel
+    units: pd.Series  # for each column, the product of the standard deviations that it was divided by
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """b* for each slope, with its standard error, t, p and 95% interval."""
+        return self.refitted.coefficients.iloc[1:]
+
+    @property
+    def sd_outcome(self) -> float:
+        return float(self.model.layout.y.std(ddof=1))
+
+    @property
+    def is_rescaled(self) -> pd.Series:
+        """Where b* is just b in new units. Elsewhere, centring has changed what the slope compares."""
+        rescaled = (self.model.coefficients["estimate"] * self.units / self.sd_outcome).iloc[1:]
+        return pd.Series(np.isclose(rescaled, self.table["estimate"], rtol=1e-7, atol=1e-10), rescaled.index)
+
+    @property
+    def recentred(self) -> list[str]:
+        return list(self.table.index[~self.is_rescaled & self.table["estimate"].notna()])
+
+    def notes(self) -> list[str]:
+        notes = []
+        if factors := self.model.layout.factors:
+            notes.append(
+                f"Groups ({listing(map(name, factors))}) are not standardised: their coefficients are "
+                "differences in standard deviations of the outcome."
+            )
+        if self.recentred:
+            notes.append(
+                "Products are formed after standardising, which moves each numeric variable's zero to its "
+                f"mean. That changes the comparison, and the test, for {listing(map(name, self.recentred))}."
+            )
+        return [*notes, "The 95% intervals treat the sample's standard deviations as known."]
+
+    def blocks(self) -> list[Block]:
+        return [
+            Title(f"Standardised slopes, {B_STAR}: {name(self.model.formula)}"),
+            Note(
+                "The outcome and the numeric predictors are in standard deviations, worked out on the "
+                f"{counted(self.model.n, 'row')} used."
+            ),
+            Table(self.table, {"statistic": number}),
+            Note(" ".join([*self.notes(), *self.model.coding_notes(), *self.model.not_estimable_notes()])),
+        ]
+
+
+def standardise(model: LinearModel) -> Standardised:
+    """Standardised slopes, b*: turn the outcome and each numeric predictor into z-scores, then refit.
+
+    Means and standard deviations come from the rows that the model used. A transformed predictor, such as
+    ``log(x)``, is standardised after its transformation. Interactions and powers are products of z-scores, and
+    are not standardised again. Categorical predictors keep their coding.
+
+    Examples
+    --------
+    >>> standardise(lm("health ~ age + N", load("big_five"))).table
+    """
+    require_models("standardise", (model,))
+    if not isinstance(model, LinearModel):
+        raise LabkitError("lk.standardise needs a linear model, from lk.lm.")
+    design, formula = model.layout, model.layout.formula
+    if not formula.intercept:
+        raise LabkitError(
+            "Standardising centres the variables, which needs an intercept. Remove the 0 or -1."
+        )
+    if not model.df_model:
+        raise LabkitError(f"{model.formula!r} has no slopes to standardise. Add a predictor to the formula.")
+
+    values, units = dict(design.values), {}
+    for label, its_values in design.values.items():
+        if not isinstance(its_values, Groups):
+            values[label], units[label] = _in_sds(design, label, its_values)
+    matrix = _build_matrix(formula, design.factors, values, model.n)[0]
+    y = z_scores(design.y)
+    refitted = LinearModel(replace(design, y=y, matrix=matrix, values=values), solve(matrix, y))
+    if refitted.df_model != model.df_model or abs(refitted.r2 - model.r2) > 1e-7:
+        raise LabkitError(
+            f"{model.formula!r} has a product without all of its lower-order terms, so standardising would "
+            "make it a different model. Include them, as x * z does for x:z."
+        )
+    return Standardised(model, refitted, _column_units(design, units))
+
+
+def z_scores(values: np.ndarray) -> np.ndarray:
+    return (values - values.mean(axis=0)) / values.std(axis=0, ddof=1)
+
+
+def _in_sds(design: Design, label: str, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A variable in standard deviations, and what each of its columns was divided by."""
+    variable, variables = design.formula.variables[label], Variables(design.data, dict(design.learnt))
+    if variable.kind == "call" and variable.value == "poly" and options_of(variable)["raw"]:
+        x, powers = values[:, :1], np.arange(1, values.shape[1] + 1)
+        return z_scores(x) ** powers, x.std(ddof=1) ** powers
+    elsewhere = {
+        column for each in design.formula.variables.values() if each != variable for column in each.columns
+    }
+    pieces = _multiplied(variable)
+    # Beside x, I(x^2) is a product. On its own, it is a transformed predictor like any other.
+    if len(pieces) > 1 and set(variable.columns) <= elsewhere:
+        columns = np.column_stack([variables.numbers(piece)[design.used] for piece in pieces])
+        if (sds := columns.std(axis=0, ddof=1)).all():
+            return z_scores(columns).prod(axis=1), sds.prod(keepdims=True)
+    return z_scores(values), np.atleast_1d(values.std(axis=0, ddof=1))
+
+
+def _multiplied(node: Expression) -> list[Expression]:
+    """What a product multiplies: x, x and z for I(x^2 * z)."""
+    match node.kind, node.value:
+        case ("call", "I") | ("bracket", _):
+            return _multiplied(node.parts[0])
+        case "operator", "*":
+            return [piece for part in node.parts if part.columns for piece in _multiplied(part)]
+        case "operator", "/" if not node.parts[1].columns:
+            return _multiplied(node.parts[0])
+        case "operator", "^" if node.parts[1].text in map(str, range(2, 26)):
+            return _multiplied(node.parts[0]) * int(node.parts[1].text)
+    return [node]
+
+
+def _column_units(design: Design, units: dict[str, np.ndarray]) -> pd.Series:
+    def unit(coefficient: str) -> float:
+        parts = parts_of(design, coefficient)
+        return math.prod(units[part.label][part.position] for part in parts if part.level is None)
+
+    return pd.Series({coefficient: unit(coefficient) for coefficient in design.names}, dtype=float)

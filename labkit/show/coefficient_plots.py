@@ -1,0 +1,105 @@
+"""Pictures of coefficients: one partial slope, or all of them with their intervals."""
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, listing
+from labkit.inference.partial import estimated_coefficient, left_over, simple_slope
+from labkit.models.linear import LinearModel
+from labkit.show import colours
+from labkit.show.coefficient import is_intercept
+from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.show.model_plots import scatter
+from labkit.show.plot_kinds import model_plot
+from labkit.show.working import estimate
+from labkit.wording import name
+
+MOST_INTERVALS = 60
+
+
+@model_plot("partial")
+def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
+    """The simple slope, beside the added-variable plot whose slope is the model's coefficient."""
+    if not model.layout.formula.intercept or model.df_model < 2:
+        raise LabkitError(
+            "A partial slope allows for other predictors, so it needs an intercept and two slopes or more. "
+            "For this model, use lk.plot(model)."
+        )
+    if coefficient is None or is_intercept(model, coefficient := estimated_coefficient(model, coefficient)):
+        slopes = model.layout.names[1:]
+        raise LabkitError(
+            f"Name the slope, as in lk.plot(model, 'partial', {slopes[0]!r}). "
+            f"This model has {listing(map(repr, slopes), most=30)}."
+        )
+    x, y = model.layout.matrix[:, model.layout.names.index(coefficient)], model.layout.y
+    x_left, y_left = left_over(model, coefficient)
+    simple, partial = simple_slope(x, y), simple_slope(x_left, y_left)
+    others = [each for each in model.coefficients["estimate"].dropna().index[1:] if each != coefficient]
+    plot, (left, right) = new_plot(
+        f"Left: {name(model.outcome)} against {name(coefficient)} alone, with a simple slope of "
+        f"{estimate(simple)}. Right: the residuals of both, after predicting each from "
+        f"{listing(map(name, others), most=6)}. Their slope, {estimate(partial)}, is the model's coefficient. "
+        "The panels have the same rows and the same scale, so the steepness can be compared.",
+        panels=2,
+        size=(8.6, 3.6),
+    )
+    width, height = 0.55 * max(np.ptp(x), np.ptp(x_left)), 0.58 * max(np.ptp(y), np.ptp(y_left))
+    for axes, across, up, slope, title, suffix, colour, style in (
+        (left, x, y, simple, "Simple", "", colours.OTHER, "-."),
+        (right, x_left, y_left, partial, "Partial", " (residual)", colours.MODEL, "-"),
+    ):
+        scatter(axes, across, up)
+        ends = np.array([across.min(), across.max()])
+        axes.plot(ends, up.mean() + slope * (ends - across.mean()), color=colour, linestyle=style)
+        middle = (up.min() + up.max()) / 2
+        axes.set(
+            title=f"{title} slope = {estimate(slope).replace('-', '−')}",
+            xlabel=wrapped(coefficient + suffix, 45),
+            ylabel=wrapped(model.outcome + suffix),
+            xlim=(ends.mean() - width, ends.mean() + width),
+            ylim=(middle - height, middle + height),
+        )
+    return plot
+
+
+@model_plot("coefficients")
+def plot_coefficients(model: LinearModel) -> Plot:
+    """Each slope with its 95% confidence interval."""
+    return plot_intervals(
+        model.coefficients.iloc[int(model.layout.formula.intercept) :],
+        f"coefficient, in units of {model.outcome}",
+        "Each depends on its own predictor's units, so a larger one need not matter more.",
+    )
+
+
+def plot_intervals(table: pd.DataFrame, label: str, remark: str) -> Plot:
+    """A row for each estimate of a table, with its interval, against a line at zero."""
+    table = table.dropna(subset="estimate")
+    if not 1 <= len(table) <= MOST_INTERVALS:
+        raise LabkitError(
+            f"This picture holds from 1 to {MOST_INTERVALS} slopes, and the model has {len(table):,}. "
+            "Read model.coefficients instead."
+        )
+    clear = ((table["ci_low"] > 0) | (table["ci_high"] < 0)).to_numpy()
+    which = listing(map(name, table.index[clear]))
+    verdict = (
+        f"A filled dot marks an interval that leaves out 0: {which}."
+        if which
+        else "Every interval includes 0."
+    )
+    plot, axes = new_plot(
+        f"Each slope (dot) with its 95% confidence interval (line). {verdict} {remark}",
+        size=(6.6, 1.1 + 0.38 * len(table)),
+    )
+    rows, estimates = np.arange(len(table)), table["estimate"].to_numpy()
+    axes.axvline(0, color=colours.NULL, linestyle="--", linewidth=1)
+    axes.hlines(rows, table["ci_low"], table["ci_high"], color=colours.MODEL)
+    for chosen, face in ((clear, colours.MODEL), (~clear, "white")):
+        axes.plot(
+            estimates[chosen], rows[chosen], "o", color=colours.MODEL, markerfacecolor=face, markersize=6
+        )
+    axes.set_yticks(rows, [wrapped(each, 32, 2) for each in table.index])
+    axes.set(ylim=(len(table) - 0.4, -0.6), xlabel=wrapped(label, 60))
+    axes.grid(axis="y", color=colours.FAINT, linewidth=0.6)
+    axes.set_axisbelow(True)
+    return plot

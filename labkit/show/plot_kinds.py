@@ -1,0 +1,46 @@
+"""The register of a model's pictures. Any file in show/ adds one with `@model_plot("name")`."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from labkit.errors import LabkitError, did_you_mean, listing
+from labkit.models.linear import LinearModel
+from labkit.models.model import Model
+from labkit.show.figure import Plot
+from labkit.show.generics import picture
+
+Drawing = Callable[..., Plot]
+_KINDS: dict[tuple[type[Model], str], Drawing] = {}
+
+
+def model_plot(kind: str, of: type[Model] = LinearModel) -> Callable[[Drawing], Drawing]:
+    """Make ``lk.plot(model, kind, ...)`` call this function for models of the class `of`."""
+
+    def register(draw: Drawing) -> Drawing:
+        _KINDS[of, kind] = draw
+        return draw
+
+    return register
+
+
+@picture.register
+def plot_model(model: Model, kind: str = "fit", *details: Any, **options: Any) -> Plot:
+    # A subclass's own drawing replaces the one that it would inherit.
+    classes = reversed(type(model).__mro__)
+    kinds = {each: draw for cls in classes for (of, each), draw in _KINDS.items() if of is cls}
+    if not isinstance(kind, str) or kind not in kinds:
+        given = repr(kind) if isinstance(kind, str) else f"a value of type {type(kind).__name__}"
+        is_column = isinstance(kind, str) and kind in model.layout.formula.columns[1:]
+        advice = f" The kind comes first: lk.plot(model, 'bands', {kind!r})." if is_column else ""
+        raise LabkitError(
+            f"A model can be drawn as {listing(map(repr, sorted(kinds)), most=30, last='or')}, not {given}."
+            f"{advice or did_you_mean(kind, kinds)}"
+        )
+    signature = inspect.signature(kinds[kind])
+    try:
+        signature.bind(model, *details, **options)
+    except TypeError:
+        extras = listing(f"{option}=" for option in list(signature.parameters)[1:])
+        raise LabkitError(f"lk.plot(model, {kind!r}) takes {extras or 'nothing else'}.") from None
+    return kinds[kind](model, *details, **options)

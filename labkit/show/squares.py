@@ -1,0 +1,73 @@
+"""Explains a linear model's sums of squares, R² and adjusted R²."""
+
+import pandas as pd
+
+from labkit.errors import LabkitError
+from labkit.inference.f_test import sum_of_squares
+from labkit.models.linear import LinearModel
+from labkit.show.working import worked
+from labkit.tables import Math, Page, Table, Title
+from labkit.wording import name, percent, proportion
+
+
+def require_intercept(model: LinearModel) -> None:
+    if not model.layout.formula.intercept:
+        raise LabkitError(
+            "The sums of squares add up around the mean only with an intercept. Remove the 0 or -1."
+        )
+
+
+def explain_squares(model: LinearModel) -> Page:
+    require_intercept(model)
+    mss, rss = model.r2 * model.tss, 0.0 if model.is_exact else model.rss
+    explained, residual, total = worked(lambda mss, rss: mss + rss, [mss, rss], sum_of_squares)
+    table = pd.DataFrame(
+        {
+            "distance": ["fitted value to mean", "score to fitted value", "score to mean"],
+            "sum of squares": [mss, rss, model.tss],
+            "df": [model.df_model, model.df_residual, model.n - 1],
+        },
+        ["model (MSS)", "residual (RSS)", "total (TSS)"],
+    )
+    return Page(
+        Title("The formulas, then your numbers"),
+        Math(
+            rf"\text{{TSS}} &= \sum (y - \bar{{y}})^2 = {total}",
+            rf"\text{{MSS}} &= \sum (\hat{{y}} - \bar{{y}})^2 = {sum_of_squares(mss)}",
+            rf"\text{{RSS}} &= \sum (y - \hat{{y}})^2 = {sum_of_squares(rss)}",
+            rf"\text{{MSS}} + \text{{RSS}} &= {explained} + {residual} = {total} = \text{{TSS}}",
+        ),
+        f"Here *y* is a score on {name(model.outcome)}, *ȳ* is the mean and *ŷ* is that row's fitted value. "
+        f"Σ adds over the {model.n:,} rows.",
+        Title("What they mean"),
+        "The total is the squared error of guessing the mean for everyone. The residual sum of squares is the "
+        "squared error left when the model does the guessing. The model sum of squares is the improvement.",
+        Table(table, {"sum of squares": sum_of_squares}),
+        "The degrees of freedom (df) add up too: *k* for the slopes, *n* − *k* − 1 for the residuals and "
+        "*n* − 1 in total.",
+    )
+
+
+def explain_r2(model: LinearModel) -> Page:
+    require_intercept(model)
+    n, k = model.n, model.df_model
+    mss, tss, r2 = worked(lambda mss, tss: mss / tss, [model.r2 * model.tss, model.tss], proportion)
+    share, adjusted = worked(lambda r2: 1 - (1 - r2) * (n - 1) / (n - k - 1), [model.r2], proportion)
+    return Page(
+        Title("*R*²: the formula, then your numbers"),
+        Math(
+            r"R^2 = 1 - \frac{\text{RSS}}{\text{TSS}} = \frac{\text{MSS}}{\text{TSS}} = "
+            rf"\frac{{{mss}}}{{{tss}}} = {r2}"
+        ),
+        "TSS, MSS and RSS are the total, model and residual sums of squares. In this sample, the model "
+        f"accounts for {percent(model.r2, 1)} of the variation in {name(model.outcome)} around its mean.",
+        Title("Adjusted *R*²"),
+        Math(
+            r"R^2_\text{adjusted} &= 1 - (1 - R^2) \times \frac{n - 1}{n - k - 1}",
+            rf"&= 1 - (1 - {share.removeprefix('0') or 0}) \times \frac{{{n} - 1}}{{{n} - {k} - 1}} = {adjusted}",
+        ),
+        "Here *n* counts rows and *k* slopes. On the same rows, *R*² never falls when a predictor is added, "
+        "even one that is pure noise. Adjusted *R*² allows for that, so it can fall."
+        + " It is negative here: the model accounts for less than pure noise would, on average."
+        * adjusted.startswith("-"),
+    )
