@@ -23,6 +23,8 @@ def estimated_coefficient(model: Model, wanted: object) -> str:
 
 def stands_alone(model: Model, coefficient: str) -> bool:
     """False if it also carries the share of a column that could not be estimated."""
+    if model.solution.kept.all():
+        return True
     weights = np.array([[each == coefficient for each in model.layout.names]], dtype=float)
     return not np.isnan(weighted_sums(model.solution, weights, 1.0)[0][0])
 

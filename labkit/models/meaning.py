@@ -111,13 +111,15 @@ def meaning(
     # A variable that shares a term with those compared is not just held constant: it is held at its zero.
     sharing = {label for term in design.formula.terms if varied <= set(term) for label in term}
     at_zero = [label for label in variables if label in sharing and label not in own]
+    powers = {f"I({variables[label].text}^{power})" for label in at_zero for power in range(2, 10)}
+    at_zero = [label for label in at_zero if label not in powers]  # x = 0 says that x² = 0
     spoken_for = {column for label in own + at_zero for column in variables[label].columns}
     everything = dict.fromkeys(column for variable in variables.values() for column in variable.columns)
     held = [column for column in everything if column not in spoken_for]
     if curve := _curve(design, coefficient, own, held, quote, in_sds):
         return curve
 
-    places = [f"{quote(part.label)} is {literal(part.level)}" for part in parts if part.is_within]
+    places = [f"{quote(part.label)} = {literal(part.level)}" for part in parts if part.is_within]
     averaged = [
         label for label in at_zero if label in design.factors and design.factors[label].coding == "sum"
     ]
@@ -180,14 +182,14 @@ def _is_centred(variable: Expression) -> bool:
 def _zero_point(design: Design, label: str, quote: Quote, in_sds: bool) -> str:
     variable = design.formula.variables[label]
     if label in design.factors:
-        return f"{quote(label)} is {literal(design.factors[label].reference)}"
+        return f"{quote(label)} = {literal(design.factors[label].reference)}"
     if in_sds and not _is_polynomial(variable):
         return f"{quote(label)} is at its mean"
     if _is_centred(variable):
         return f"{quote(variable.parts[0].label)} is at its mean"
     if variable.kind == "call" and variable.value.startswith("log"):
-        return f"{quote(variable.parts[0].label)} is 1"
-    return f"{'every column of ' * _is_polynomial(variable)}{quote(label)} is 0"
+        return f"{quote(variable.parts[0].label)} = 1"
+    return f"{'every column of ' * _is_polynomial(variable)}{quote(label)} = 0"
 
 
 def _is_polynomial(variable: Expression) -> bool:
@@ -215,7 +217,7 @@ def _outside_the_data(design: Design, at_zero: list[str], quote: Quote) -> str:
             ranges.append(f"{quote(label)} runs from {low} to {high}")
     if not ranges:
         return ""
-    return f"That lies outside the data, where {listing(ranges, most=4)}, so it is an extrapolation."
+    return f"This is an extrapolation outside the data, in which {listing(ranges, most=4)}."
 
 
 def _curve(

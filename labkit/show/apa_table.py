@@ -11,6 +11,7 @@ from labkit.inference.f_test import f_test, require_noise
 from labkit.inference.standardised import B_STAR
 from labkit.models.linear import LinearModel
 from labkit.models.model import require_models
+from labkit.show.coefficient import coefficients_of
 from labkit.show.model_report import in_units, standardised_slopes
 from labkit.tables import Shown
 from labkit.wording import as_html, as_text, f_equals, literal, number, p_value, proportion
@@ -157,7 +158,7 @@ def _model_notes(model: LinearModel) -> list[str]:
 
 def _one_model(model: LinearModel, names: dict[str, str]) -> tuple[Row, Row, tuple[Row, ...], str]:
     standardised, body = standardised_slopes(model), []
-    for place, (each, row) in enumerate(model.coefficients.iterrows()):
+    for place, (each, row) in enumerate(coefficients_of(model).iterrows()):
         blank = "" if place < model.layout.formula.intercept else NOT_GIVEN
         body.append(
             (names[each], *_cells(row), number(standardised[each]) if each in standardised else blank)
@@ -178,7 +179,9 @@ def _side_by_side(
     models: tuple[LinearModel, ...], names: dict[str, str]
 ) -> tuple[Row, Row, tuple[Row, ...], str]:
     spanners = tuple(f"Model {place}" for place in range(1, len(models) + 1))
-    columns = [{each: _cells(row)[::2] for each, row in model.coefficients.iterrows()} for model in models]
+    columns = [
+        {each: _cells(row)[::2] for each, row in coefficients_of(model).iterrows()} for model in models
+    ]
     body = tuple(
         (label, *(cell for column in columns for cell in column.get(each, ("",) * 3)))
         for each, label in names.items()

@@ -1,15 +1,22 @@
 """Explains one coefficient of a linear model: where it comes from, its t-test and its interval."""
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 
 from labkit.inference.f_test import require_noise
 from labkit.inference.partial import left_over, stands_alone
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import Meaning, Quote, meaning
-from labkit.show.working import bracketed, estimate, worked
+from labkit.show.working import bracketed, estimate, without_dust, worked
 from labkit.tables import Block, Math, Title
 from labkit.wording import name, number, p_equals
+
+
+def coefficients_of(model: LinearModel) -> pd.DataFrame:
+    """The model's table, with an estimate that is only rounding error written as zero."""
+    table, scale = model.coefficients, np.linalg.norm(model.layout.y) / model.solution.lengths
+    return table.assign(estimate=without_dust(table["estimate"], scale))
 
 
 def fitted_meaning(
@@ -44,13 +51,14 @@ def slope_blocks(model: LinearModel, coefficient: str) -> list[Block]:
         Title(f"The coefficient {name(coefficient)}: the formula, then your numbers"),
         *working,
         Title("What it means"),
-        reading(model, coefficient, model.coefficients.loc[coefficient, "estimate"]),
+        reading(model, coefficient, coefficients_of(model).loc[coefficient, "estimate"]),
     ]
 
 
 def _slope(model: LinearModel, coefficient: str) -> list[Block]:
     x, y = left_over(model, coefficient)
-    products, squares, b = worked(lambda top, bottom: top / bottom, [x @ y, x @ x])
+    together = without_dust(x @ y, np.linalg.norm(x) * np.linalg.norm(model.layout.y))
+    products, squares, b = worked(lambda top, bottom: top / bottom, [together, x @ x])
     numbers = rf"\frac{{{products}}}{{{squares}}} = {b}"
     column, outcome = name(coefficient), name(model.outcome)
     if _is_simple(model):
@@ -75,15 +83,17 @@ def _slope(model: LinearModel, coefficient: str) -> list[Block]:
 
 
 def _intercept(model: LinearModel) -> list[Block]:
-    mean = model.layout.y.mean()
-    slopes, means = np.nan_to_num(model.solution.estimates[1:]), model.layout.matrix[:, 1:].mean(axis=0)
+    size, columns = np.abs(model.layout.y).max(), model.layout.matrix[:, 1:]
+    mean = without_dust(model.layout.y.mean(), size)
+    means = without_dust(columns.mean(axis=0), np.abs(columns).max(axis=0))
+    slopes = coefficients_of(model)["estimate"].fillna(0).to_numpy()[1:]
     if not model.df_model:
         return [Math(rf"b_0 = \bar{{y}} = {estimate(mean)}"), "With no predictors, it is the outcome's mean."]
     if len(slopes) == 1:
-        y, b, x, b0 = worked(lambda y, b, x: y - b * x, [mean, slopes[0], means[0]])
+        y, b, x, b0 = worked(lambda y, b, x: without_dust(y - b * x, size), [mean, slopes[0], means[0]])
         line = rf"b_0 = \bar{{y}} - b_1 \bar{{x}} = {y} - {bracketed(b)} \times {bracketed(x)} = {b0}"
     else:
-        y, rest, b0 = worked(lambda y, rest: y - rest, [mean, slopes @ means])
+        y, rest, b0 = worked(lambda y, rest: without_dust(y - rest, size), [mean, slopes @ means])
         line = rf"b_0 = \bar{{y}} - \sum b_j \bar{{x}}_j = {y} - {bracketed(rest)} = {b0}"
     return [
         Math(line),
@@ -95,7 +105,7 @@ def _intercept(model: LinearModel) -> list[Block]:
 def t_test_blocks(model: LinearModel, coefficient: str) -> list[Block]:
     """The standard error, t, p and the confidence interval."""
     require_noise(model)
-    row, df = model.coefficients.loc[coefficient], model.df_residual
+    row, df = coefficients_of(model).loc[coefficient], model.df_residual
     critical = stats.t.ppf(0.975, df)
     b, se, t = worked(lambda b, se: b / se, [row["estimate"], row["se"]], number)
     *values, ends = worked(

@@ -28,9 +28,10 @@ def plot_correlations(result: Correlations) -> Plot:
     first, second = max(itertools.combinations(range(count), 2), key=lambda pair: abs(r[pair]))
     side = min(8.6, 1.6 + 1.35 * count)
     plot, grid = new_plot(
-        "Below the diagonal, each pair of columns with its least-squares line; above it, their *r*; on it, each "
-        f"column's histogram, whose heights are counts. The strongest correlation is between {name(labels[first])} "
-        f"and {name(labels[second])}, *r* = {proportion(r[first, second], 2)}. {result.rows_sentence()}",
+        "Below the diagonal is each pair's scatter plot, with the line that predicts the upright variable from the "
+        "horizontal one. Above it is their *r*, and on it each variable's histogram. The strongest correlation is "
+        f"between {name(labels[first])} and {name(labels[second])}, *r* = {proportion(r[first, second], 2)}. "
+        f"{result.rows_sentence()}",
         panels=count,
         rows=count,
         size=(side, 0.9 * side),

@@ -6,10 +6,10 @@ from labkit.errors import LabkitError, listing
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
-from labkit.show.coefficient import is_intercept, reading, slope_blocks, t_test_blocks
+from labkit.show.coefficient import coefficients_of, is_intercept, reading, slope_blocks, t_test_blocks
 from labkit.show.generics import explanation
 from labkit.show.squares import explain_r2, explain_squares
-from labkit.show.working import bracketed, estimate, signed, worked
+from labkit.show.working import bracketed, estimate, signed, without_dust, worked
 from labkit.tables import Block, Math, Note, Page, Title
 from labkit.wording import literal, name
 
@@ -37,7 +37,7 @@ def explain_model(model: LinearModel, coefficient: str | None = None, part: str 
 
 
 def explain_equation(model: LinearModel) -> Page:
-    estimates = model.coefficients["estimate"].dropna()
+    estimates = coefficients_of(model)["estimate"].dropna()
     terms = [
         signed(estimate(value)) + f" × {name(coefficient)}" * (not is_intercept(model, coefficient))
         for coefficient, value in estimates.items()
@@ -84,20 +84,26 @@ def _column_notes(model: LinearModel) -> list[str]:
 
 def _first_row(model: LinearModel) -> list[Block]:
     kept, intercept = model.solution.kept, int(model.layout.formula.intercept)
-    b, x = model.solution.estimates[kept], model.layout.matrix[0, kept]
+    b, x = coefficients_of(model)["estimate"].to_numpy()[kept], model.layout.matrix[0, kept]
+    size = np.abs(model.layout.y).max()
     if len(b) <= intercept:
         return []
-    *shown, fit = worked(lambda *values: np.dot(values[: len(b)], values[len(b) :]), [*b, *x])
+    *shown, fit = worked(
+        lambda *values: without_dust(np.dot(values[: len(b)], values[len(b) :]), size), [*b, *x]
+    )
     terms = [
         signed(b) + rf" \times {bracketed(x)}" for b, x in zip(shown[: len(b)], shown[len(b) :], strict=True)
     ]
     terms[:intercept] = [signed(shown[0])] * intercept
-    y, fitted, residual = worked(lambda y, fitted: y - fitted, [model.layout.y[0], b @ x])
+    y, fitted, residual = worked(
+        lambda y, fitted: without_dust(y - fitted, size), [model.layout.y[0], without_dust(b @ x, size)]
+    )
     return [
         Title("The first row, worked through"),
         Math(
             rf"\hat{{y}} &= {_sum(terms).replace('−', '-')} = {fit}",
             rf"\text{{residual}} &= y - \hat{{y}} = {y} - {bracketed(fitted)} = {residual}",
         ),
-        "A residual is the observed score, *y*, minus the predicted one, *ŷ*.",
+        "A residual is the observed score, *y*, minus the predicted one, *ŷ*. The working keeps extra decimals "
+        "where rounding would change the answer.",
     ]

@@ -1,5 +1,6 @@
 """Writes up a linear model, or one of its coefficients, in APA style."""
 
+import math
 from contextlib import suppress
 
 import pandas as pd
@@ -10,7 +11,7 @@ from labkit.inference.partial import estimated_coefficient
 from labkit.inference.standardised import B_STAR, standardise
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
-from labkit.show.coefficient import fitted_meaning, is_intercept
+from labkit.show.coefficient import coefficients_of, fitted_meaning
 from labkit.show.f_test import report_f_test
 from labkit.show.generics import write_up
 from labkit.tables import Page
@@ -20,16 +21,18 @@ from labkit.wording import as_text, literal, number, p_equals, precise
 @write_up.register
 def report_model(model: LinearModel, coefficient: str | None = None) -> Page:
     require_noise(model)
+    table, standardised = coefficients_of(model), standardised_slopes(model)
     if coefficient is not None:
-        return Page(_sentence(model, estimated_coefficient(model, coefficient), standardised_slopes(model)))
-    overall, standardised = report_f_test(f_test(model)), standardised_slopes(model)
-    slopes = [each for each in model.coefficients["estimate"].dropna().index if not is_intercept(model, each)]
+        coefficient = estimated_coefficient(model, coefficient)
+        return Page(_sentence(model, coefficient, table.loc[coefficient], standardised))
+    overall = report_f_test(f_test(model))
+    slopes = table.iloc[int(model.layout.formula.intercept) :].dropna()
     dropped = len(model.layout.used) - model.n + model.layout.set_aside
     return Page(
         f"A linear model was fitted to {model.n:,} cases"
         + f", after leaving out {dropped:,} with missing values" * bool(dropped)
         + f". {overall.blocks()[0]}",
-        *(_sentence(model, each, standardised) for each in slopes),
+        *(_sentence(model, each, row, standardised) for each, row in slopes.iterrows()),
         *(literal(as_text(note)) for note in model.not_estimable_notes()),
     )
 
@@ -43,22 +46,21 @@ def standardised_slopes(model: LinearModel) -> pd.Series:
 
 
 def in_units(row: pd.Series) -> tuple[str, str, str]:
-    """b, its standard error and its interval, to the same decimals: two, or more if the SE needs them."""
-    places = len(precise(row["se"], 2, 1).partition(".")[2])
-    if "e" in precise(row["se"], 2, 1):
-        b, se, low, high = (f"{row[each]:.2e}" for each in ("estimate", "se", "ci_low", "ci_high"))
-    else:
-        places = max(places, 3 if abs(row["estimate"]) < 0.1 and row["se"] < 0.1 else 2)
-        b, se = number(row["estimate"], places), number(row["se"], places)
-        # An end of the interval that rounded to 0 would hide which side of 0 it is on.
-        low, high = (precise(row[end], places, 1) for end in ("ci_low", "ci_high"))
+    """b, its standard error and its interval, to two decimals, or more if the standard error is small."""
+    places = 2 if row["se"] >= 0.02 else max(3, -math.floor(math.log10(row["se"])))
+
+    def write(value: float) -> str:
+        if places > 6:
+            return f"{value:.2e}"
+        # A value that rounded to 0 would hide which side of 0 it is on.
+        return number(value, places) if round(value, places) else precise(value, places, 1)
+
+    b, se, low, high = map(write, row[["estimate", "se", "ci_low", "ci_high"]])
     return b, se, f"[{low}, {high}]"
 
 
-def _sentence(model: LinearModel, coefficient: str, standardised: pd.Series) -> str:
-    row, its = model.coefficients.loc[coefficient], fitted_meaning(model, coefficient, literal)
-    b, _, interval = in_units(row)
-    b = b if float(b) else precise(row["estimate"], 2, 1)
+def _sentence(model: LinearModel, coefficient: str, row: pd.Series, standardised: pd.Series) -> str:
+    its, (b, _, interval) = fitted_meaning(model, coefficient, literal), in_units(row)
     statistics = f"*b* = {b}, 95% CI {interval}, *t*({model.df_residual}) = {number(row['statistic'])}"
     size = ""
     if coefficient in standardised:

@@ -13,6 +13,11 @@ def estimate(value: float) -> str:
     return precise(value, 3, 3)
 
 
+def without_dust(value: Any, scale: Any) -> Any:
+    """Zero in place of rounding error, such as the 1e-17 left of a mean after centring."""
+    return np.where(np.abs(value) < 1e-13 * scale, 0.0, value)[()]
+
+
 def worked(
     calculate: Callable[..., Any], values: Sequence[float], write: Callable[[Any], str] = estimate
 ) -> list[str]:
