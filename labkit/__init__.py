@@ -2,16 +2,20 @@
 
 from labkit import explore
 from labkit.data.describe import describe
+from labkit.data.read import read
 from labkit.data.shipped import about, load
 from labkit.errors import LabkitError
 from labkit.inference.anova import anova
 from labkit.inference.comparable import same_rows
+from labkit.inference.correlations import correlations
 from labkit.inference.criteria import compare
 from labkit.inference.f_test import f_test
 from labkit.inference.power import power, sample_size, simulate_f
+from labkit.inference.standardised import standardise
 from labkit.models.linear import lm
 from labkit.practice.feedback import check, hint, progress
 from labkit.show import colours
+from labkit.show.apa_table import apa_table
 from labkit.show.figure import figure
 from labkit.show.generics import explain, plot, report
 
@@ -19,9 +23,11 @@ __all__ = [
     "LabkitError",
     "about",
     "anova",
+    "apa_table",
     "check",
     "colours",
     "compare",
+    "correlations",
     "describe",
     "explain",
     "explore",
@@ -33,8 +39,10 @@ __all__ = [
     "load",
     "power",
     "progress",
+    "read",
     "report",
     "same_rows",
     "sample_size",
     "simulate_f",
+    "standardise",
 ]
