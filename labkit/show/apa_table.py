@@ -163,7 +163,7 @@ def _one_model(model: LinearModel, names: dict[str, str]) -> tuple[Row, Row, tup
         body.append(
             (names[each], *_cells(row), number(standardised[each]) if each in standardised else blank)
         )
-    head = ("Predictor", "*b*", "*SE*", "95% CI", "*t*", "*p*", B_STAR)
+    head: Row = ("Predictor", "*b*", "*SE*", "95% CI", "*t*", "*p*", B_STAR)
     notes = [_fit(model), "CI = confidence interval for *b*."]
     if standardised.empty:
         head, body = head[:-1], [row[:-1] for row in body]

@@ -1,13 +1,15 @@
 """Explains a linear model's sums of squares, R² and adjusted R²."""
 
+import math
+from functools import partial
+
 import pandas as pd
 
 from labkit.errors import LabkitError
-from labkit.inference.f_test import sum_of_squares
 from labkit.models.linear import LinearModel
 from labkit.show.working import worked
 from labkit.tables import Math, Page, Table, Title
-from labkit.wording import name, percent, proportion
+from labkit.wording import name, number, percent, proportion
 
 
 def require_intercept(model: LinearModel) -> None:
@@ -17,14 +19,24 @@ def require_intercept(model: LinearModel) -> None:
         )
 
 
+def _adding_up(mss: float, rss: float) -> list[str]:
+    """Two parts and their total, to the fewest decimals at which they add up as printed."""
+    least = max(2, 3 - math.floor(math.log10(mss + rss)))
+    for places in range(least, least + 12):
+        shown = [number(value, places) for value in (mss, rss, mss + rss)]
+        if number(float(shown[0]) + float(shown[1]), places) == shown[2]:
+            break
+    return shown
+
+
 def explain_squares(model: LinearModel) -> Page:
     require_intercept(model)
     mss, rss = model.r2 * model.tss, 0.0 if model.is_exact else model.rss
-    explained, residual, total = worked(lambda mss, rss: mss + rss, [mss, rss], sum_of_squares)
+    explained, residual, total = _adding_up(mss, rss)
     table = pd.DataFrame(
         {
             "distance": ["fitted value to mean", "score to fitted value", "score to mean"],
-            "sum of squares": [mss, rss, model.tss],
+            "sum of squares": [float(each) for each in (explained, residual, total)],
             "df": [model.df_model, model.df_residual, model.n - 1],
         },
         ["model (MSS)", "residual (RSS)", "total (TSS)"],
@@ -33,8 +45,8 @@ def explain_squares(model: LinearModel) -> Page:
         Title("The formulas, then your numbers"),
         Math(
             rf"\text{{TSS}} &= \sum (y - \bar{{y}})^2 = {total}",
-            rf"\text{{MSS}} &= \sum (\hat{{y}} - \bar{{y}})^2 = {sum_of_squares(mss)}",
-            rf"\text{{RSS}} &= \sum (y - \hat{{y}})^2 = {sum_of_squares(rss)}",
+            rf"\text{{MSS}} &= \sum (\hat{{y}} - \bar{{y}})^2 = {explained}",
+            rf"\text{{RSS}} &= \sum (y - \hat{{y}})^2 = {residual}",
             rf"\text{{MSS}} + \text{{RSS}} &= {explained} + {residual} = {total} = \text{{TSS}}",
         ),
         f"Here *y* is a score on {name(model.outcome)}, *ȳ* is the mean and *ŷ* is that row's fitted value. "
@@ -42,7 +54,7 @@ def explain_squares(model: LinearModel) -> Page:
         Title("What they mean"),
         "The total is the squared error of guessing the mean for everyone. The residual sum of squares is the "
         "squared error left when the model does the guessing. The model sum of squares is the improvement.",
-        Table(table, {"sum of squares": sum_of_squares}),
+        Table(table, {"sum of squares": partial(number, places=len(total.partition(".")[2]))}),
         "The degrees of freedom (df) add up too: *k* for the slopes, *n* − *k* − 1 for the residuals and "
         "*n* − 1 in total.",
     )
