@@ -1,0 +1,143 @@
+"""Explains, reports and draws the influence of each case."""
+
+from typing import Any
+
+import numpy as np
+
+from labkit.errors import LabkitError, counted
+from labkit.inference.influence import Influence
+from labkit.inference.row_labels import find_rows, rows_in_words, unique_labels
+from labkit.show import colours
+from labkit.show.case_marks import heading, largest, name_cases
+from labkit.show.figure import Plot, new_plot
+from labkit.show.generics import explanation, picture, write_up
+from labkit.show.working import bracketed, worked
+from labkit.tables import Block, Math, Page, Title
+from labkit.wording import literal, name, number, precise
+
+MOST_STROKES = 2000
+
+
+def _most_influential(result: Influence) -> int:
+    return int(largest(result.table["cooks_d"].to_numpy(), 1)[0])
+
+
+def _case(result: Influence, row: Any) -> int:
+    if row is None:
+        return _most_influential(result)
+    try:
+        (position,) = find_rows(result.model, [row])
+    except LabkitError:
+        raise LabkitError(
+            f"row= takes the label of one row that the model used, as the table shows it, and {row!r} is not one."
+        ) from None
+    return int(result.table.index.get_loc(unique_labels(result.model)[position]))
+
+
+@explanation.register
+def explain_influence(result: Influence, row: Any = None) -> Page:
+    """The working for one row: by default, the one with the largest Cook's distance."""
+    model, case = result.model, _case(result, row)
+    label, leverage = rows_in_words([result.table.index[case]]), result.table["leverage"].iloc[case]
+    which = ", which has the largest Cook's distance" * (row is None)
+    return Page(
+        Title("The question"),
+        f"Would {name(model.formula)} come out differently without one case? Here is the working for {label}{which}.",
+        Title("Are its predictors unusual?"),
+        f"Its leverage, *h*, is {precise(leverage)}: if its outcome were 1 higher, its own fitted value would rise by "
+        f"that much. The average is the number of coefficients over *n*, {model.solution.rank} / {model.n} = "
+        f"{precise(model.solution.rank / model.n)}. Leverage takes no account of the outcome, so it shows only that "
+        "a case could pull the fit.",
+        *(_working(result, case) if leverage < 1 else []),
+        *result.cautions(),
+        Title("What to do"),
+        "The rules of thumb are prompts to look, not tests. Check a case that stands apart for an error. If it is "
+        "genuine, keep it, and use `lk.sensitivity` to report what depends on it.",
+    )
+
+
+def _working(result: Influence, case: int) -> list[Block]:
+    model, its = result.model, result.table.iloc[case]
+    count, residual = model.solution.rank, model.residuals.iloc[case]
+    e, s, h, r = worked(lambda e, s, h: e / (s * np.sqrt(1 - h)), [residual, model.sigma, its["leverage"]])
+    r_again, h_again, cook = worked(
+        lambda r, h: r**2 / count * h / (1 - h), [its["standardized"], its["leverage"]]
+    )
+    blocks: list[Block] = [
+        Title("Is its outcome unusual, given its predictors?"),
+        Math(rf"r &= \frac{{e}}{{s \sqrt{{1 - h}}}} = \frac{{{e}}}{{{s} \sqrt{{1 - {h}}}}} = {r}"),
+        "The standardised residual, *r*, is the residual, *e*, over its standard error; *s* is the residual SD."
+        + (
+            " The studentised residual takes *s* from the other cases, so that an outlier cannot hide by inflating "
+            f"it. Here it is {number(its['studentized'])}."
+        )
+        * bool(np.isfinite(its["studentized"])),
+        Title("Does it move the fit?"),
+        Math(
+            rf"D &= \frac{{r^2}}{{\text{{coefficients}}}} \times \frac{{h}}{{1 - h}} = "
+            rf"\frac{{{bracketed(r_again)}^2}}{{{count}}} \times \frac{{{h_again}}}{{1 - {h_again}}} = {cook}"
+        ),
+        "Cook's distance, *D*, sums up how far all the fitted values move when the case is left out. It is a "
+        "product, so a high leverage does nothing if the residual is 0.",
+    ]
+    if np.isfinite(its["studentized"]):
+        dfbetas = result.dfbetas.iloc[case]
+        most = dfbetas.abs().idxmax()
+        blocks.append(
+            f"DFBETAS gives the change in each coefficient. The largest is for {name(most)}, which is "
+            f"{number(abs(dfbetas[most]))} standard errors {'higher' if dfbetas[most] > 0 else 'lower'} with this case "
+            f"than without it. Its COVRATIO is {precise(its['covratio'])}: a value below 1 means that a case makes "
+            "the estimates less precise, and above 1 more precise."
+        )
+    return blocks
+
+
+@write_up.register
+def report_influence(result: Influence) -> Page:
+    table, past, n = result.table, result.flags.sum(), result.model.n
+    first, *others = largest(table["cooks_d"].to_numpy(), 2)
+    following = "".join(
+        f", and the next largest was {precise(table['cooks_d'].iloc[each], 2)}" for each in others
+    )
+    residuals = (
+        f" {past['studentized']:,} of the {n:,} studentised residuals {'was' if past['studentized'] == 1 else 'were'} "
+        "beyond ±2, where about 5% are expected."
+    )
+    pinned = table.index[table["leverage"] == 1]
+    return Page(
+        f"Cook's distance exceeded {precise(result.rules['cooks_d'].reach)} (4 divided by the residual degrees of "
+        f"freedom) for {counted(past['cooks_d'], 'case')} of {n:,}. The largest was "
+        f"{precise(table['cooks_d'].iloc[first], 2)} (row {literal(table.index[first])}){following}."
+        + f" In all,{residuals}" * (result.model.df_residual > 1)
+        + f" The leverage was 1 for {rows_in_words(pinned)}, for which these measures are undefined."
+        * bool(len(pinned))
+    )
+
+
+@picture.register
+def plot_influence(result: Influence) -> Plot:
+    """Cook's distance for each case, in the data's order."""
+    distance, labels, cut = (
+        result.table["cooks_d"].to_numpy(),
+        result.table.index,
+        result.rules["cooks_d"].reach,
+    )
+    shown, named = largest(distance, MOST_STROKES), largest(distance)
+    plot, axes = new_plot(
+        f"Cook's distance for each row, in the data's order. The largest are for {rows_in_words(labels[named])} "
+        f"({', '.join(map(precise, distance[named]))}). The dashed line is a rule of thumb, which some rows usually "
+        "pass even in sound data."
+        + f" Only the largest {MOST_STROKES:,} are drawn." * (len(distance) > MOST_STROKES)
+        + "".join(f" {note}" for note in result.cautions())
+    )
+    heading(axes, "Cook's distance", "Look for a stroke that towers over the rest.")
+    axes.vlines(shown, 0, distance[shown], color=colours.DATA, linewidth=2 if len(distance) < 60 else 0.9)
+    axes.axhline(
+        cut, color=colours.REJECT, linestyle="--", linewidth=1, label=f"rule of thumb: {precise(cut)}"
+    )
+    margin = 0.03 * len(distance)
+    axes.set(xlim=(-margin, len(distance) - 1 + margin), ylim=(0, 1.1 * max(cut, distance[named[0]])))
+    axes.set(xticks=[], xlabel="rows, in the data's order", ylabel="Cook's distance")
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, fontsize=8.5)
+    name_cases(axes, named, distance[named], labels[named])
+    return plot

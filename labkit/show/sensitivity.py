@@ -1,0 +1,130 @@
+"""Explains, reports and draws a model with and without some cases."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, counted, listing
+from labkit.inference.f_test import require_noise
+from labkit.inference.partial import estimated_coefficient
+from labkit.inference.row_labels import rows_in_words
+from labkit.inference.sensitivity import Sensitivity
+from labkit.show import colours
+from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.show.generics import explanation, picture, write_up
+from labkit.show.model_report import in_units
+from labkit.show.working import bracketed, worked
+from labkit.tables import Math, Page, Title
+from labkit.wording import as_text, literal, name, number, p_equals, proportion
+
+MOST_PANELS = 12
+
+
+def _compared(result: Sensitivity, coefficient: str | None) -> list[str]:
+    """The coefficient asked for, or else every comparable slope."""
+    names = (
+        list(result.slopes.index)
+        if coefficient is None
+        else [estimated_coefficient(result.model, coefficient)]
+    )
+    if not names or names[0] in result.incomparable:
+        raise LabkitError(as_text(result.cautions()[0]))
+    return names
+
+
+@explanation.register
+def explain_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Page:
+    """The working for one coefficient: by default, the slope that moves most."""
+    chosen = result.table.loc[_compared(result, coefficient), "change_in_se"].abs().idxmax()
+    values = result.table.loc[chosen, ["estimate_without", "estimate", "se"]].tolist()
+    after, before, se, change = worked(lambda after, before, se: (after - before) / se, values, number)
+    return Page(
+        Title("The question"),
+        f"Do the conclusions depend on {rows_in_words(result.labels)}? The same model is fitted to all "
+        f"{result.model.n:,} rows, and then to the other {result.refitted.n:,}.",
+        Title("The formula, then your numbers"),
+        f"For {name(chosen)}, the change in standard errors of the first fit is:",
+        Math(
+            r"\text{change} &= \frac{b_\text{without} - b_\text{with}}{\text{SE}_\text{with}} = "
+            rf"\frac{{{after} - {bracketed(before)}}}{{{se}}} = {change}"
+        ),
+        Title("What it means"),
+        result.verdict(),
+        *result.cautions(),
+        "This describes the change and does not test it. Judge by the estimates: a *p* near .05 can cross it after a "
+        "trivial change. Leaving out rows because they fit badly also makes the second fit's standard errors look "
+        "smaller than they should, so keep a genuine case and report both fits.",
+    )
+
+
+def _statistics(row: pd.Series) -> str:
+    b, _, interval = in_units(row)
+    return f"*b* = {b}, 95% CI {interval}, {p_equals(row['p'])}"
+
+
+@write_up.register
+def report_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Page:
+    require_noise(result.refitted)
+    before, after = result.model.coefficients, result.coefficients_without
+    them = "that case" if len(result.labels) == 1 else "those cases"
+    return Page(
+        f"The model was fitted again without {counted(len(result.labels), 'case')} ({rows_in_words(result.labels)}), "
+        f"leaving {result.refitted.n:,} of {result.model.n:,}. *R*² was {proportion(result.model.r2)} with {them} and "
+        f"{proportion(result.refitted.r2)} without.",
+        *(
+            f"For {literal(each)}, the estimate was {_statistics(before.loc[each])} with {them}, and "
+            f"{_statistics(after.loc[each])} without."
+            for each in _compared(result, coefficient)
+        ),
+        f"The remaining cases gave no comparable estimate of {listing(map(literal, result.incomparable))}."
+        * bool(result.incomparable and coefficient is None),
+    )
+
+
+def panels_for(names: list[str], caption: str, height: float) -> tuple[Plot, list]:
+    """A panel for each of the first few coefficients, since each has its own units."""
+    shown = names[:MOST_PANELS]
+    columns = 2 if len(shown) == 4 else min(3, len(shown))
+    rows = math.ceil(len(shown) / columns)
+    more = (
+        f" These are the first {MOST_PANELS} of {len(names):,}. For another, give its name after the result."
+    )
+    plot, grid = new_plot(
+        caption + more * (len(names) > MOST_PANELS),
+        panels=columns,
+        rows=rows,
+        size=(6.6 if columns == 1 else 8.6, 0.5 + height * rows),
+        squeeze=False,
+    )
+    for axes, each in zip(grid.flat, shown, strict=False):
+        axes.set_title(wrapped(each, 78 // columns, 2))
+        axes.locator_params(axis="x", nbins=12 // columns)
+    for axes in grid.flat[len(shown) :]:
+        axes.remove()
+    return plot, list(grid.flat[: len(shown)])
+
+
+@picture.register
+def plot_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Plot:
+    names = _compared(result, coefficient)
+    plot, panels = panels_for(
+        names,
+        f"Each estimate with its 95% confidence interval, with (circle) and without (square) "
+        f"{rows_in_words(result.labels)}. Each panel has its own scale, and the dashed line is 0. "
+        + " ".join([result.verdict(), *result.cautions()]),
+        height=1.35,
+    )
+    fits = (
+        (result.model.coefficients, colours.MODEL, "o"),
+        (result.coefficients_without, colours.OTHER, "s"),
+    )
+    for axes, each in zip(panels, names, strict=False):
+        axes.axvline(0, color=colours.NULL, linestyle="--", linewidth=1)
+        for height, (table, colour, marker) in enumerate(fits):
+            ends = table.loc[each, ["ci_low", "estimate", "ci_high"]].to_numpy()
+            axes.plot(ends, np.full(3, height), color=colour, marker=marker, markevery=[1])
+        axes.set_yticks([0, 1], ["with", "without"])
+        axes.set_ylim(1.6, -0.6)
+    plot.supxlabel(wrapped(f"coefficient, in units of {result.model.outcome}", 70), fontsize=9.5)
+    return plot
