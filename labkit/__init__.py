@@ -7,9 +7,11 @@ from labkit.data.shipped import about, load
 from labkit.errors import LabkitError
 from labkit.inference.anova import anova
 from labkit.inference.comparable import same_rows
+from labkit.inference.contrast import contrast
 from labkit.inference.correlations import correlations
 from labkit.inference.criteria import compare
 from labkit.inference.f_test import f_test
+from labkit.inference.means import means
 from labkit.inference.power import power, sample_size, simulate_f
 from labkit.inference.standardised import standardise
 from labkit.models.linear import lm
@@ -28,6 +30,7 @@ __all__ = [
     "colours",
     "compare",
     "correlations",
+    "contrast",
     "describe",
     "explain",
     "explore",
@@ -37,6 +40,7 @@ __all__ = [
     "hint",
     "lm",
     "load",
+    "means",
     "power",
     "progress",
     "read",

@@ -1,16 +1,19 @@
-"""Analysis of variance for a sequence of nested models."""
+"""Analysis of variance: a sequence of nested models, or the terms of one model."""
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import overload
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from labkit.errors import LabkitError
-from labkit.inference.comparable import nested_pair, require_comparable, require_several
+from labkit.inference.comparable import nested_pair, require_comparable
 from labkit.inference.f_test import require_noise, sum_of_squares
+from labkit.inference.term_tests import TermTests, term_tests
 from labkit.models.linear import SMALLEST_P, LinearModel
+from labkit.models.model import require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number, proportion
@@ -36,18 +39,43 @@ class ModelSequence(Shown):
         ]
 
 
-@called_as("lk.anova(first, second, third)")
-def anova(*models: LinearModel) -> ModelSequence:
-    """Test each of several nested models against the one before it.
+@overload
+def anova(model: LinearModel, /, *, type: int | None = None) -> TermTests: ...
+@overload
+def anova(first: LinearModel, second: LinearModel, /, *others: LinearModel) -> ModelSequence: ...
 
-    As in R, every step is judged against the noise left by the largest model. An earlier step's F can
+
+@called_as("lk.anova(model, type=2) or lk.anova(first, second, third)")
+def anova(*models: LinearModel, type: int | None = None) -> TermTests | ModelSequence:
+    """Test each term of one model, or each of several nested models against the one before it.
+
+    As in R, every row is judged against the noise left by the largest model. An earlier step's F can
     therefore differ from what `f_test` gives for that pair alone.
+
+    Parameters
+    ----------
+    models
+        One linear model, or several from smallest to largest.
+    type
+        For one model, what each term is adjusted for: 1, the terms before it; 2 (the default), all terms
+        that do not contain it; 3, all other terms, with every factor sum-coded.
 
     Examples
     --------
+    >>> anova(lm("conformity ~ partner_status * auth_group", load("conformity")), type=3)
     >>> anova(covariates, personality, lifestyle).table
     """
-    require_several("anova", models)
+    if not models or (len(models) == 2 and isinstance(models[1], int)):
+        raise LabkitError("Write lk.anova(model, type=2) for one model, or lk.anova(first, second) for two.")
+    require_models("anova", models)
+    if len(models) == 1:
+        return term_tests(models[0], 2 if type is None else type)
+    if type is not None:
+        raise LabkitError("type= is for the terms of one model. To compare several models, leave it out.")
+    return _sequence(models)
+
+
+def _sequence(models: tuple[LinearModel, ...]) -> ModelSequence:
     require_comparable(models)
     ordered = tuple(sorted(models, key=lambda model: model.solution.rank))
     for smaller, larger in pairwise(ordered):

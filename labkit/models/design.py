@@ -2,8 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -61,18 +61,38 @@ class Design:
         needed = self.formula.predictor_columns
         if absent := [column for column in needed if column not in column_names(new)]:
             raise LabkitError(f"The new data need a value for every predictor, and lack {listing(absent)}.")
-        variables = Variables(own_copy(new, needed), dict(self.learnt))
+        values = self.evaluate(own_copy(new, needed), self.formula.variables)
+        matrix = _build_matrix(self.formula, self.factors, values, len(new))[0]
+        for its_values in values.values():
+            matrix[is_missing(its_values)] = np.nan
+        return matrix
+
+    def evaluate(self, new: pd.DataFrame, labels: Iterable[str]) -> dict[str, Values]:
+        """Some of the formula's variables, worked out for new rows as they were for the fitted ones."""
+        variables = Variables(new, dict(self.learnt))
         values: dict[str, Values] = {}
-        for label, variable in self.formula.variables.items():
+        for label in labels:
+            variable = self.formula.variables[label]
             if label in self.factors:
                 values[label] = _on_fitted_levels(label, variables.values(variable), self.factors[label])
             else:
                 is_several = variable.kind == "call" and np.ndim(self.values[label]) > 1  # type: ignore[arg-type]
                 values[label] = variables.values(variable) if is_several else variables.numbers(variable)
-        matrix = _build_matrix(self.formula, self.factors, values, len(new))[0]
-        for its_values in values.values():
-            matrix[is_missing(its_values)] = np.nan
-        return matrix
+        return values
+
+    def sum_coded_matrix(self) -> np.ndarray:
+        """The design matrix as it would be with every factor sum-coded."""
+        factors = {label: replace(factor, coding="sum") for label, factor in self.factors.items()}
+        return _build_matrix(self.formula, factors, self.values, len(self.y))[0]
+
+    def width_of(self, label: str) -> int:
+        """How many columns a numeric variable makes: one, unless it is a polynomial."""
+        return np.asarray(self.values[label]).size // len(self.y)
+
+    def columns_of(self, term: Term) -> slice:
+        """Where a term's columns are in the design matrix."""
+        start = self.term_of_column.index(term)
+        return slice(start, start + self.term_of_column.count(term))
 
 
 def build_design(

@@ -11,7 +11,7 @@ from scipy import stats
 from labkit.errors import LabkitError, counted, listing
 from labkit.models.columns import Groups
 from labkit.models.design import build_design
-from labkit.models.least_squares import ROUNDING, solve
+from labkit.models.least_squares import ROUNDING, solve, weighted_sums
 from labkit.models.model import Model
 from labkit.models.slips import called_as
 from labkit.models.syntax import Expression
@@ -86,6 +86,13 @@ class LinearModel(Model):
         se[self.solution.kept] = self.sigma * np.linalg.norm(self.solution.root, axis=1)
         return self.t_table(self.solution.estimates, se).set_axis(list(self.layout.names))
 
+    @property
+    def test_df(self) -> float:
+        return self.df_residual
+
+    def estimate_sums(self, weights: np.ndarray) -> pd.DataFrame:
+        return self.t_table(*weighted_sums(self.solution, weights, self.sigma))
+
     def t_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
         """Tests against zero and 95% intervals, on this model's residual degrees of freedom."""
         t = estimate / np.where(self.is_exact | (se == 0), np.nan, se)
@@ -136,6 +143,7 @@ class LinearModel(Model):
             Table(self.coefficients, {"statistic": number}),
             self._fit_sentence(),
             Note(" ".join(["The statistic is *t*, and intervals are 95%.", *notes])),
+            *self.categorical_blocks(),
         ]
 
     def _fit_sentence(self) -> str:

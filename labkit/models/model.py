@@ -15,9 +15,10 @@ from labkit.models.columns import Groups
 from labkit.models.design import Design
 from labkit.models.formula import Term
 from labkit.models.least_squares import Solution, weighted_sums
+from labkit.models.levels import comparison_notes, omitted_weights
 from labkit.models.slips import refuse_foreign_attribute
-from labkit.tables import Shown
-from labkit.wording import as_text, literal, name
+from labkit.tables import Block, Note, Shown, Table
+from labkit.wording import as_text, literal, name, number
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -75,6 +76,36 @@ class Model(Shown):
     @property
     def bic(self) -> float:
         return -2 * self.log_likelihood + float(np.log(self.n)) * self.parameters
+
+    @property
+    def scale_name(self) -> str:
+        """What the model's equation gives, and so what its means and contrasts are measured in."""
+        return self.outcome
+
+    @property
+    def test_df(self) -> float:
+        """The degrees of freedom of an estimate over its standard error: infinite where that is a z."""
+        raise NotImplementedError
+
+    def estimate_sums(self, weights: np.ndarray) -> pd.DataFrame:
+        """Each row of weights times the coefficients, with its SE, test and 95% interval, or else NaN."""
+        raise NotImplementedError
+
+    @property
+    def omitted_levels(self) -> pd.DataFrame:
+        """Under sum coding, the effects of the levels with no column, laid out like `coefficients`."""
+        names, weights = omitted_weights(self.layout)
+        return self.estimate_sums(weights).set_axis(names)
+
+    def categorical_blocks(self) -> list[Block]:
+        """What goes under the table of a model with factors."""
+        blocks: list[Block] = [Note(note) for note in comparison_notes(self.layout, self.solution)]
+        if len(omitted := self.omitted_levels):
+            blocks += [
+                "Sum-coded effects add up to zero, so a level with no column has minus the sum of the others:",
+                Table(omitted, {"statistic": number}),
+            ]
+        return blocks
 
     def refit(self, rows: np.ndarray) -> Self:
         """The same model, fitted to these positions in its data."""

@@ -72,7 +72,7 @@ def plot_coefficients(model: LinearModel) -> Plot:
     )
 
 
-def plot_intervals(table: pd.DataFrame, label: str, remark: str) -> Plot:
+def plot_intervals(table: pd.DataFrame, label: str, remark: str, noun: str = "slope") -> Plot:
     """A row for each estimate of a table, with its interval, against a line at zero."""
     table = table.dropna(subset="estimate")
     if not 1 <= len(table) <= MOST_INTERVALS:
@@ -88,7 +88,7 @@ def plot_intervals(table: pd.DataFrame, label: str, remark: str) -> Plot:
         else "Every interval includes 0."
     )
     plot, axes = new_plot(
-        f"Each slope (dot) with its 95% confidence interval (line). {verdict} {remark}",
+        f"Each {noun} (dot) with its 95% confidence interval (line). {verdict} {remark}",
         size=(6.6, 1.1 + 0.38 * len(table)),
     )
     rows, estimates = np.arange(len(table)), table["estimate"].to_numpy()

@@ -8,6 +8,7 @@ from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
 from labkit.show.coefficient import coefficients_of, is_intercept, reading, slope_blocks, t_test_blocks
 from labkit.show.generics import explanation
+from labkit.show.means import explain_factor, factor_called
 from labkit.show.squares import explain_r2, explain_squares
 from labkit.show.working import bracketed, estimate, signed, without_dust, worked
 from labkit.tables import Block, Math, Note, Page, Title
@@ -26,6 +27,8 @@ def explain_model(model: LinearModel, coefficient: str | None = None, part: str 
             return PARTS[part](model)
     elif isinstance(coefficient, str) and coefficient in PARTS and coefficient not in model.layout.names:
         raise LabkitError(f'Write lk.explain(model, part="{coefficient}").')
+    elif part is None and (factor := factor_called(model.layout, coefficient)):
+        return explain_factor(model, factor)
     elif part in (None, "slope"):
         coefficient = estimated_coefficient(model, coefficient)
         test = [] if part else t_test_blocks(model, coefficient)

@@ -82,7 +82,6 @@ def _fit_in_words(model: LinearModel) -> str:
     return f"{outcome} against {name(column)}, with the least-squares {shape}, which {course}."
 
 
-@model_plot("fit")
 def plot_fit(model: LinearModel) -> Plot:
     """The data and the fit. With several predictors, the fitted values stand in for them."""
     x, label = _horizontal(model)

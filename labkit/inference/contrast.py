@@ -1,0 +1,129 @@
+"""Contrasts: weighted sums of group means whose weights add up to zero."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, listing
+from labkit.inference.contrast_weights import read_weights
+from labkit.inference.f_test import require_noise
+from labkit.inference.means import grid_notes
+from labkit.models.grid import Grid, build_grid, combined, labelled
+from labkit.models.model import Model, require_models
+from labkit.models.slips import called_as
+from labkit.tables import Block, Note, Shown, Table, Title
+from labkit.wording import literal, name, number, proportion
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Contrasts(Shown):
+    """`weights` has a row a contrast. `table` has those rows for each level of `by` in turn."""
+
+    model: Model
+    grid: Grid
+    weights: pd.DataFrame
+    table: pd.DataFrame
+
+    @property
+    def overlapping(self) -> list[tuple[str, str]]:
+        """The pairs of contrasts whose weights, multiplied level by level, do not add up to zero."""
+        names, weights = self.weights.index, self.weights.to_numpy()
+        products = combined(weights, weights.T)
+        return [(names[i], names[j]) for i, j in combinations(range(len(names)), 2) if products[i, j]]
+
+    @property
+    def orthogonal(self) -> bool:
+        """Whether every pair of contrasts has orthogonal weights."""
+        return not self.overlapping
+
+    def largest_correlation(self) -> float:
+        """Between two contrasts' estimates at one level of `by`. Orthogonal weights need not make it zero."""
+        solution, largest = self.model.solution, 0.0
+        spread = self.grid.contrasted(self.weights.to_numpy())[:, solution.kept] @ solution.root
+        spread[self.table["estimate"].isna().to_numpy()] = np.nan
+        for part in np.split(spread, len(spread) // len(self.weights)):
+            unit = part / np.linalg.norm(part, axis=1, keepdims=True)
+            largest = max(largest, np.abs(np.triu(np.nan_to_num(unit @ unit.T), 1)).max())
+        return float(largest)
+
+    def orthogonality_note(self) -> str:
+        if len(self.weights) < 2:
+            return ""
+        if pairs := [f"{literal(first)} with {literal(second)}" for first, second in self.overlapping]:
+            return (
+                "The contrasts are not orthogonal, so their questions overlap: the products of the weights do "
+                f"not add up to 0 for {listing(pairs, most=3)}."
+            )
+        note = "The contrasts are orthogonal: for each pair, the products of the weights add up to 0."
+        if (correlation := self.largest_correlation()) >= 0.0005:
+            cause = "Unequal group sizes" + " or the other predictors" * bool(self.grid.others)
+            note += f" {cause} still leave their estimates correlated, with |*r*| up to {proportion(correlation)}."
+        return note
+
+    def blocks(self) -> list[Block]:
+        several = len(self.table) > 1
+        notes = ["*p* is two-sided" + ", and not adjusted for the number of tests" * several + "."]
+        return [
+            Title(f"Contrast{'s' * several} of the means of {name(self.model.scale_name)}"),
+            Table(self.table, {"statistic": number}),
+            Note(" ".join(grid_notes(self.model, self.grid, self.table) + notes)),
+            "The weights:",
+            Table(self.weights.T, dict.fromkeys(self.weights.index, weight_text)),
+            *([Note(note)] if (note := self.orthogonality_note()) else []),
+        ]
+
+
+def weight_text(weight: float) -> str:
+    """0.5, or 1/3 where no short decimal is exact."""
+    decimal, fraction = f"{weight:z.6g}", Fraction(weight).limit_denominator(100)
+    return (
+        str(fraction)
+        if float(decimal) != weight and abs(fraction - weight) < 1e-12 * abs(weight)
+        else decimal
+    )
+
+
+@called_as('lk.contrast(model, "film", {"sad": 0.5, "horror": 0.5, "comedy": -1})')
+def contrast(
+    model: Model,
+    factor: str | Sequence[str],
+    weights: Mapping[Any, Any],
+    *,
+    by: str | Sequence[str] | None = None,
+    at: Mapping[str, Any] | None = None,
+) -> Contrasts:
+    """Test a weighted comparison of the means that `means` gives.
+
+    Parameters
+    ----------
+    factor
+        A categorical predictor, or a list of them to compare cells.
+    weights
+        Each level's weight, by name; a cell's name is a tuple of levels. They must add up to 0, and levels
+        left out weigh 0. For several contrasts, a dictionary of such dictionaries.
+    by, at
+        As in `means`.
+
+    Examples
+    --------
+    >>> contrast(model, "film", {"sad": 0.5, "horror": 0.5, "comedy": -1})
+    >>> contrast(model, ["film", "study"], {("sad", "flat"): 1, ("sad", "maps"): -1})
+    """
+    require_models("contrast", (model,))
+    require_noise(model)
+    grid = build_grid(model.layout, factor, by, at)
+    chosen = read_weights(grid, weights)
+    on_coefficients = grid.contrasted(chosen.to_numpy())
+    rows = [(*levels, each) for levels in grid.combinations(grid.by) for each in chosen.index]
+    if (is_fixed := ~on_coefficients.any(axis=1)).any():
+        raise LabkitError(
+            f"{model.formula!r} makes the contrast {rows[is_fixed.argmax()][-1]!r} exactly 0 whatever the "
+            "data, so it cannot be tested. A difference of differences needs the interaction in the model."
+        )
+    table = model.estimate_sums(on_coefficients).set_axis(labelled(rows, (*grid.by, "contrast")))
+    return Contrasts(model, grid, chosen, table)

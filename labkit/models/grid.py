@@ -1,0 +1,171 @@
+"""The one mechanism behind means and contrasts: a grid of predictor values, and weights on the coefficients.
+
+A cell's mean is the model's prediction there, averaged equally over the levels of the other factors, with the
+other numbers at their means. That is a weighted sum of the coefficients, and so is any contrast of such means.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, listing
+from labkit.models.coding import needs_every_level
+from labkit.models.columns import Groups
+from labkit.models.design import Design
+from labkit.models.predictors import Predictor, find_predictor, predictors_of
+from labkit.wording import literal, name
+
+MOST_CELLS = 5000
+CANCELLED = 1e-10  # a sum this small beside its parts is rounding error
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A cell for each combination of the `focal` predictors, at each level of `by` in turn."""
+
+    design: Design
+    predictors: dict[str, Predictor]
+    focal: tuple[str, ...]
+    by: tuple[str, ...]
+
+    def combinations(self, labels: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """These predictors' levels in every combination, the last changing fastest."""
+        return list(itertools.product(*(self.predictors[label].levels for label in labels)))
+
+    @property
+    def cells(self) -> pd.Index:
+        return labelled(self.combinations(self.by + self.focal), self.by + self.focal)
+
+    @property
+    def others(self) -> list[Predictor]:
+        """The predictors that are averaged over or held still."""
+        return [each for label, each in self.predictors.items() if label not in self.by + self.focal]
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """A row a cell and a column a coefficient: the cell's average row of the design matrix.
+
+        Unrelated predictors vary independently in the grid, so the average of their product is the product of
+        their averages. The full grid, which doubles or worse with each factor, is never built.
+        """
+        design, cells = self.design, self._codes(self.by + self.focal)
+        every_level = needs_every_level(design.formula, design.factors)
+        weights = np.ones((len(cells), len(design.names)))
+        for family, variables in self._families():
+            codes = self._codes(family)
+            rows = [self.predictors[each].values.iloc[codes[each]].reset_index(drop=True) for each in family]
+            values = design.evaluate(pd.concat(rows, axis=1), variables)
+            is_in_cell = np.ones((len(cells), len(codes)), dtype=bool)
+            for label in cells.columns.intersection(family):
+                is_in_cell &= np.equal.outer(cells[label].to_numpy(), codes[label].to_numpy())
+            shares = is_in_cell / is_in_cell.sum(axis=1, keepdims=True)
+
+            for term in (term for term in design.formula.terms if values.keys() & term):
+                place = design.columns_of(term)
+                position, product = np.arange(place.stop - place.start), np.ones((len(codes), 1))
+                for label in term:  # the first variable changes fastest
+                    if factor := design.factors.get(label):
+                        coding = np.eye(len(factor.levels)) if (term, label) in every_level else factor.matrix
+                    width = coding.shape[1] if factor else design.width_of(label)
+                    position, own = np.divmod(position, width)
+                    if (its := values.get(label)) is not None:
+                        part = coding[its.codes] if isinstance(its, Groups) else its.reshape(len(codes), -1)
+                        product = product * part[:, own]
+                weights[:, place] *= combined(shares, product)
+        return weights
+
+    def contrasted(self, contrasts: np.ndarray) -> np.ndarray:
+        """From weights on the focal cells to weights on the coefficients, at each level of `by` in turn."""
+        parts = np.split(self.weights, len(self.combinations(self.by)))
+        return np.vstack([combined(contrasts, part) for part in parts])
+
+    def _codes(self, labels: tuple[str, ...]) -> pd.DataFrame:
+        sizes = [len(self.predictors[label].levels) for label in labels]
+        if math.prod(sizes) > MOST_CELLS:
+            raise LabkitError(
+                f"{listing(labels)} have {math.prod(sizes):,} combinations, and the limit is {MOST_CELLS:,}. "
+                "Use fewer predictors at once."
+            )
+        return pd.DataFrame(list(itertools.product(*map(range, sizes))), columns=list(labels))
+
+    def _families(self) -> Iterator[tuple[tuple[str, ...], list[str]]]:
+        """The sets of predictors that a variable such as I(x * z) ties together, with their variables."""
+        owner = {column: label for label, each in self.predictors.items() for column in each.values}
+        variables = self.design.formula.variables
+        family = {label: frozenset([label]) for label in self.predictors}
+        for variable in variables.values():
+            merged = frozenset().union(*(family[owner[column]] for column in variable.columns))
+            family |= dict.fromkeys(merged, merged)
+        members: dict[frozenset[str], list[str]] = {}
+        for label, variable in variables.items():
+            members.setdefault(family[owner[variable.columns[0]]], []).append(label)
+        return ((tuple(sorted(labels)), its) for labels, its in members.items())
+
+    def conditions(self, quote: Callable[[object], str] = name) -> str:
+        """What was done with the other predictors, as a phrase; nothing if there are none."""
+        averaged = [
+            quote(each.label) + f" ({listing(map(literal, each.levels), most=4)})"
+            for each in self.others
+            if len(each.levels) > 1
+        ]
+        held = [
+            f"{quote(each.label)} at "
+            + ("its mean ({})" if each.is_at_mean else "{}").format(literal(each.levels[0]))
+            for each in self.others
+            if len(each.levels) == 1
+        ]
+        phrases = [f"averaged equally over the levels of {listing(averaged)}"] * bool(averaged)
+        return ", ".join(phrases + [f"with {listing(held)}"] * bool(held))
+
+    def moderators(self) -> list[str]:
+        """The other predictors that interact with a focal one."""
+        formula = self.design.formula
+        focal = {column for label in self.focal for column in self.predictors[label].values}
+        terms = [
+            {each for label in term for each in formula.variables[label].columns} for term in formula.terms
+        ]
+        sharing = set().union(*(columns for columns in terms if columns & focal))
+        return [each.label for each in self.others if sharing & set(each.values)]
+
+
+def build_grid(design: Design, focal: Any, by: Any = None, at: Any = None) -> Grid:
+    """The grid that a student asked for. `focal` and `by` are each a name or a list of names."""
+    predictors = predictors_of(design, at)
+
+    def labels(wanted: Any) -> tuple[str, ...]:
+        names = wanted if isinstance(wanted, list | tuple) and wanted else [wanted]
+        return tuple(find_predictor(design, predictors, each) for each in names)
+
+    grid = Grid(design, predictors, labels(focal), () if by is None else labels(by))
+    for label in (named := grid.by + grid.focal):
+        if named.count(label) > 1:
+            raise LabkitError(f"{label} is named twice. Name it once: either to compare, or in by=.")
+        if predictors[label].is_at_mean:
+            ends = ", ".join(f"{end:g}" for end in design.rows[label].astype(float).quantile([0, 1]))
+            raise LabkitError(
+                f"{label} is a number in this model, so it has no levels. If its values are codes for groups, "
+                f"fit the model with factor({label}). Otherwise choose values, as in at={{{label!r}: [{ends}]}}."
+            )
+    grid._codes(named)  # refuses too many cells before any are listed
+    return grid
+
+
+def combined(weights: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Weighted sums of rows, in which what cancels is exactly zero."""
+    sums = weights @ rows
+    return np.where(np.abs(sums) <= CANCELLED * (np.abs(weights) @ np.abs(rows)), 0.0, sums)
+
+
+def labelled(rows: list[tuple[str, ...]], names: tuple[str, ...]) -> pd.Index:
+    """Row labels for a table, in the order given."""
+    if len(names) == 1:
+        return pd.Index([row[0] for row in rows], name=names[0])
+    # Levels listed as they come keep the codes sorted, which pandas needs to look up a partial label.
+    codes, levels = zip(*(pd.factorize(pd.Index(part)) for part in zip(*rows, strict=True)), strict=True)
+    return pd.MultiIndex(levels, codes, names=names)

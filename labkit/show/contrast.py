@@ -1,0 +1,165 @@
+"""Explains, reports and draws contrasts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from labkit.errors import LabkitError, listing
+from labkit.inference.contrast import Contrasts, weight_text
+from labkit.inference.contrast_weights import cell_name, side
+from labkit.inference.means import statistic_name
+from labkit.models.linear import LinearModel
+from labkit.show.coefficient_plots import MOST_INTERVALS, plot_intervals
+from labkit.show.figure import Plot
+from labkit.show.generics import explanation, picture, write_up
+from labkit.show.means import MOST_WORKED, are_raw_means, conditions_sentence, where, worked_sum
+from labkit.show.model_report import in_units
+from labkit.show.working import estimate, worked
+from labkit.tables import Block, Math, Note, Page, Table, Title
+from labkit.wording import literal, name, number, p_equals
+
+
+def _rows(result: Contrasts) -> Iterator[tuple[tuple[str, ...], str, pd.Series, pd.Series]]:
+    """Each row of the table, after its levels of `by`, its contrast's name and its weights."""
+    rows = result.table.iterrows()
+    for levels in result.grid.combinations(result.grid.by):
+        for label, weights in result.weights.iterrows():
+            yield levels, label, weights, next(rows)[1]
+
+
+@explanation.register
+def explain_contrasts(result: Contrasts) -> Page:
+    model, grid = result.model, result.grid
+    cells = len(result.weights.columns)
+    all_means = model.estimate_sums(grid.weights)["estimate"].to_numpy().reshape(-1, cells)
+    means_at = dict(zip(grid.combinations(grid.by), all_means, strict=True))
+    symbol, blocks = statistic_name(model)[1], list[Block]()
+    for levels, label, weights, row in list(_rows(result))[:MOST_WORKED]:
+        blocks.append(Title(literal(label) + f", for {where(grid.by, levels)}" * bool(levels)))
+        if np.isnan(row["estimate"]):
+            blocks.append("This contrast is not estimable from these data.")
+            continue
+        table = pd.DataFrame({"weight": weights, "mean": means_at[levels]})[weights != 0]
+        blocks.append(Table(table, {"weight": weight_text}))
+        if table["mean"].notna().all():
+            blocks.append(f"*L* = {worked_sum(table['weight'].to_numpy(), table['mean'].to_numpy())}")
+        total, se, statistic = worked(lambda total, se: total / se, [row["estimate"], row["se"]], number)
+        blocks += [
+            Math(
+                *_standard_error(result, levels, weights),
+                rf"{symbol} &= \frac{{{total}}}{{{se}}} = {statistic}",
+            ),
+            f"{_size(weights)} Here {p_equals(row['p'])}, and the 95% interval is "
+            f"[{estimate(row['ci_low'])}, {estimate(row['ci_high'])}].",
+        ]
+    conditions = grid.conditions()
+    spread = r"\text{SE} = s \sqrt{\sum w^2 \,/\, n} \qquad " if _has_textbook_error(result) else ""
+    return Page(
+        Title("The formula"),
+        Math(rf"L = \sum w \times \text{{mean}} \qquad {spread}{symbol} = \frac{{L}}{{\text{{SE}}}}"),
+        f"Multiply each group's mean of {name(model.scale_name)} by its weight, *w*, and add."
+        + f" The means are the model's predictions, {conditions}." * bool(conditions)
+        + (
+            " *s* is the model's residual SD and *n* is the group's size."
+            if spread
+            else " The standard error (SE) comes from those of the coefficients, and their correlations."
+        ),
+        *blocks,
+        *[Note(f"Only the first {MOST_WORKED} rows are worked out here.")]
+        * (len(result.table) > MOST_WORKED),
+        Title("What it means"),
+        "The weights add up to 0, so *L* would be 0 if the means were all equal. The null hypothesis says that "
+        f"it is 0 in the population. *p* is the chance of a {statistic_name(model)} at least this far from 0, in "
+        f"either direction, if that is true; at α = .05 the critical value is "
+        f"{number(stats.t.ppf(0.975, model.test_df))}. It makes no allowance for other tests, or for a contrast "
+        "chosen after seeing the means.",
+        result.orthogonality_note(),
+    )
+
+
+def _has_textbook_error(result: Contrasts) -> bool:
+    is_complete = result.model.solution.kept.all()
+    return bool(
+        isinstance(result.model, LinearModel) and is_complete and are_raw_means(result.model, result.grid)
+    )
+
+
+def _standard_error(result: Contrasts, levels: tuple[str, ...], weights: pd.Series) -> list[str]:
+    grid, model, used = result.grid, result.model, weights.to_numpy() != 0
+    if not (isinstance(model, LinearModel) and _has_textbook_error(result)) or used.sum() > 6:
+        return []
+    sizes = []
+    for cell in np.array(grid.combinations(grid.focal))[used]:
+        pairs = zip(map(grid.predictors.__getitem__, grid.by + grid.focal), (*levels, *cell), strict=True)
+        sizes.append(np.all([each.codes == each.levels.index(level) for each, level in pairs], axis=0).sum())
+    s, *squares, se = worked(
+        lambda s, *squares: s * np.sqrt(np.divide(squares, sizes).sum()), [model.sigma, *weights[used] ** 2]
+    )
+    inside = " + ".join(rf"{square} \,/\, {size}" for square, size in zip(squares, sizes, strict=True))
+    return [rf"\text{{SE}} &= {s} \sqrt{{{inside}}} = {se}"]
+
+
+def _sides(weights: pd.Series) -> tuple[str, str] | None:
+    """The two things compared, if the contrast is one plain average minus another."""
+    groups = [side(weights.index, weights, sign) for sign in (1, -1)]
+    if not all(np.allclose(weights.loc[cells].abs(), 1 / len(cells), rtol=1e-9) for cells in groups):
+        return None
+    first, second = (
+        "the average of " * (len(cells) > 1) + listing(literal(cell_name(cell)) for cell in cells)
+        for cells in groups
+    )
+    return first, second
+
+
+def _size(weights: pd.Series) -> str:
+    if sides := _sides(weights):
+        return f"*L* is the difference in means: {sides[0]} minus {sides[1]}."
+    if np.isclose(total := weights[weights > 0].sum(), 1):
+        return "*L* is one weighted average of means minus another."
+    return (
+        f"The positive weights add up to {weight_text(total)}, so *L* is {weight_text(total)} times the "
+        "difference between two weighted averages of means. Rescaling the weights changes *L* and its SE, "
+        "but not the test."
+    )
+
+
+@write_up.register
+def report_contrasts(result: Contrasts) -> Page:
+    model, grid, sentences = result.model, result.grid, []
+    outcome, factors = literal(model.scale_name), " by ".join(map(literal, grid.focal))
+    for levels, _, weights, row in _rows(result):
+        opening = f"For {where(grid.by, levels)}, the" if levels else "The"
+        listed = ", ".join(f"{literal(cell_name(cell))} {weight_text(w)}" for cell, w in weights.items() if w)
+        subject = f"{opening} contrast of mean {outcome} across {factors} (weights: {listed})"
+        if np.isnan(row["estimate"]):
+            sentences.append(f"{subject} was not estimable.")
+            continue
+        value, _, interval = in_units(row)
+        if sides := _sides(weights):
+            subject = f"{opening} difference in mean {outcome} ({sides[0]} minus {sides[1]})"
+        verdict = "differed" if row["p"] < 0.05 else "did not differ"
+        sentences.append(
+            f"{subject} was {value}, 95% CI {interval}, which {verdict} significantly from zero, "
+            f"{statistic_name(model)} = {number(row['statistic'])}, {p_equals(row['p'])}."
+        )
+    unadjusted = ["The *p* values were not adjusted for multiple comparisons."] * (len(result.table) > 1)
+    return Page(" ".join(sentences + conditions_sentence(grid) + unadjusted))
+
+
+@picture.register
+def plot_contrasts(result: Contrasts) -> Plot:
+    labels = [label + f" ({', '.join(levels)})" * bool(levels) for levels, label, _, _ in _rows(result)]
+    known = result.table["estimate"].notna().sum()
+    if not 1 <= known <= MOST_INTERVALS:
+        raise LabkitError(
+            f"This picture holds from 1 to {MOST_INTERVALS} estimable contrasts, and there are {known:,}. "
+            "Read the table instead."
+        )
+    return plot_intervals(
+        result.table.set_axis(labels),
+        f"contrast, in units of {result.model.scale_name}",
+        "Contrasts that are not estimable are left out." * bool(known < len(labels)),
+        noun="contrast",
+    )

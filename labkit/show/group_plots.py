@@ -1,0 +1,161 @@
+"""Pictures of groups: their means with intervals, or a line for each."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from labkit.errors import LabkitError, listing
+from labkit.inference.contrast_weights import cell_name
+from labkit.inference.means import Means, means
+from labkit.models.linear import LinearModel
+from labkit.models.predictors import Predictor, predictors_of
+from labkit.show import colours
+from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.show.generics import picture
+from labkit.show.model_plots import along, plot_fit, scatter
+from labkit.show.plot_kinds import model_plot
+from labkit.show.working import estimate
+from labkit.wording import literal, name
+
+MOST_LEVELS = 30
+MOST_SERIES = len(colours.GROUPS)
+LINES = ("-", "--", "-.", ":")
+
+
+@model_plot("fit")
+def plot_default(model: LinearModel) -> Plot:
+    """Group means for one factor, a line a group for a factor and a number, and otherwise the usual fit."""
+    if not model.layout.factors:
+        return plot_fit(model)
+    predictors = list(predictors_of(model.layout).values())
+    groups, numbers = ([each for each in predictors if each.is_at_mean == kind] for kind in (False, True))
+    if len(groups) == 1 and not numbers and len(groups[0].levels) <= MOST_LEVELS:
+        return plot_means(means(model, groups[0].label))
+    if len(groups) == len(numbers) == 1 and len(groups[0].levels) <= MOST_SERIES:
+        return plot_lines(model, groups[0], numbers[0].label)
+    return plot_fit(model)
+
+
+@picture.register
+def plot_means(result: Means) -> Plot:
+    model, grid = result.model, result.grid
+    across, others = grid.predictors[grid.focal[0]], grid.by + grid.focal[1:]
+    series = grid.combinations(others)
+    if len(across.levels) > MOST_LEVELS or len(series) > MOST_SERIES:
+        raise LabkitError(
+            f"This picture holds {MOST_LEVELS} levels across and {MOST_SERIES} sets of means. Choose some "
+            "levels with at=, or read the table."
+        )
+    # Raw scores also vary with the other predictors, so they belong only beside unadjusted means.
+    has_data = isinstance(model, LinearModel) and not grid.others
+    has_data = has_data and all(each.codes is not None for each in grid.predictors.values())
+    is_upright = len(across.levels) <= 8
+    plot, axes = new_plot(_means_caption(result, has_data), size=(6.6, 3.6 if is_upright else 4.4))
+    cells = grid.combinations(grid.by + grid.focal)
+    table = result.table.to_numpy()
+    jitter = np.random.default_rng(0).uniform(-1, 1, model.n)
+    width = 0.7 / len(series)
+    for index, levels in enumerate(series):
+        start = len(grid.by)
+        rows = [row for row, cell in enumerate(cells) if cell[:start] + cell[start + 1 :] == levels]
+        mean, _, low, high = table[rows].T
+        shift = (index - (len(series) - 1) / 2) * width
+        style = {"color": colours.GROUPS[index], "marker": colours.MARKERS[index]}
+        if has_data and across.codes is not None:
+            own = across.codes >= 0
+            for each, level in zip(map(grid.predictors.__getitem__, others), levels, strict=True):
+                own &= each.codes == each.levels.index(level)
+            x = across.codes[own] + shift + width * (0.17 * jitter[own] - 0.17)
+            colour = style["color"] if others else colours.DATA
+            scatter(axes, x, model.layout.y[own], colour, marker=style["marker"], markersize=3.5, alpha=0.4)
+            shift += 0.15 * width
+        else:
+            shift /= 2
+        x = np.arange(len(rows)) + shift
+        label = wrapped(", ".join(levels), 24, 2)
+        axes.errorbar(x, mean, [mean - low, high - mean], linestyle="", capsize=4, label=label, **style)
+    names = [
+        wrapped(level, 64 // len(across.levels) + 2 if is_upright else 22, 3 if is_upright else 1)
+        for level in across.levels
+    ]
+    axes.set_xticks(range(len(names)), names, rotation=0 if is_upright else 90)
+    axes.set(
+        xlim=(-0.6, len(names) - 0.4), xlabel=wrapped(across.label, 60), ylabel=wrapped(model.scale_name)
+    )
+    if others:
+        _legend(plot, axes.containers, ", ".join(others))
+    return plot
+
+
+def _legend(plot: Plot, handles: Any, title: str) -> None:
+    # Given outright, since matplotlib would skip a level that starts with an underscore.
+    plot.legend(
+        handles, [each.get_label() for each in handles], title=wrapped(title, 24), loc="outside right upper"
+    )
+
+
+def _means_caption(result: Means, has_data: bool) -> str:
+    grid, known = result.grid, result.table["estimate"].dropna()
+    if known.empty:
+        raise LabkitError(
+            "None of these means is estimable, so there is nothing to draw. The table says why."
+        )
+    conditions = grid.conditions()
+    low, high = (
+        f"{estimate(known[end])} ({literal(cell_name(end).strip('()'))})"
+        for end in (known.idxmin(), known.idxmax())
+    )
+    return (
+        f"The estimated mean of {name(result.model.scale_name)} by {listing(map(name, grid.focal + grid.by))}, "
+        f"with 95% confidence intervals{f', {conditions}' * bool(conditions)}. The means run from {low} to {high}."
+        + " The small marks are the cases, spread sideways so that they can be seen." * has_data
+        + " Means that are not estimable are left out." * (len(known) < len(result.table))
+    )
+
+
+def plot_lines(model: LinearModel, factor: Predictor, column: str) -> Plot:
+    """The data and the fit for each group, across the values that the group has."""
+    x, formula = model.layout.rows[column].to_numpy(dtype=float), model.layout.formula
+    is_parallel = not means(model, factor.label).grid.moderators()
+    is_straight = (
+        all(
+            each.text in {text.format(each.columns[0]) for text in ("{}", "`{}`", "center({})", "scale({})")}
+            for each in formula.variables.values()
+            if column in each.columns
+        )
+        and sum(column in each.columns for each in formula.variables.values()) == 1
+    )
+    shape = "line" if is_straight else "curve"
+    plot, axes = new_plot(
+        f"{name(model.outcome)} against {name(column)}, with the fitted {shape} for each level of "
+        f"{name(factor.label)}. "
+        + (
+            f"The model has no interaction, so it makes the {shape}s parallel: the upright gap between two is "
+            "the adjusted difference between those groups."
+            if is_parallel
+            else f"The model lets the {shape}s differ in slope, so the gap between two depends on {name(column)}."
+        ),
+        size=(7.0, 3.8),
+    )
+    lines = [_draw_group(axes, model, factor, index, column, x) for index in range(len(factor.levels))]
+    axes.set(xlabel=wrapped(column, 60), ylabel=wrapped(model.outcome))
+    _legend(plot, lines, factor.label)
+    return plot
+
+
+def _draw_group(
+    axes: Axes, model: LinearModel, factor: Predictor, index: int, column: str, x: np.ndarray
+) -> Any:
+    own, colour, marker = factor.codes == index, colours.GROUPS[index], colours.MARKERS[index]
+    scatter(axes, x[own], model.layout.y[own], colour, marker=marker, markersize=4, alpha=0.45)
+    grid = along(model, column, factor.values.iloc[[index]].to_dict("records")[0])
+    grid = grid[grid[column].between(x[own].min(), x[own].max())]
+    fit = model.estimate_sums(model.layout.encode(grid))["estimate"] if len(grid) else []
+    style = {
+        "color": colour,
+        "linestyle": LINES[index % len(LINES)],
+        "marker": marker,
+        "markevery": [0, -1][: len(grid)],
+    }
+    return axes.plot(grid[column], fit, label=wrapped(factor.levels[index], 24, 2), zorder=3, **style)[0]
