@@ -29,13 +29,12 @@ def read_text(path: Path, encoding: str | None, separator: str | None) -> Grid:
     if separator != " " and '" ' in text:
         text = re.sub(rf'" +(?=[{between}\r\n]|\Z)', '"', text)
     quotes_text = bool(re.match(rf'"[^"]*"({between}"[^"]*")*[\r\n]', text))
+    na = "missing" if quotes_text else None
     if quotes_text and '"NA"' in text:
         # The parser forgets which cells were quoted, so R's bare NA is emptied first.
         bare = rf'"[^"]*"|(?<![^{between}\r\n])(NA)(?![^{between}\r\n])'
         text = re.sub(bare, lambda match: '""' if match[1] else match[0], text)
         na = "group"
-    else:
-        na = "missing" if quotes_text else None
     if separator != " ":
         lines = max(text.count("\n"), text.count("\r"))
         require_few_cells(lines, 1 + text.count(separator) // max(lines, 1))
