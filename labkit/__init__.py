@@ -6,14 +6,18 @@ from labkit.data.read import read
 from labkit.data.shipped import about, load
 from labkit.errors import LabkitError
 from labkit.inference.anova import anova
+from labkit.inference.bootstrap import bootstrap
 from labkit.inference.comparable import same_rows
 from labkit.inference.contrast import contrast
 from labkit.inference.correlations import correlations
 from labkit.inference.criteria import compare
 from labkit.inference.f_test import f_test
+from labkit.inference.influence import influence
 from labkit.inference.means import means
 from labkit.inference.power import power, sample_size, simulate_f
+from labkit.inference.sensitivity import sensitivity
 from labkit.inference.standardised import standardise
+from labkit.inference.vif import vif
 from labkit.models.linear import lm
 from labkit.practice.feedback import check, hint, progress
 from labkit.show import colours
@@ -26,27 +30,31 @@ __all__ = [
     "about",
     "anova",
     "apa_table",
+    "bootstrap",
     "check",
     "colours",
     "compare",
-    "correlations",
     "contrast",
+    "correlations",
     "describe",
     "explain",
     "explore",
     "f_test",
     "figure",
-    "plot",
     "hint",
+    "influence",
     "lm",
     "load",
     "means",
+    "plot",
     "power",
     "progress",
     "read",
     "report",
     "same_rows",
     "sample_size",
+    "sensitivity",
     "simulate_f",
     "standardise",
+    "vif",
 ]

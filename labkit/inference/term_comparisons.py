@@ -9,6 +9,7 @@ from labkit.errors import LabkitError, listing
 from labkit.models.coding import needs_every_level
 from labkit.models.design import Design
 from labkit.models.formula import Term
+from labkit.models.meaning import Quote, zero_point
 from labkit.models.model import Model
 from labkit.wording import as_text, name
 
@@ -50,6 +51,11 @@ class TermComparison:
         wider = (term for term in self.given if set(self.term) < set(term))
         return list(dict.fromkeys(label for term in wider for label in term if label not in self.term))
 
+    def zeros(self, quote: Quote) -> str:
+        """Where the numeric moderators are held: 'x = 0', or nothing if there are none."""
+        numbers = (label for label in self.moderators if label not in self.design.factors)
+        return listing(zero_point(self.design, label, quote, in_sds=False) for label in numbers)
+
     def formula(self, with_term: bool) -> str:
         formula, kept = self.design.formula, {*self.given, *[self.term] * with_term}
         terms = [
@@ -77,21 +83,15 @@ def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComp
 
 def zero_point_note(comparisons: list[TermComparison]) -> str:
     """Type 3 tests a term where each number that it interacts with is 0."""
-    design = comparisons[0].design
-    numbers = {
-        each: [label for label in each.moderators if label not in design.factors] for each in comparisons
-    }
     places = [
-        f"{name(each.label)} is tested where {listing(map(name, labels))} {'is' if len(labels) == 1 else 'are'} 0"
-        for each, labels in numbers.items()
-        if labels
+        f"{name(each.label)} is tested where {place}" for each in comparisons if (place := each.zeros(name))
     ]
     if not places:
         return ""
-    return (
-        f"{listing(places, most=4)}. Moving that zero changes the test: `center()` in the formula puts it at "
-        "the mean."
+    advice = ": `center()` in the formula puts it at the mean" * any(
+        not each.endswith("mean") for each in places
     )
+    return f"{listing(places, most=4)}. Moving a predictor's zero changes such a test{advice}."
 
 
 def _require_testable(model: Model, kind: Any) -> None:

@@ -123,7 +123,7 @@ def meaning(
     averaged = [
         label for label in at_zero if label in design.factors and design.factors[label].coding == "sum"
     ]
-    places += [_zero_point(design, label, quote, in_sds) for label in at_zero if label not in averaged]
+    places += [zero_point(design, label, quote, in_sds) for label in at_zero if label not in averaged]
     conditions = f"{',' * bool(compared)} when {listing(places)}" if places else ""
     if averaged:
         conditions += f", averaged equally over the levels of {listing(map(quote, averaged))}"
@@ -144,7 +144,7 @@ def _holding(columns: list[str], quote: Quote) -> str:
 
 def _baseline(design: Design, label: str) -> str:
     factor = design.factors[label]
-    return "the unweighted mean of all its levels" if factor.coding == "sum" else literal(factor.reference)
+    return "the unweighted mean of the group means" if factor.coding == "sum" else literal(factor.reference)
 
 
 def _step(design: Design, part: Part, quote: Quote, in_sds: bool) -> str:
@@ -179,7 +179,7 @@ def _is_centred(variable: Expression) -> bool:
     return is_call and bool(options_of(variable).get("center", 1))
 
 
-def _zero_point(design: Design, label: str, quote: Quote, in_sds: bool) -> str:
+def zero_point(design: Design, label: str, quote: Quote, in_sds: bool) -> str:
     variable = design.formula.variables[label]
     if label in design.factors:
         return f"{quote(label)} = {literal(design.factors[label].reference)}"
@@ -234,7 +234,7 @@ def _curve(
     x, square = min(family, key=len), max(family, key=len)
     if is_additive and len(family) == 2 and square == f"I({variables[x].text}^2)" and x not in design.factors:
         if own == [x]:
-            conditions = f" where {_zero_point(design, x, quote, in_sds)}{_holding(held, quote)}"
+            conditions = f" where {zero_point(design, x, quote, in_sds)}{_holding(held, quote)}"
             return Meaning("the slope of the curve", "", conditions, _outside_the_data(design, [x], quote))
         subject = f"half the change in the curve's slope {_step(design, Part(x), quote, in_sds)}"
         return Meaning(subject, "", _holding(held, quote))

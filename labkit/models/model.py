@@ -164,7 +164,7 @@ class Model(Shown):
     def not_estimable_notes(self) -> list[str]:
         """For each coefficient that the data cannot give, why not."""
         names, solution = np.array(self.layout.names), self.solution
-        notes = []
+        by_reason: dict[str, list[str]] = {}
         for column, alias in zip(np.flatnonzero(~solution.kept)[:10], solution.aliases.T, strict=False):
             share = np.abs(alias) * solution.lengths[solution.kept] / solution.lengths[column]
             if cells := self.empty_cells(self.layout.term_of_column[column]):
@@ -174,8 +174,13 @@ class Model(Shown):
                 reason = f"its column can be worked out exactly from {others}, so it adds no information"
             else:
                 reason = "its column is zero in every row"
-            notes.append(f"{name(names[column])} is not estimable: {reason}.")
-        return notes
+            by_reason.setdefault(reason, []).append(name(names[column]))
+        # Empty cells cost several coefficients at once, and need saying only once.
+        return [
+            f"{listing(group)} {'is' if len(group) == 1 else 'are'} not estimable: {reason}."
+            for reason, lost in by_reason.items()
+            for group in ([lost] if reason.startswith("no rows") else [[each] for each in lost])
+        ]
 
     def empty_cells(self, term: Term) -> list[str]:
         """The combinations of this term's levels that no row has."""

@@ -101,8 +101,8 @@ def _standard_error(result: Contrasts, levels: tuple[str, ...], weights: pd.Seri
     return [rf"\text{{SE}} &= {s} \sqrt{{{inside}}} = {se}"]
 
 
-def _sides(weights: pd.Series) -> tuple[str, str] | None:
-    """The two things compared, if the contrast is one plain average minus another."""
+def _sides(weights: pd.Series) -> str | None:
+    """What is taken from what, if the contrast is one plain average minus another."""
     groups = [side(weights.index, weights, sign) for sign in (1, -1)]
     if not all(np.allclose(weights.loc[cells].abs(), 1 / len(cells), rtol=1e-9) for cells in groups):
         return None
@@ -110,12 +110,12 @@ def _sides(weights: pd.Series) -> tuple[str, str] | None:
         "the average of " * (len(cells) > 1) + listing(literal(cell_name(cell)) for cell in cells)
         for cells in groups
     )
-    return first, second
+    return f"{first}{',' * (len(groups[0]) > 1)} minus {second}"
 
 
 def _size(weights: pd.Series) -> str:
     if sides := _sides(weights):
-        return f"*L* is the difference in means: {sides[0]} minus {sides[1]}."
+        return f"*L* is the difference in means: {sides}."
     if np.isclose(total := weights[weights > 0].sum(), 1):
         return "*L* is one weighted average of means minus another."
     return (
@@ -138,7 +138,7 @@ def report_contrasts(result: Contrasts) -> Page:
             continue
         value, _, interval = in_units(row)
         if sides := _sides(weights):
-            subject = f"{opening} difference in mean {outcome} ({sides[0]} minus {sides[1]})"
+            subject = f"{opening} difference in mean {outcome} ({sides})"
         verdict = "differed" if row["p"] < 0.05 else "did not differ"
         sentences.append(
             f"{subject} was {value}, 95% CI {interval}, which {verdict} significantly from zero, "

@@ -152,7 +152,7 @@ def _draw_group(
     grid = along(model, column, factor.values.iloc[[index]].to_dict("records")[0])
     grid = grid[grid[column].between(x[own].min(), x[own].max())]
     fit = model.estimate_sums(model.layout.encode(grid))["estimate"] if len(grid) else []
-    style = {
+    style: dict[str, Any] = {
         "color": colour,
         "linestyle": LINES[index % len(LINES)],
         "marker": marker,

@@ -40,7 +40,8 @@ def worked_sum(weights: np.ndarray, values: np.ndarray) -> str:
         terms.append(f"{sign} {f'{size} × ' * (size != '1')}{bracketed(value)}")
     if count == 1 and weights[0] == 1:
         return total
-    return f"{' '.join(terms).removeprefix('+ ') or 0} = {total}"
+    line = " ".join(terms).removeprefix("+ ") or "0"
+    return f"{'−' + line[2:] if line.startswith('−') else line} = {total}"
 
 
 def _rebuilt(result: Means) -> list[Block]:

@@ -93,10 +93,12 @@ def report_term_tests(tests: TermTests, term: str | None = None) -> Page:
     for position, each in _chosen(tests, term):
         row, names = tests.table.iloc[position], " × ".join(map(literal, each.term))
         subject = f"The {names} interaction" if len(each.term) > 1 else f"The association with {names}"
+        zeros = each.zeros(literal)
         if len(each.term) == 1 and each.label in model.layout.factors:
-            subject = f"The {'main effect' if len(tests.comparisons) > 1 else 'effect'} of {names}"
-        if numbers := [label for label in each.moderators if label not in model.layout.factors]:
-            subject += f", at {listing(f'{literal(label)} = 0' for label in numbers)},"
+            subject = (
+                f"The {'main effect' if len(tests.comparisons) > 1 and not zeros else 'effect'} of {names}"
+            )
+        subject += f", tested where {zeros}," * bool(zeros)
         if not row["df"]:
             sentences.append(f"{subject} could not be tested.")
             continue

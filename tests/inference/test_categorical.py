@@ -56,7 +56,7 @@ def test_centring_changes_only_type_3():
     for ours, theirs in zip(tables(raw, (1, 2)), tables(centred, (1, 2)), strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-8)
     assert lk.anova(raw, type=3).table.loc["a", "f"] < 0.2 * lk.anova(centred, type=3).table.loc["a", "f"]
-    assert "a is tested where x is 0" in repr(lk.anova(raw, type=3))
+    assert "a is tested where x = 0" in repr(lk.anova(raw, type=3))
 
 
 @pytest.mark.parametrize("kind", [1, 2])

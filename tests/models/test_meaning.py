@@ -55,7 +55,7 @@ CASES = {
 }
 SUM_CODED = {
     ("x + g", "g[a]"): (
-        HIGHER + "g = a than for the unweighted mean of all its levels, holding x constant",
+        HIGHER + "g = a than for the unweighted mean of the group means, holding x constant",
         lambda y: y(g="a") - np.mean([y(g=level) for level in "abc"]),
     ),
     ("x * g", "x"): (
