@@ -89,8 +89,8 @@ class Bootstrap(Shown):
             notes.append(
                 f"{self.incomplete:,} of the {len(self.draws):,} resamples could not give every coefficient, as "
                 "happens when a resample has nobody from a small group. Each coefficient uses only the resamples "
-                "in which it keeps its meaning, and `lost` counts the others. An interval that rests on so few "
-                "cases is likely to be too narrow."
+                "in which it keeps its meaning, and `lost` counts the others. Where it is above 0, the "
+                "coefficient rests on few cases, and its interval is likely to be too narrow."
             )
         if self.on_one_case:
             notes.append(

@@ -40,7 +40,9 @@ class Sensitivity(Shown):
     def table(self) -> pd.DataFrame:
         """Both fits. `change` is without minus with, and `change_in_se` divides it by the first fit's `se`."""
         columns = ["estimate", "se", "p"]
-        table = self.model.coefficients[columns].join(self.coefficients_without[columns], rsuffix="_without")
+        table = self.model.coefficients[columns].join(
+            self.coefficients_without[columns].add_suffix("_without")
+        )
         change = table["estimate_without"] - table["estimate"]
         return table.assign(change=change, change_in_se=change / table["se"])
 

@@ -1,5 +1,7 @@
 """Explains, reports and draws a bootstrap."""
 
+from typing import Any
+
 import numpy as np
 
 from labkit.errors import LabkitError, listing
@@ -7,11 +9,12 @@ from labkit.inference.bootstrap import METHODS, Bootstrap
 from labkit.inference.bootstrap_intervals import percentile_shares
 from labkit.inference.partial import estimated_coefficient
 from labkit.show import colours
+from labkit.show.case_marks import HALO
 from labkit.show.coefficient import fitted_meaning, is_intercept
 from labkit.show.figure import Plot
 from labkit.show.generics import explanation, picture, write_up
 from labkit.show.model_report import in_units
-from labkit.show.sensitivity import panels_for
+from labkit.show.panel_grid import panel_grid
 from labkit.show.working import estimate
 from labkit.tables import Block, Math, Page, Title
 from labkit.wording import as_text, literal, name, number, percent
@@ -117,7 +120,7 @@ def report_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page:
 def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
     names, table = _with_intervals(result, coefficient), result.table
     clear = [each for each in names if not table.at[each, "ci_low"] <= 0 <= table.at[each, "ci_high"]]
-    plot, panels = panels_for(
+    plot, panels = panel_grid(
         names,
         f"The estimates from {len(result.draws):,} resamples. Under each histogram, the dot is the original estimate "
         f"and the bar its {result.confidence} {METHODS[result.method]} interval. A dashed line marks 0 where it is in "
@@ -143,12 +146,14 @@ def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
         )
         axes.vlines([low, high], -0.08 * top, 0.45 * top, color=colours.MODEL, linewidth=1)
         for end, side, shift in ((low, "right", -3), (high, "left", 3)):
-            place = {"textcoords": "offset points", "ha": side, "va": "top", "fontsize": 8.5}
+            place: dict[str, Any] = {"textcoords": "offset points", "ha": side, "va": "top", "fontsize": 8.5}
             text = estimate(end).replace("-", "−")
-            axes.annotate(text, (end, 0.45 * top), (shift, 0), color=colours.MODEL, **place)
+            axes.annotate(
+                text, (end, 0.45 * top), (shift, 0), color=colours.MODEL, path_effects=HALO, **place
+            )
         if span[0] <= 0 <= span[1]:
             axes.axvline(0, color=colours.NULL, linestyle="--", linewidth=1, zorder=1)
-        room = 0.3 * (high - low)  # for the numbers at the ends
+        room = 0.36 * (high - low)  # for the numbers at the ends
         axes.set(
             xlim=(min(span[0], low - room), max(span[1], high + room)),
             ylim=(-0.17 * top, 1.05 * top),

@@ -15,6 +15,7 @@ NAMED = 3
 MOST_DOTS = 5000
 _EXTREMES_KEPT = 10  # at each end of each axis
 _LONGEST_LABEL = 20
+HALO: list[Any] = [withStroke(linewidth=3, foreground="white")]  # keeps text readable over dots and lines
 
 
 def some_cases(n: int) -> np.ndarray:
@@ -91,7 +92,7 @@ def name_cases(axes: Axes, x: np.ndarray, y: np.ndarray, labels: Any) -> None:
             va="center",
             fontsize=8.5,
             color=colours.REJECT,
-            path_effects=[withStroke(linewidth=2.5, foreground="white")],
+            path_effects=HALO,
             arrowprops={
                 "arrowstyle": "-",
                 "color": colours.REJECT,

@@ -23,11 +23,11 @@ from labkit.show.case_marks import (
     some_cases,
     spread_out,
 )
-from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.show.figure import Plot, wrapped
+from labkit.show.panel_grid import panel_grid
 from labkit.show.plot_kinds import model_plot
 from labkit.wording import name
 
-MOST_PANELS = 12
 MOST_LEVELS_NAMED = 12
 
 
@@ -68,10 +68,7 @@ def _chosen(model: Model, term: str | None) -> tuple[list[str], str]:
             )
         return [term], ""
     note = f" Left out for being in an interaction: {listing(map(name, interacting))}." * bool(interacting)
-    if len(terms) > MOST_PANELS:
-        call = f"lk.plot(model, 'components', {terms[MOST_PANELS]!r})"
-        note += f" These are the first {MOST_PANELS} of {len(terms):,} terms. For another, type {name(call)}."
-    return terms[:MOST_PANELS], note
+    return terms, note
 
 
 def _draw_groups(axes: Axes, groups: Groups, part: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -86,7 +83,9 @@ def _draw_groups(axes: Axes, groups: Groups, part: np.ndarray, y: np.ndarray) ->
     axes.set_xticks(
         range(0, len(groups.levels), step),
         [wrapped(level, 22, 1) if len(level) < 22 else f"{level[:20]}…" for level in levels],
-        **({"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_tight else {}),
+        rotation=35 * is_tight,
+        ha="right" if is_tight else "center",
+        rotation_mode="anchor",
     )
     return x
 
@@ -97,7 +96,7 @@ def _draw_term(axes: Axes, model: Model, label: str, residuals: np.ndarray, name
     if isinstance(values, Groups):
         x, prompt = _draw_groups(axes, values, part, y), "Look for unequal spreads."
     else:
-        x, prompt = values, "Look for the curves parting."
+        x, prompt = values, "Look for a bend off the dashes."
         if values.ndim > 1:  # a polynomial, whose first column is a straight-line function of its argument
             x, across = values[:, 0], f"first column of {label}"
             argument = model.layout.formula.variables[label].parts[0]
@@ -108,9 +107,8 @@ def _draw_term(axes: Axes, model: Model, label: str, residuals: np.ndarray, name
         line = line[np.argsort(x[line])]
         axes.plot(x[line], part[line], color=colours.MODEL, linestyle="--", linewidth=1.6, zorder=3)
         draw_smoother(axes, x, y)
-        axes.locator_params(axis="x", nbins=5)
         axes.set_xlabel(wrapped(across, 30, 2))
-    heading(axes, wrapped(label, 26, 2), prompt)
+    heading(axes, axes.get_title("left"), prompt)
     name_cases(axes, x[names.index], y[names.index], names)
 
 
@@ -124,24 +122,18 @@ def plot_components(model: LinearModel, term: str | None = None) -> Plot:
     names = pd.Series(list(case_labels(model)[named]), named)
     numeric = (
         " For a numeric predictor, the solid curve is a lowess smoother: where it bends away from the dashed line, "
-        "the model may have the wrong shape, though it wanders where dots are few."
+        "the model may have the wrong shape, though it wanders where dots are few. A constant gap means only "
+        "that the residuals are skewed."
     ) * any(label not in model.layout.factors for label in terms)
-    columns = 2 if len(terms) == 4 else min(3, len(terms))
-    rows = math.ceil(len(terms) / columns)
-    plot, all_axes = new_plot(
+    plot, panels = panel_grid(
+        terms,
         f"Each dot is a row's residual plus what that predictor adds to its fitted {name(model.outcome)}, which "
         f"shows the relationship with any other predictors held constant. The dashed line is the model.{numeric} "
         f"Largest residuals: {rows_in_words(names)}.{left_out}{sampling_note(model.n)} "
         f"{repeated_labels_note(model)}".rstrip(),
-        panels=columns,
-        rows=rows,
-        size=(6.2 if columns == 1 else 8.6, 0.6 + 2.9 * rows),
-        squeeze=False,
+        height=2.9,
     )
-    for axes, label in zip(all_axes.flat, terms, strict=False):
+    for axes, label in zip(panels, terms, strict=False):
         _draw_term(axes, model, label, residuals, names)
-    for axes in all_axes[:, 0]:
-        axes.set_ylabel("component + residual")
-    for axes in all_axes.flat[len(terms) :]:
-        axes.remove()
+    plot.supylabel("component + residual", fontsize=9.5)
     return plot

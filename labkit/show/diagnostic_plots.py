@@ -15,6 +15,7 @@ from labkit.inference.row_labels import case_labels, repeated_labels_note, rows_
 from labkit.models.linear import LinearModel
 from labkit.show import colours
 from labkit.show.case_marks import (
+    HALO,
     draw_cases,
     draw_smoother,
     heading,
@@ -26,7 +27,7 @@ from labkit.show.case_marks import (
 from labkit.show.figure import Plot, new_plot, wrapped
 from labkit.show.model_plots import scatter
 from labkit.show.plot_kinds import model_plot
-from labkit.wording import precise
+from labkit.wording import as_text, precise
 
 MOST_STACKS = 12
 COOK_CONTOURS = (0.5, 1)
@@ -84,7 +85,8 @@ def draw_scale(axes: Axes, checks: Checks) -> str:
     size = np.sqrt(np.abs(checks.cases.standardized))
     heading(axes, "Scale-location", "Look for a rise or a fall. A level line is good.")
     axes.set_ylabel("√|standardised residual|")
-    axes.update_datalim([(checks.fitted[0], 0)])
+    # From zero, and as wide as the first panel even where a leverage of 1 leaves a case undrawn.
+    axes.update_datalim([(checks.fitted.min(), 0), (checks.fitted.max(), 0)])
     trend, named = _against_fitted(axes, checks, size, size)
     return f"A rise or a fall means unequal variances; {trend}. Highest: {named}."
 
@@ -121,7 +123,9 @@ def draw_qq(axes: Axes, checks: Checks) -> str:
 def draw_leverage(axes: Axes, checks: Checks) -> str:
     cases, shape = checks.cases, checks.cases.geometry
     x, y, cooks_d = shape.leverage, cases.standardized, cases.cooks_d
-    heading(axes, "Residuals against leverage", "Look for a lone dot in the top or bottom right.")
+    is_balanced = bool(np.ptp(x) < 1e-9 * x.max())
+    prompt = "far above or below the rest" if is_balanced else "in the top or bottom right"
+    heading(axes, "Residuals against leverage", f"Look for a lone dot {prompt}.")
     axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
     draw_cases(axes, x, y)
     right, top = 1.1 * x.max(), 1.15 * max(2.2, np.nanmax(np.abs(y)))
@@ -129,21 +133,14 @@ def draw_leverage(axes: Axes, checks: Checks) -> str:
     axes.locator_params(axis="x", nbins=5)
     contours = _draw_contours(axes, len(shape.root), min(right, 1), top)
     if shape.is_pinned.any():
-        axes.axvline(1, color=colours.REJECT, linewidth=1)
-        words = wrapped(f"leverage 1: {', '.join(map(str, checks.labels[shape.is_pinned][:20]))}", 36, 1)
-        axes.text(
-            1.02,
-            0,
-            words,
-            rotation=90,
-            va="center",
-            fontsize=8.5,
-            color=colours.REJECT,
-            backgroundcolor="white",
+        axes.plot(1, 0, "X", color=colours.REJECT, markersize=8)
+        words = (
+            f"leverage 1:\n{wrapped(as_text(rows_in_words(checks.labels[shape.is_pinned], most=2)), 18, 2)}"
         )
+        axes.text(1.09, 0.15 * top, words, ha="right", fontsize=8.5, color=colours.REJECT, path_effects=HALO)
     named = largest(cooks_d)
     name_cases(axes, x[named], y[named], checks.labels[named])
-    same = " Every row has the same leverage, as in a balanced design." * bool(np.ptp(x) < 1e-9 * x.max())
+    same = " Every row has the same leverage, as in a balanced design." * is_balanced
     return (
         f"A case moves the fit most when it has both a large residual and a high leverage. {contours}{same} Largest "
         f"Cook's distances: {rows_in_words(checks.labels[named])} ({', '.join(map(precise, cooks_d[named]))})."
@@ -152,18 +149,30 @@ def draw_leverage(axes: Axes, checks: Checks) -> str:
 
 def _draw_contours(axes: Axes, coefficients: int, right: float, top: float) -> str:
     leverage, drawn = np.linspace(0, right, 400)[1:], []
-    for distance, style in zip(COOK_CONTOURS, (":", "-."), strict=True):
+    for distance, style, height in zip(COOK_CONTOURS, (":", "-."), (0.5, 0.8), strict=True):
         residual = np.sqrt(distance * coefficients * (1 - leverage) / leverage)
         if residual[-1] < top:
             across, up = np.r_[leverage, np.nan, leverage], np.r_[residual, np.nan, -residual]
-            axes.plot(
-                across, up, color=colours.NULL, linestyle=style, linewidth=1, label=f"Cook's D = {distance}"
+            axes.plot(across, up, color=colours.NULL, linestyle=style, linewidth=1)
+            at = np.abs(
+                residual - height * top
+            ).argmin()  # named on the curve, since a legend would hide dots
+            side = (
+                "right" if leverage[at] > 0.8 * right else "left" if leverage[at] < 0.1 * right else "center"
+            )
+            axes.text(
+                leverage[at],
+                -residual[at],
+                f"D = {distance}",
+                ha=side,
+                va="center",
+                fontsize=8,
+                path_effects=HALO,
             )
             drawn.append(str(distance))
     if not drawn:
         return f"The curve for a Cook's distance of {COOK_CONTOURS[0]} lies outside the picture."
-    axes.legend(loc="best", fontsize=8, frameon=True, edgecolor="none", framealpha=0.85)
-    return f"The curves mark a Cook's distance of {' and '.join(drawn)}."
+    return f"The curves mark a Cook's distance, D, of {' and '.join(drawn)}."
 
 
 PANELS: dict[str, tuple[str, Callable[[Axes, Checks], str]]] = {
@@ -176,6 +185,7 @@ PANELS: dict[str, tuple[str, Callable[[Axes, Checks], str]]] = {
 
 def _notes(model: LinearModel, checks: Checks, is_sampled: bool = True) -> str:
     pinned = pinned_note(checks.labels[checks.cases.geometry.is_pinned])
+    pinned += " It has no standardised residual to draw." * bool(pinned)
     return f"{sampling_note(model.n) * is_sampled} {pinned} {repeated_labels_note(model)}".rstrip()
 
 

@@ -126,7 +126,7 @@ def plot_influence(result: Influence) -> Plot:
     plot, axes = new_plot(
         f"Cook's distance for each row, in the data's order. The largest are for {rows_in_words(labels[named])} "
         f"({', '.join(map(precise, distance[named]))}). The dashed line is a rule of thumb, which some rows usually "
-        "pass even in sound data."
+        "exceed even in sound data."
         + f" Only the largest {MOST_STROKES:,} are drawn." * (len(distance) > MOST_STROKES)
         + "".join(f" {note}" for note in result.cautions())
     )
@@ -135,8 +135,8 @@ def plot_influence(result: Influence) -> Plot:
     axes.axhline(
         cut, color=colours.REJECT, linestyle="--", linewidth=1, label=f"rule of thumb: {precise(cut)}"
     )
-    margin = 0.03 * len(distance)
-    axes.set(xlim=(-margin, len(distance) - 1 + margin), ylim=(0, 1.1 * max(cut, distance[named[0]])))
+    margin, top = 0.03 * len(distance), 1.1 * max(cut, distance[named[0]])
+    axes.set(xlim=(-margin, len(distance) - 1 + margin), ylim=(-0.03 * top, top))
     axes.set(xticks=[], xlabel="rows, in the data's order", ylabel="Cook's distance")
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, fontsize=8.5)
     name_cases(axes, named, distance[named], labels[named])

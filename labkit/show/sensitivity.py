@@ -1,7 +1,5 @@
 """Explains, reports and draws a model with and without some cases."""
 
-import math
-
 import numpy as np
 import pandas as pd
 
@@ -11,14 +9,13 @@ from labkit.inference.partial import estimated_coefficient
 from labkit.inference.row_labels import rows_in_words
 from labkit.inference.sensitivity import Sensitivity
 from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.show.figure import Plot, wrapped
 from labkit.show.generics import explanation, picture, write_up
 from labkit.show.model_report import in_units
+from labkit.show.panel_grid import panel_grid
 from labkit.show.working import bracketed, worked
 from labkit.tables import Math, Page, Title
 from labkit.wording import as_text, literal, name, number, p_equals, proportion
-
-MOST_PANELS = 12
 
 
 def _compared(result: Sensitivity, coefficient: str | None) -> list[str]:
@@ -82,33 +79,10 @@ def report_sensitivity(result: Sensitivity, coefficient: str | None = None) -> P
     )
 
 
-def panels_for(names: list[str], caption: str, height: float) -> tuple[Plot, list]:
-    """A panel for each of the first few coefficients, since each has its own units."""
-    shown = names[:MOST_PANELS]
-    columns = 2 if len(shown) == 4 else min(3, len(shown))
-    rows = math.ceil(len(shown) / columns)
-    more = (
-        f" These are the first {MOST_PANELS} of {len(names):,}. For another, give its name after the result."
-    )
-    plot, grid = new_plot(
-        caption + more * (len(names) > MOST_PANELS),
-        panels=columns,
-        rows=rows,
-        size=(6.6 if columns == 1 else 8.6, 0.5 + height * rows),
-        squeeze=False,
-    )
-    for axes, each in zip(grid.flat, shown, strict=False):
-        axes.set_title(wrapped(each, 78 // columns, 2))
-        axes.locator_params(axis="x", nbins=12 // columns)
-    for axes in grid.flat[len(shown) :]:
-        axes.remove()
-    return plot, list(grid.flat[: len(shown)])
-
-
 @picture.register
 def plot_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Plot:
     names = _compared(result, coefficient)
-    plot, panels = panels_for(
+    plot, panels = panel_grid(
         names,
         f"Each estimate with its 95% confidence interval, with (circle) and without (square) "
         f"{rows_in_words(result.labels)}. Each panel has its own scale, and the dashed line is 0. "
