@@ -167,7 +167,8 @@ def _draw_contours(axes: Axes, coefficients: int, right: float, top: float) -> s
                 ha=side,
                 va="center",
                 fontsize=8,
-                path_effects=HALO,
+                bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
+                zorder=2,
             )
             drawn.append(str(distance))
     if not drawn:
