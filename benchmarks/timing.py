@@ -16,11 +16,12 @@ def median_seconds(*rivals: Callable[[], object], rounds: int) -> list[float]:
     return [median(its_times) for its_times in times]
 
 
-def report_ratio(job: str, ours: float, theirs: float, *, peer: str, target: float) -> bool:
+def report_ratio(job: str, ours: float, theirs: float, *, peer: str, target: float | None) -> bool:
     """Print labkit's time as a share of the peer's, and return whether that meets the target."""
-    met = ours / theirs <= target
+    met = target is None or ours / theirs <= target
+    verdict = "" if target is None else f" ({'within' if met else 'ABOVE'} the target of {target})"
     print(
         f"{job}: labkit {1000 * ours:,.1f} ms, {peer} {1000 * theirs:,.1f} ms, "
-        f"ratio {ours / theirs:.3f} ({'within' if met else 'ABOVE'} the target of {target})"
+        f"ratio {ours / theirs:.3f}{verdict}"
     )
     return met

@@ -9,13 +9,13 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
-from labkit.data.read_columns import Converter, Missing, require_columns, some_names
-from labkit.data.read_excel import read_excel
-from labkit.data.read_grid import MOST_CELLS
-from labkit.data.read_layout import find_table
-from labkit.data.read_path import find_file
-from labkit.data.read_spss import read_spss
-from labkit.data.read_text import read_text
+from labkit.data.files.columns import Converter, Missing, require_columns, some_names
+from labkit.data.files.excel import read_excel
+from labkit.data.files.grid import MOST_CELLS
+from labkit.data.files.layout import find_table
+from labkit.data.files.path import find_file
+from labkit.data.files.spss import read_spss
+from labkit.data.files.text import read_text
 from labkit.errors import LabkitError, counted, listing, require_whole
 from labkit.tables import Note, Page
 from labkit.wording import name

@@ -8,7 +8,7 @@ import pytest
 
 import labkit as lk
 from labkit.data import read as reading
-from labkit.data import read_grid
+from labkit.data.files import grid
 
 ROOT = Path(__file__).parents[2]
 FILES = ROOT / "tests/cases/files"
@@ -215,10 +215,10 @@ def test_a_wrong_path(tmp_path, monkeypatch, typed, message):
 def test_limits(read, monkeypatch):
     with pytest.raises(lk.LabkitError, match="20,000 columns"):
         read("x," * 30_000 + "y\n" + "1," * 30_000 + "1\n")
-    monkeypatch.setattr(read_grid, "MOST_CELLS", 100)
+    monkeypatch.setattr(grid, "MOST_CELLS", 100)
     with pytest.raises(lk.LabkitError, match="61 rows by 2 columns"):
         read("x,y\n" + "1,2\n" * 60)
-    monkeypatch.setattr(read_grid, "MOST_BYTES", 10)
+    monkeypatch.setattr(grid, "MOST_BYTES", 10)
     with pytest.raises(lk.LabkitError, match="GB"):
         read("x,y\n" + "1,2\n" * 3)
 

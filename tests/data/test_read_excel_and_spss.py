@@ -6,7 +6,7 @@ import pyreadstat
 import pytest
 
 import labkit as lk
-from labkit.data import read_grid
+from labkit.data.files import grid
 from tests.data.test_read import values
 
 
@@ -79,7 +79,7 @@ def test_qualtrics_has_one_extra_header_in_excel(workbook):
 
 def test_the_limit_is_on_the_unpacked_workbook(workbook, monkeypatch):
     path = workbook(Data=[["x"], *[[1]] * 3000])
-    monkeypatch.setattr(read_grid, "MOST_BYTES", 2 * path.stat().st_size)
+    monkeypatch.setattr(grid, "MOST_BYTES", 2 * path.stat().st_size)
     with pytest.raises(lk.LabkitError, match="Unpacked"):
         lk.read(path)
 
@@ -123,6 +123,6 @@ def test_spss_codes_on_request(sav):
 
 
 def test_spss_limit(sav, monkeypatch):
-    monkeypatch.setattr(read_grid, "MOST_CELLS", 10)
+    monkeypatch.setattr(grid, "MOST_CELLS", 10)
     with pytest.raises(lk.LabkitError, match="4 rows by 5 columns"):
         lk.read(sav)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.data.read_dates import are_dates, as_dates
-from labkit.data.read_numbers import NUMBER, UNITS, as_floats, decimal_mark, first_with, is_number, shapes_of
+from labkit.data.files.dates import are_dates, as_dates
+from labkit.data.files.numbers import NUMBER, UNITS, as_floats, decimal_mark, first_with, is_number, shapes_of
 from labkit.errors import LabkitError, counted, did_you_mean, listing
 from labkit.wording import literal, name
 

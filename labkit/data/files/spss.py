@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.data.read_columns import Missing, some_names, whole_if_possible
-from labkit.data.read_grid import require_few_cells
+from labkit.data.files.columns import Missing, some_names, whole_if_possible
+from labkit.data.files.grid import require_few_cells
 from labkit.errors import LabkitError, listing
 from labkit.wording import literal, name
 

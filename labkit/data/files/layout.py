@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labkit.data.read_columns import MISSING_AMONG_NUMBERS, some_names, tidy
-from labkit.data.read_dates import are_dates
-from labkit.data.read_grid import Grid
-from labkit.data.read_numbers import is_number
+from labkit.data.files.columns import MISSING_AMONG_NUMBERS, some_names, tidy
+from labkit.data.files.dates import are_dates
+from labkit.data.files.grid import Grid
+from labkit.data.files.numbers import is_number
 from labkit.errors import LabkitError, counted, listing
 from labkit.wording import name
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from labkit.data.read_grid import Grid, gather, require_few_cells
+from labkit.data.files.grid import Grid, gather, require_few_cells
 from labkit.errors import LabkitError
 from labkit.wording import literal
 

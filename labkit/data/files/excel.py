@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from labkit.data.read_grid import Grid, gather, require_few_bytes
+from labkit.data.files.grid import Grid, gather, require_few_bytes
 from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.wording import name
 

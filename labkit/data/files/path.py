@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from labkit.data.read_grid import require_few_bytes
+from labkit.data.files.grid import require_few_bytes
 from labkit.data.shipped import catalogue
 from labkit.errors import LabkitError, listing
 
