@@ -131,11 +131,11 @@ def adjustment(**start: Any) -> Explorer:
         "Adjustment: the simple slope and the partial slope",
         controls={
             "n": sample_lines.sample_size(100),
-            "slope": sample_lines.true_slope("Effect size: x's partial slope", 0.2),
+            "slope": sample_lines.true_slope("Effect size: slope of x", 0.2),
             "correlation": controls.Slider(
                 "Correlation of x and z", controls.steps(-0.9, 0.9, 0.1), 0.7, lambda r: proportion(r, 1)
             ),
-            "z_slope": sample_lines.true_slope("z's partial slope", 0.8),
+            "z_slope": sample_lines.true_slope("Slope of z", 0.8),
         },
         compute=compute,
         widths=(1, 1, 1.1),

@@ -92,7 +92,7 @@ def draw(state: State, before: Panel, after: Panel) -> None:
         panel.across(y_zero, colours.NULL, "-", 0.7)
         panel.highlight(x_zero, state.predict(x_zero))
 
-    along, up = state.x_ruler.ticks(X_LIMITS, 5), state.y_ruler.ticks(Y_LIMITS, 4)
+    along, up = state.x_ruler.ticks(X_LIMITS, 5), state.y_ruler.ticks(Y_LIMITS, 5)
     left, bottom = X_LIMITS[0], Y_LIMITS[0]
     xs, ys = state.x_ruler.old(along), state.y_ruler.old(up)
     after.segments(xs, bottom, xs, bottom + 0.9, colours.DATA, width=0.8)
@@ -129,12 +129,12 @@ def rescaling(**start: Any) -> Explorer:
         "Rescaling: new numbers for the same line",
         controls={
             "subtract": controls.Slider(
-                "Subtract from anxiety", controls.steps(0.0, 60, 5), 0.0, "{:.4g}".format, {mean: "mean"}
+                "Subtract from anxiety", controls.steps(0.0, 60, 5), 30.0, "{:.4g}".format, {mean: "mean"}
             ),
             "divide": controls.Slider(
                 "Then divide by",
                 [1.0, 2.0, 3.0, 5.0, 7.0, 10.0, 15.0, 20.0],
-                1.0,
+                10.0,
                 "{:.3g}".format,
                 {sd: "SD"},
             ),
@@ -146,6 +146,7 @@ def rescaling(**start: Any) -> Explorer:
         draw=draw,
         read_out=read_out,
         presets={
+            "Original units": {"subtract": 0.0, "divide": 1.0, "outcome": "in points"},
             "Centred": {"subtract": mean, "divide": 1.0, "outcome": "in points"},
             "Per ten points": {"subtract": mean, "divide": 10.0, "outcome": "in points"},
             "Both standardised": {"subtract": mean, "divide": sd, "outcome": "standardised"},
