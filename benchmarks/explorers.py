@@ -75,8 +75,8 @@ def main(names: list[str]) -> bool:
         if "f_test" in names:
             ours, theirs = time_cells(page, server, folder, [explorer("f_test"), recipe])
             met.append(report_ratio("f_test", ours, theirs, peer="the usual recipe", target=0.35))
-        for first in range(0, len(others), 7):
-            batch = others[first : first + 7]
+        for first in range(0, len(others), 4):  # a kernel keeps five canvases
+            batch = others[first : first + 4]
             f_test, *times = time_cells(page, server, folder, [explorer(name) for name in ("f_test", *batch)])
             for name, seconds in zip(batch, times, strict=True):
                 met.append(report_ratio(name, seconds, f_test, peer="f_test", target=1.25))

@@ -1,6 +1,8 @@
 """An explorer's picture: one kept figure, whose moving parts are repainted over a saved background."""
 
+import gc
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
@@ -39,3 +41,11 @@ class Canvas:
         buffer = BytesIO()
         image.convert("RGB").save(buffer, "png", compress_level=6 if small else 1)
         return buffer.getvalue()
+
+
+@lru_cache(maxsize=5)
+def kept_canvas(widths: tuple[float, ...], set_up: Callable[..., None]) -> Canvas:
+    """A kernel never forgets a widget, so explorers borrow their canvases and only the latest few are kept."""
+    if kept_canvas.cache_info().currsize == kept_canvas.cache_info().maxsize:
+        gc.collect()  # a figure refers to itself, so a dropped one keeps its megabytes until now
+    return Canvas(widths, set_up)

@@ -14,7 +14,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from labkit.errors import LabkitError, did_you_mean, listing, require_whole
-from labkit.explore.canvas import WIDTH, Canvas
+from labkit.explore.canvas import WIDTH, kept_canvas
 from labkit.explore.controls import Control
 from labkit.wording import as_html, as_text, escape
 
@@ -74,7 +74,7 @@ class Explorer(widgets.VBox):
             name: each.require(name, start.get(name, each.start)) for name, each in controls.items()
         }
         self._compute, self._draw, self._read_out = compute, draw, read_out
-        self._canvas = Canvas(widths, set_up)
+        self._widths, self._set_up = tuple(widths), set_up
         self._is_paused = False
 
         self.controls: dict[str, widgets.Widget] = {}
@@ -106,10 +106,14 @@ class Explorer(widgets.VBox):
     def update(self) -> None:
         values = {name: control.value for name, control in self.controls.items()}
         self.state = self._compute(**values, **({} if self.seed is None else {"seed": self.seed}))
-        self._canvas.paint(self._draw, self.state)
-        self.picture.value = self._canvas.png()
+        self.picture.value = self._png()
         self.read_out = self._read_out(self.state)
         self.words.value = self.read_out.html()
+
+    def _png(self, *, small: bool = False) -> bytes:
+        canvas = kept_canvas(self._widths, self._set_up)
+        canvas.paint(self._draw, self.state)
+        return canvas.png(small=small)
 
     def set(self, **values: Any) -> None:
         """Move several controls, and redraw once."""
@@ -136,10 +140,14 @@ class Explorer(widgets.VBox):
         self._on_change()
 
     def __repr__(self) -> str:
-        settings = ", ".join(f"{name} = {control.label}" for name, control in self.controls.items())
+        # ipywidgets leaves `label` empty for a slider that starts at its first stop.
+        chosen = {name: control.options[control.index] for name, control in self.controls.items()}
+        settings = ", ".join(
+            f"{name} = {option if isinstance(option, str) else option[0]}" for name, option in chosen.items()
+        )
         return f"{self.title} ({settings})\n{self.read_out.text()}"
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # With no kernel running, a reader still gets the picture and the numbers.
-        still = {"image/png": b64encode(self._canvas.png(small=True)).decode(), "text/plain": repr(self)}
+        still = {"image/png": b64encode(self._png(small=True)).decode(), "text/plain": repr(self)}
         return super()._repr_mimebundle_(**options) | still, {"image/png": {"width": WIDTH}}

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from labkit.data.shipped import shipped_columns
 from labkit.errors import counted, listing
 from labkit.models.model import Model
 from labkit.tables import Shown
@@ -197,6 +198,11 @@ class Fit(Answer):
         if given.layout.formula.outcome.columns != self.right.layout.formula.outcome.columns:
             return f"Your model predicts {name(given.outcome)}. The outcome goes on the left of the `~`."
         yours, needed = set(given.layout.formula.columns), set(self.right.layout.formula.columns)
+        if derived := sorted(yours - needed - shipped_columns()):
+            return (
+                f"Your model does not give the same results as the one asked for. Check how you made "
+                f"{listing(map(name, derived))}, without rounding, and then the formula."
+            )
         if extra := sorted(yours - needed):
             return f"Your model uses {listing(map(name, extra))}, which the question does not ask for."
         if needed - yours:

@@ -1,0 +1,19 @@
+import gc
+
+import labkit as lk
+from labkit.explore.canvas import Canvas
+
+
+def test_rerunning_a_cell_keeps_few_canvases_and_old_explorers_still_draw():
+    first = lk.explore.f_test()
+    picture = first.picture.value
+    for _ in range(7):
+        lk.explore.f_test()
+    gc.collect()
+    assert sum(isinstance(each, Canvas) for each in gc.get_objects()) <= 5
+    first.update()
+    assert first.picture.value == picture
+
+
+def test_a_slider_at_its_first_stop_is_written_out():
+    assert "tested = 1," in repr(lk.explore.f_test(tested=1))
