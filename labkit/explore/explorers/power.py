@@ -101,7 +101,7 @@ def draw(state: State, plan: Panel, found: Panel, after: Panel) -> None:
     found.bars(edges, heights * is_significant, colours.REJECT, 0.8)
     found.line([split, split], [0, 1.05], colours.REJECT, "--", 1.2)
     found.upright(max(np.sqrt(state.true_f2), 0.004), colours.TRUTH, ":", 2.2)
-    if (beyond := np.mean(state.repeated_f2 > LARGEST_F2)) >= 0.01:
+    if (beyond := float(np.mean(state.repeated_f2 > LARGEST_F2))) >= 0.01:
         found.note(f"{percent(beyond)} are off the scale →", colours.NULL)
     found.line([np.sqrt(state.f2)] * 2, [0, 1.15], colours.MODEL)
     found.highlight(np.sqrt(state.f2), 1.15)

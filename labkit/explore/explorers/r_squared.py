@@ -120,7 +120,7 @@ def draw(state: State, sample: Panel, path: Panel, many: Panel) -> None:
         many.shape(np.r_[centre - half, centre + half[::-1]], np.r_[heights, heights[::-1]], colour, 0.6)
         many.line([centre - 0.3, centre + 0.3], [values.mean()] * 2, colours.INK)
     many.across(state.true_r2, colours.TRUTH, ":", 2.2)
-    if (below := np.mean(state.adjusted_repeats < LOWEST)) >= 0.01:
+    if (below := float(np.mean(state.adjusted_repeats < LOWEST))) >= 0.01:
         many.note(f"{percent(below)} are lower ↓", colours.OTHER, "right bottom")
 
 

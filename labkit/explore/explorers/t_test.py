@@ -175,5 +175,5 @@ def t_test(**start: Any) -> Explorer:
             "Slight slope, huge sample": {"n": 1000, "slope": 0.1},
         },
         start=start,
-        seed=10,
+        seed=22,
     )
