@@ -18,6 +18,10 @@ def catalogue() -> dict[str, Any]:
     return tomllib.loads((SETS / "catalogue.toml").read_text(encoding="utf-8"))
 
 
+def shipped_columns() -> set[str]:
+    return {column for entry in catalogue().values() for column in entry["columns"]}
+
+
 def load(name: str) -> pd.DataFrame:
     """Load one of the course's data sets.
 

@@ -106,7 +106,8 @@ class Number(Answer):
             ).ravel()
         except (TypeError, ValueError, OverflowError):
             raise WrongKind(
-                f"The question asks for {wanted}, with no units or % sign, and this is not that. Print it to see what it is."
+                f"The question asks for {wanted}, with no units or % sign, and this is not that. "
+                "Print it to see what it is."
             ) from None
         if values.size != np.size(self.right):
             comma = (

@@ -7,6 +7,7 @@ import pytest
 from matplotlib.text import Text
 
 import labkit as lk
+from labkit.explore.canvas import kept_canvas
 from tests.reference import data_set
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
@@ -90,4 +91,4 @@ def test_plots(text):
 def test_the_explorer_on_a_students_own_models(text):
     explorer, plain = (lk.explore.f_test(*fits(each)[1:]) for each in (text, PLAIN))
     assert_only_the_name_differs(explorer.words.value, plain.words.value, text)
-    assert words(text) in drawn(explorer._canvas.agg.figure)
+    assert words(text) in drawn(kept_canvas(explorer._widths, explorer._set_up).agg.figure)
