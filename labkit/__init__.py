@@ -13,9 +13,13 @@ from labkit.inference.correlations import correlations
 from labkit.inference.criteria import compare
 from labkit.inference.f_test import f_test
 from labkit.inference.influence import influence
+from labkit.inference.johnson_neyman import johnson_neyman
 from labkit.inference.means import means
+from labkit.inference.multiplicity import adjust_p
+from labkit.inference.pairwise import pairwise
 from labkit.inference.power import power, sample_size, simulate_f
 from labkit.inference.sensitivity import sensitivity
+from labkit.inference.slopes import slopes
 from labkit.inference.standardised import standardise
 from labkit.inference.vif import vif
 from labkit.models.linear import lm
@@ -28,6 +32,7 @@ from labkit.show.generics import explain, plot, report
 __all__ = [
     "LabkitError",
     "about",
+    "adjust_p",
     "anova",
     "apa_table",
     "bootstrap",
@@ -43,9 +48,11 @@ __all__ = [
     "figure",
     "hint",
     "influence",
+    "johnson_neyman",
     "lm",
     "load",
     "means",
+    "pairwise",
     "plot",
     "power",
     "progress",
@@ -55,6 +62,7 @@ __all__ = [
     "sample_size",
     "sensitivity",
     "simulate_f",
+    "slopes",
     "standardise",
     "vif",
 ]

@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from labkit.errors import LabkitError, listing
-from labkit.inference.contrast_weights import read_weights
+from labkit.inference.contrast_weights import crossed_weights, read_weights
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import grid_notes
+from labkit.inference.multiplicity import Correction, correction_for, read_method
+from labkit.models.columns import level_name
 from labkit.models.grid import Grid, build_grid, combined, labelled
 from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
@@ -28,6 +30,8 @@ class Contrasts(Shown):
     grid: Grid
     weights: pd.DataFrame
     table: pd.DataFrame
+    correction: Correction
+    leading: tuple[str, ...] = ()  # in a difference of differences, each factor's level that comes first
 
     @property
     def overlapping(self) -> list[tuple[str, str]]:
@@ -41,15 +45,20 @@ class Contrasts(Shown):
         """Whether every pair of contrasts has orthogonal weights."""
         return not self.overlapping
 
-    def largest_correlation(self) -> float:
-        """Between two contrasts' estimates at one level of `by`. Orthogonal weights need not make it zero."""
-        solution, largest = self.model.solution, 0.0
+    def directions(self) -> list[np.ndarray]:
+        """For each level of `by`, a row a contrast, such that two rows' product is their estimates' correlation."""
+        solution = self.model.solution
         spread = self.grid.contrasted(self.weights.to_numpy())[:, solution.kept] @ solution.root
         spread[self.table["estimate"].isna().to_numpy()] = np.nan
-        for part in np.split(spread, len(spread) // len(self.weights)):
-            unit = part / np.linalg.norm(part, axis=1, keepdims=True)
-            largest = max(largest, np.abs(np.triu(np.nan_to_num(unit @ unit.T), 1)).max())
-        return float(largest)
+        return np.split(
+            spread / np.linalg.norm(spread, axis=1, keepdims=True), len(spread) // len(self.weights)
+        )
+
+    def largest_correlation(self) -> float:
+        """Between two contrasts' estimates at one level of `by`. Orthogonal weights need not make it zero."""
+        return float(
+            max(np.abs(np.triu(np.nan_to_num(each @ each.T), 1)).max() for each in self.directions())
+        )
 
     def orthogonality_note(self) -> str:
         if len(self.weights) < 2:
@@ -68,6 +77,8 @@ class Contrasts(Shown):
     def blocks(self) -> list[Block]:
         several = len(self.table) > 1
         notes = ["*p* is two-sided" + ", and not adjusted for the number of tests" * several + "."]
+        if self.correction.method != "none":
+            notes = ["*p* is two-sided.", *self.correction.notes("contrast")]
         return [
             Title(f"Contrast{'s' * several} of the means of {name(self.model.scale_name)}"),
             Table(self.table, {"statistic": number}),
@@ -91,33 +102,53 @@ def weight_text(weight: float) -> str:
 @called_as('lk.contrast(model, "film", {"sad": 0.5, "horror": 0.5, "comedy": -1})')
 def contrast(
     model: Model,
-    factor: str | Sequence[str],
-    weights: Mapping[Any, Any],
+    factor: str | Sequence[str] | Mapping[str, Mapping[Any, float]],
+    weights: Mapping[Any, Any] | None = None,
     *,
     by: str | Sequence[str] | None = None,
-    at: Mapping[str, Any] | None = None,
+    at: Mapping[str, Any] | Sequence[Any] | None = None,
+    adjust: str = "none",
+    family: str = "by",
 ) -> Contrasts:
     """Test a weighted comparison of the means that `means` gives.
 
     Parameters
     ----------
     factor
-        A categorical predictor, or a list of them to compare cells.
+        A categorical predictor, or a list of them to compare cells. For a difference of differences, give
+        each factor with its own weights, and leave `weights` out.
     weights
         Each level's weight, by name; a cell's name is a tuple of levels. They must add up to 0, and levels
         left out weigh 0. For several contrasts, a dictionary of such dictionaries.
     by, at
         As in `means`.
+    adjust, family
+        As in `pairwise`, but Tukey's method does not apply.
 
     Examples
     --------
     >>> contrast(model, "film", {"sad": 0.5, "horror": 0.5, "comedy": -1})
     >>> contrast(model, ["film", "study"], {("sad", "flat"): 1, ("sad", "maps"): -1})
+    >>> contrast(model, {"film": {"sad": 1, "comedy": -1}, "study": {"flat": 1, "maps": -1}})
     """
     require_models("contrast", (model,))
     require_noise(model)
-    grid = build_grid(model.layout, factor, by, at)
-    chosen = read_weights(grid, weights)
+    method = read_method(adjust, "Tukey's method is for all the pairs of a set of means: use lk.pairwise.")
+    if isinstance(factor, Mapping) and weights is None:
+        if not any(isinstance(each, Mapping) for each in factor.values()):
+            raise LabkitError("Name the factor before its weights: lk.contrast(model, 'group', {...}).")
+        grid = build_grid(model.layout, list(factor), by, at)
+        chosen = crossed_weights(grid, factor)
+        leading = tuple(level_name(max(each, key=each.__getitem__)) for each in factor.values())
+    else:
+        grid = build_grid(model.layout, factor, by, at)
+        chosen, leading = read_weights(grid, weights), ()
+    correction = tested(model, grid, chosen, method, family)
+    return Contrasts(model, grid, chosen, correction.table(), correction, leading)
+
+
+def tested(model: Model, grid: Grid, chosen: pd.DataFrame, method: str, family: str) -> Correction:
+    """Test each row of weights at each level of `by`, and sort the tests into families."""
     on_coefficients = grid.contrasted(chosen.to_numpy())
     rows = [(*levels, each) for levels in grid.combinations(grid.by) for each in chosen.index]
     if (is_fixed := ~on_coefficients.any(axis=1)).any():
@@ -126,4 +157,4 @@ def contrast(
             "data, so it cannot be tested. A difference of differences needs the interaction in the model."
         )
     table = model.estimate_sums(on_coefficients).set_axis(labelled(rows, (*grid.by, "contrast")))
-    return Contrasts(model, grid, chosen, table)
+    return correction_for(table, chosen.to_numpy(), grid.by, model.test_df, method, family)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import product
 from numbers import Real
 from typing import Any
 
@@ -15,6 +16,7 @@ from labkit.models.columns import level_name
 from labkit.models.grid import CANCELLED, Grid, labelled
 
 MOST_CONTRASTS = 200
+MOST_PAIRS = 5000
 
 
 def read_weights(grid: Grid, given: Any) -> pd.DataFrame:
@@ -30,9 +32,7 @@ def read_weights(grid: Grid, given: Any) -> pd.DataFrame:
     is_named = [isinstance(each, Mapping) or pd.api.types.is_list_like(each) for each in given.values()]
     if not any(is_named):
         row = _row(grid, given, "The weights", example)
-        contrasts = {
-            " vs ".join(listing(map(cell_name, side(cells, row, sign)), most=4) for sign in (1, -1)): row
-        }
+        contrasts = {_versus(cells, row): row}
     elif not all(isinstance(each, Mapping) for each in given.values()):
         raise LabkitError(f"Give each contrast its own dictionary of weights, as in {{'first': {example}}}.")
     elif len(given) > MOST_CONTRASTS:
@@ -44,6 +44,46 @@ def read_weights(grid: Grid, given: Any) -> pd.DataFrame:
     return pd.DataFrame(
         list(contrasts.values()), pd.Index(contrasts, name="contrast"), labelled(cells, grid.focal)
     )
+
+
+def _versus(cells: Any, weights: Any) -> str:
+    sides = (listing(map(cell_name, side(cells, weights, sign)), most=4) for sign in (1, -1))
+    return " vs ".join(filter(None, sides))
+
+
+def crossed_weights(grid: Grid, given: Mapping[Any, Any]) -> pd.DataFrame:
+    """One contrast of cells from weights for each factor: a cell's weight is the product of its levels'."""
+    for label, weights in given.items():
+        if not isinstance(weights, Mapping) or not weights:
+            raise LabkitError(f"Give {label} a dictionary of weights, with each level's name.")
+        for level, weight in weights.items():
+            _require_number(level, weight)
+    cells = {
+        tuple(level for level, _ in cell): math.prod(weight for _, weight in cell)
+        for cell in product(*(weights.items() for weights in given.values()))
+    }
+    names = [_versus(list(map(level_name, weights)), weights.values()) for weights in given.values()]
+    label = names[0] if len(names) == 1 else " by ".join(f"({each})" for each in names)
+    return read_weights(grid, cells).set_axis(pd.Index([label], name="contrast"))
+
+
+def pair_weights(grid: Grid) -> pd.DataFrame:
+    """A row for each pair of focal cells: 1 for the first and -1 for the second."""
+    cells = grid.combinations(grid.focal)
+    if (count := math.comb(len(cells), 2) * len(grid.combinations(grid.by))) > MOST_PAIRS:
+        raise LabkitError(
+            f"That is {count:,} comparisons, and the limit is {MOST_PAIRS:,}. Choose some levels with at=."
+        )
+    (first, second), unit = np.triu_indices(len(cells), 1), np.eye(len(cells))
+    names = [f"{cell_name(cells[i])} - {cell_name(cells[j])}" for i, j in zip(first, second, strict=True)]
+    return pd.DataFrame(
+        unit[first] - unit[second], pd.Index(names, name="contrast"), labelled(cells, grid.focal)
+    )
+
+
+def _require_number(key: Any, weight: Any) -> None:
+    if isinstance(weight, bool) or not isinstance(weight, Real) or not abs(float(weight)) < 1e100:
+        raise LabkitError(f"The weight of {key!r} must be a number, such as 1 or -1/3, not {weight!r}.")
 
 
 def cell_name(cell: str | tuple[str, ...]) -> str:
@@ -66,8 +106,7 @@ def _row(grid: Grid, given: Mapping[Any, Any], subject: str, example: str) -> np
             )
         for label, level in zip(grid.focal, cell, strict=True):
             require_level(label, level, grid.predictors[label].levels)
-        if isinstance(weight, bool) or not isinstance(weight, Real) or not abs(float(weight)) < 1e100:
-            raise LabkitError(f"The weight of {key!r} must be a number, such as 1 or -1/3, not {weight!r}.")
+        _require_number(key, weight)
         if cell in weights:
             raise LabkitError(f"{cell_name(cell)} has two weights. Give it one.")
         weights[cell] = float(weight)

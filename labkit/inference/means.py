@@ -37,7 +37,7 @@ def means(
     factor: str | Sequence[str],
     *,
     by: str | Sequence[str] | None = None,
-    at: Mapping[str, Any] | None = None,
+    at: Mapping[str, Any] | Sequence[Any] | None = None,
 ) -> Means:
     """Estimate each group's mean, with numeric predictors at their means and other factors weighted equally.
 
@@ -46,9 +46,10 @@ def means(
     factor
         A categorical predictor, or a list of them for every combination of their levels.
     by
-        Give the means separately at each level of this predictor.
+        Give the means separately at each level of this predictor; for a number, at its mean and one SD
+        either side.
     at
-        Other values for some predictors, such as ``{"age": 30}``. A numeric `by` needs these.
+        Other values for some predictors, such as ``{"age": 30}``. A plain list gives values of `by`.
 
     Examples
     --------
@@ -74,14 +75,10 @@ def grid_notes(model: Model, grid: Grid, table: pd.DataFrame) -> list[str]:
             f"The model lets the differences between groups depend on {listing(map(name, moderators))}, which "
             "this table does not show: see `by=`."
         )
-    for label, predictor in grid.predictors.items():
-        if predictor.codes is None and not predictor.is_at_mean:
-            seen = grid.design.rows[label].astype(float)
-            if not predictor.values[label].between(seen.min(), seen.max()).all():
-                notes.append(
-                    f"In the data {name(label)} runs from {seen.min():g} to {seen.max():g}; a value beyond "
-                    "that is an extrapolation."
-                )
-    if table["estimate"].isna().any():
-        notes += ["A blank row is not estimable from these data.", *model.not_estimable_notes()[:3]]
-    return notes
+    return notes + grid.extrapolations() + estimability_notes(model, table)
+
+
+def estimability_notes(model: Model, table: pd.DataFrame) -> list[str]:
+    if table["estimate"].notna().all():
+        return []
+    return ["A blank row is not estimable from these data.", *model.not_estimable_notes()[:3]]

@@ -1,12 +1,13 @@
-"""The one mechanism behind means and contrasts: a grid of predictor values, and weights on the coefficients.
+"""The one mechanism behind means, contrasts and slopes: a grid of predictor values, and weights on the coefficients.
 
 A cell's mean is the model's prediction there, averaged equally over the levels of the other factors, with the
-other numbers at their means. That is a weighted sum of the coefficients, and so is any contrast of such means.
+other numbers at their means. That is a weighted sum of the coefficients, and so is any contrast of such means,
+and the slope of such a mean along a numeric predictor.
 """
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,8 +18,11 @@ import pandas as pd
 from labkit.errors import LabkitError, listing
 from labkit.models.coding import needs_every_level
 from labkit.models.columns import Groups
+from labkit.models.derivatives import derivative
 from labkit.models.design import Design
-from labkit.models.predictors import Predictor, find_predictor, predictors_of
+from labkit.models.predictors import Predictor, around_mean, find_predictor, predictors_of
+from labkit.models.syntax import Expression
+from labkit.models.variables import Variables
 from labkit.wording import literal, name
 
 MOST_CELLS = 5000
@@ -49,7 +53,30 @@ class Grid:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        """A row a cell and a column a coefficient: the cell's average row of the design matrix.
+        """A row a cell and a column a coefficient: the cell's average row of the design matrix."""
+        return self._average_rows()
+
+    def slope_weights(self, x: Expression) -> np.ndarray:
+        """How fast `weights` changes with x. By the product rule, each variable made from x adds its share."""
+        design = self.design
+        users = [
+            label
+            for label, variable in design.formula.variables.items()
+            if x.columns[0] in variable.columns and label not in design.factors
+        ]
+        weights = np.zeros_like(self.weights)
+        with np.errstate(all="ignore"):
+            for label in users:
+                is_in_term = [label in term for term in design.term_of_column]
+                weights[:, is_in_term] += self._average_rows((label, x))[:, is_in_term]
+        if not np.isfinite(weights).all():
+            raise LabkitError(
+                f"The fit has no slope at that value of {x.columns[0]}. Choose another with at=."
+            )
+        return weights
+
+    def _average_rows(self, changing: tuple[str, Expression] | None = None) -> np.ndarray:
+        """Each cell's average row. `changing` puts one variable's derivative in that variable's place.
 
         Unrelated predictors vary independently in the grid, so the average of their product is the product of
         their averages. The full grid, which doubles or worse with each factor, is never built.
@@ -60,7 +87,10 @@ class Grid:
         for family, variables in self._families():
             codes = self._codes(family)
             rows = [self.predictors[each].values.iloc[codes[each]].reset_index(drop=True) for each in family]
-            values = design.evaluate(pd.concat(rows, axis=1), variables)
+            values = design.evaluate(new := pd.concat(rows, axis=1), variables)
+            if changing and changing[0] in values:
+                variable, known = design.formula.variables[changing[0]], Variables(new, dict(design.learnt))
+                values[changing[0]] = derivative(variable, changing[1], known)
             is_in_cell = np.ones((len(cells), len(codes)), dtype=bool)
             for label in cells.columns.intersection(family):
                 is_in_cell &= np.equal.outer(cells[label].to_numpy(), codes[label].to_numpy())
@@ -80,9 +110,9 @@ class Grid:
                 weights[:, place] *= combined(shares, product)
         return weights
 
-    def contrasted(self, contrasts: np.ndarray) -> np.ndarray:
+    def contrasted(self, contrasts: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         """From weights on the focal cells to weights on the coefficients, at each level of `by` in turn."""
-        parts = np.split(self.weights, len(self.combinations(self.by)))
+        parts = np.split(self.weights if weights is None else weights, len(self.combinations(self.by)))
         return np.vstack([combined(contrasts, part) for part in parts])
 
     def _codes(self, labels: tuple[str, ...]) -> pd.DataFrame:
@@ -107,17 +137,18 @@ class Grid:
             members.setdefault(family[owner[variable.columns[0]]], []).append(label)
         return ((tuple(sorted(labels)), its) for labels, its in members.items())
 
-    def conditions(self, quote: Callable[[object], str] = name) -> str:
-        """What was done with the other predictors, as a phrase; nothing if there are none."""
+    def conditions(self, quote: Callable[[object], str] = name, only: Collection[str] | None = None) -> str:
+        """What was done with the other predictors, or `only` some, as a phrase; nothing if there are none."""
+        others = [each for each in self.others if only is None or each.label in only]
         averaged = [
             quote(each.label) + f" ({listing(map(literal, each.levels), most=4)})"
-            for each in self.others
+            for each in others
             if len(each.levels) > 1
         ]
         held = [
             f"{quote(each.label)} at "
             + ("its mean ({})" if each.is_at_mean else "{}").format(literal(each.levels[0]))
-            for each in self.others
+            for each in others
             if len(each.levels) == 1
         ]
         phrases = [f"averaged equally over the levels of {listing(averaged)}"] * bool(averaged)
@@ -125,24 +156,59 @@ class Grid:
 
     def moderators(self) -> list[str]:
         """The other predictors that interact with a focal one."""
+        return [label for label in self.partners(self.focal) if label not in self.by]
+
+    def partners(self, labels: tuple[str, ...]) -> list[str]:
+        """The predictors that share a term with one of these."""
         formula = self.design.formula
-        focal = {column for label in self.focal for column in self.predictors[label].values}
+        focal = {column for label in labels for column in self.predictors[label].values}
         terms = [
             {each for label in term for each in formula.variables[label].columns} for term in formula.terms
         ]
         sharing = set().union(*(columns for columns in terms if columns & focal))
-        return [each.label for each in self.others if sharing & set(each.values)]
+        return [
+            label
+            for label, each in self.predictors.items()
+            if label not in labels and sharing & set(each.values)
+        ]
+
+    def _beyond(self) -> Iterator[tuple[str, pd.Series, np.ndarray]]:
+        """Each number with a chosen value outside the data: its label, its data and which values those are."""
+        for label, predictor in self.predictors.items():
+            if predictor.codes is None and not predictor.is_at_mean:
+                seen = self.design.rows[label].astype(float)
+                if not (is_inside := predictor.values[label].between(seen.min(), seen.max())).all():
+                    yield label, seen, ~is_inside.to_numpy()
+
+    def is_outside(self) -> np.ndarray:
+        """For each cell, whether it rests on a value beyond those in the data."""
+        cells = self._codes(self.by + self.focal)
+        result = np.zeros(len(cells), dtype=bool)
+        for label, _, is_beyond in self._beyond():
+            result |= is_beyond[cells[label]] if label in cells else True
+        return result
+
+    def extrapolations(self, quote: Callable[[object], str] = name) -> list[str]:
+        return [
+            f"In the data {quote(label)} runs from {seen.min():g} to {seen.max():g}; a value beyond that is an "
+            "extrapolation."
+            for label, seen, _ in self._beyond()
+        ]
 
 
-def build_grid(design: Design, focal: Any, by: Any = None, at: Any = None) -> Grid:
+def build_grid(design: Design, focal: Any, by: Any = None, at: Any = None, needs_focal: bool = True) -> Grid:
     """The grid that a student asked for. `focal` and `by` are each a name or a list of names."""
+    if isinstance(by, str) and at is not None and not isinstance(at, Mapping):
+        at = {by: at}
     predictors = predictors_of(design, at)
 
     def labels(wanted: Any) -> tuple[str, ...]:
         names = wanted if isinstance(wanted, list | tuple) and wanted else [wanted]
         return tuple(find_predictor(design, predictors, each) for each in names)
 
-    grid = Grid(design, predictors, labels(focal), () if by is None else labels(by))
+    compared, separate = labels(focal) if needs_focal else (), () if by is None else labels(by)
+    predictors |= {label: around_mean(design, label) for label in separate if predictors[label].is_at_mean}
+    grid = Grid(design, predictors, compared, separate)
     for label in (named := grid.by + grid.focal):
         if named.count(label) > 1:
             raise LabkitError(f"{label} is named twice. Name it once: either to compare, or in by=.")
@@ -150,7 +216,8 @@ def build_grid(design: Design, focal: Any, by: Any = None, at: Any = None) -> Gr
             ends = ", ".join(f"{end:g}" for end in design.rows[label].astype(float).quantile([0, 1]))
             raise LabkitError(
                 f"{label} is a number in this model, so it has no levels. If its values are codes for groups, "
-                f"fit the model with factor({label}). Otherwise choose values, as in at={{{label!r}: [{ends}]}}."
+                f"fit the model with factor({label}). Otherwise choose values, as in at={{{label!r}: [{ends}]}}, "
+                f"or ask for its slope with lk.slopes(model, {label!r})."
             )
     grid._codes(named)  # refuses too many cells before any are listed
     return grid

@@ -133,7 +133,11 @@ def meaning(
         return Meaning(quantity, "", conditions, caution)
     *first, last = compared
     subject = _effect(design, first, quote) if first else quantity
-    return Meaning(subject, _step(design, last, quote, in_sds), conditions, caution)
+    step = _step(design, last, quote, in_sds)
+    if first and last.level is not None and design.factors[last.label].coding == "sum":
+        # The baseline is then a mean of slopes or of differences, not of the groups' means.
+        step = f"{step.rpartition(' than for ')[0]} than its unweighted mean over the levels of {quote(last.label)}"
+    return Meaning(subject, step, conditions, caution)
 
 
 def _holding(columns: list[str], quote: Quote) -> str:

@@ -54,8 +54,8 @@ def predictors_of(design: Design, at: Any = None) -> dict[str, Predictor]:
             predictors[column] = _grouped(column, groups, rows[[column]])
         else:
             mean = float(data.astype(float).mean())
-            shown = np.format_float_positional(mean, max(4, len(f"{mean:.0f}")), fractional=False, trim="-")
-            predictors[column] = Predictor(column, (shown,), pd.DataFrame({column: [mean]}), is_at_mean=True)
+            held = pd.DataFrame({column: [mean]})
+            predictors[column] = Predictor(column, (_shown(mean),), held, is_at_mean=True)
 
     if at is not None and not isinstance(at, Mapping):
         raise LabkitError("at= names each predictor with its value or values, as in at={'age': [20, 40]}.")
@@ -63,10 +63,33 @@ def predictors_of(design: Design, at: Any = None) -> dict[str, Predictor]:
         label = find_predictor(design, predictors, wanted)
         if label != wanted and predictors[label].codes is None:
             raise LabkitError(f"In at=, give values of {label} itself, not of {wanted}.")
-        predictors[label] = _set_to(
+        predictors[label] = set_to(
             predictors[label], list(values) if pd.api.types.is_list_like(values) else [values]
         )
     return predictors
+
+
+def _shown(value: float) -> str:
+    return np.format_float_positional(value, max(4, len(f"{value:.0f}")), fractional=False, trim="-")
+
+
+def around_mean(design: Design, label: str) -> Predictor:
+    """A number at its mean and one SD either side, in the rows used."""
+    seen = design.rows[label].astype(float)
+    values = pd.DataFrame({label: seen.mean() + seen.std() * np.array([-1, 0, 1])})
+    own = [each for each, variable in design.formula.variables.items() if variable.columns == [label]]
+    try:
+        design.evaluate(values, own)
+    except LabkitError:
+        quartiles = ", ".join(f"{each:g}" for each in seen.quantile([0.25, 0.5, 0.75]).unique())
+        raise LabkitError(
+            f"One SD either side of the mean of {label} is {_shown(values[label][0])} to "
+            f"{_shown(values[label][2])}, where {listing(own, last='or')} cannot be worked out. Choose values, "
+            f"such as the quartiles: at={{{label!r}: [{quartiles}]}}."
+        ) from None
+    places = max(0, 2 - int(np.floor(np.log10(seen.std()))))
+    pairs = zip(values[label], ("-1 SD", "mean", "+1 SD"), strict=True)
+    return Predictor(label, tuple(f"{value:z.{places}f} ({place})" for value, place in pairs), values)
 
 
 def _grouped(label: str, groups: Groups, rows: pd.DataFrame) -> Predictor:
@@ -77,7 +100,7 @@ def _grouped(label: str, groups: Groups, rows: pd.DataFrame) -> Predictor:
     return Predictor(label, tuple(groups.levels[code] for code in present), rows.iloc[first], codes)
 
 
-def _set_to(predictor: Predictor, values: list[Any]) -> Predictor:
+def set_to(predictor: Predictor, values: list[Any]) -> Predictor:
     label, levels = predictor.label, tuple(map(level_name, values))
     if not levels or len(set(levels)) < len(levels):
         raise LabkitError(f"In at=, give {label} at least one value, and no value twice.")

@@ -10,15 +10,17 @@ from labkit.errors import LabkitError, listing
 from labkit.inference.contrast import Contrasts, weight_text
 from labkit.inference.contrast_weights import cell_name, side
 from labkit.inference.means import statistic_name
+from labkit.inference.pairwise import Pairwise
 from labkit.models.linear import LinearModel
 from labkit.show.coefficient_plots import MOST_INTERVALS, plot_intervals
 from labkit.show.figure import Plot
 from labkit.show.generics import explanation, picture, write_up
 from labkit.show.means import MOST_WORKED, are_raw_means, conditions_sentence, where, worked_sum
 from labkit.show.model_report import in_units
+from labkit.show.multiplicity import correction_blocks
 from labkit.show.working import estimate, worked
 from labkit.tables import Block, Math, Note, Page, Table, Title
-from labkit.wording import literal, name, number, p_equals
+from labkit.wording import as_text, literal, name, number, p_equals
 
 
 def _rows(result: Contrasts) -> Iterator[tuple[tuple[str, ...], str, pd.Series, pd.Series]]:
@@ -36,6 +38,10 @@ def explain_contrasts(result: Contrasts) -> Page:
     all_means = model.estimate_sums(grid.weights)["estimate"].to_numpy().reshape(-1, cells)
     means_at = dict(zip(grid.combinations(grid.by), all_means, strict=True))
     symbol, blocks = statistic_name(model)[1], list[Block]()
+    correction, adjusted = (
+        correction_blocks(result.correction, result.table, "contrast"),
+        result.correction.is_made,
+    )
     for levels, label, weights, row in list(_rows(result))[:MOST_WORKED]:
         blocks.append(Title(literal(label) + f", for {where(grid.by, levels)}" * bool(levels)))
         if np.isnan(row["estimate"]):
@@ -51,7 +57,8 @@ def explain_contrasts(result: Contrasts) -> Page:
                 *_standard_error(result, levels, weights),
                 rf"{symbol} &= \frac{{{total}}}{{{se}}} = {statistic}",
             ),
-            f"{_size(weights)} Here {p_equals(row['p'])}, and the 95% interval is "
+            f"{_size(weights, result.leading)} Here{', after the correction,' * adjusted} {p_equals(row['p'])}, "
+            "and the 95% interval is "
             f"[{estimate(row['ci_low'])}, {estimate(row['ci_high'])}].",
         ]
     conditions = grid.conditions()
@@ -71,11 +78,13 @@ def explain_contrasts(result: Contrasts) -> Page:
         * (len(result.table) > MOST_WORKED),
         Title("What it means"),
         "The weights add up to 0, so *L* would be 0 if the means were all equal. The null hypothesis says that "
-        f"it is 0 in the population. *p* is the chance of a {statistic_name(model)} at least this far from 0, in "
+        f"it is 0 in the population. {'The unadjusted ' * adjusted}*p* is the chance of a "
+        f"{statistic_name(model)} at least this far from 0, in "
         f"either direction, if that is true; at α = .05 the critical value is "
         f"{number(stats.t.ppf(0.975, model.test_df))}. It makes no allowance for other tests, or for a contrast "
         "chosen after seeing the means.",
         result.orthogonality_note(),
+        *correction,
     )
 
 
@@ -113,7 +122,21 @@ def _sides(weights: pd.Series) -> str | None:
     return f"{first}{',' * (len(groups[0]) > 1)} minus {second}"
 
 
-def _size(weights: pd.Series) -> str:
+def _difference_of_differences(weights: pd.Series, leading: tuple[str, ...]) -> str | None:
+    """In words, if the weights are 1 and -1 on the two diagonals of a 2 × 2 set of cells."""
+    used = weights[weights != 0]
+    if weights.index.nlevels != 2 or sorted(used) != [-1, -1, 1, 1]:
+        return None
+    (a, u), (b, v) = sorted(used.index[used > 0], key=lambda cell: cell != leading)
+    if set(used.index[used < 0]) != {(a, v), (b, u)}:
+        return None
+    gap, by = f"{literal(a)} minus {literal(b)}", weights.index.names[1:]
+    return f"{gap} for {where(by, (u,))}, less the same difference for {where(by, (v,))}"
+
+
+def _size(weights: pd.Series, leading: tuple[str, ...]) -> str:
+    if crossed := _difference_of_differences(weights, leading):
+        return f"*L* is a difference of differences: {crossed}."
     if sides := _sides(weights):
         return f"*L* is the difference in means: {sides}."
     if np.isclose(total := weights[weights > 0].sum(), 1):
@@ -137,7 +160,9 @@ def report_contrasts(result: Contrasts) -> Page:
             sentences.append(f"{subject} was not estimable.")
             continue
         value, _, interval = in_units(row)
-        if sides := _sides(weights):
+        if crossed := _difference_of_differences(weights, result.leading):
+            subject = f"{opening} difference of differences in mean {outcome} ({crossed})"
+        elif sides := _sides(weights):
             subject = f"{opening} difference in mean {outcome} ({sides})"
         verdict = "differed" if row["p"] < 0.05 else "did not differ"
         sentences.append(
@@ -145,21 +170,30 @@ def report_contrasts(result: Contrasts) -> Page:
             f"{statistic_name(model)} = {number(row['statistic'])}, {p_equals(row['p'])}."
         )
     unadjusted = ["The *p* values were not adjusted for multiple comparisons."] * (len(result.table) > 1)
+    if result.correction.method != "none":
+        unadjusted = list(filter(None, [result.correction.sentence("contrast", literal, "were")]))
     return Page(" ".join(sentences + conditions_sentence(grid) + unadjusted))
 
 
 @picture.register
 def plot_contrasts(result: Contrasts) -> Plot:
     labels = [label + f" ({', '.join(levels)})" * bool(levels) for levels, label, _, _ in _rows(result)]
+    if isinstance(result, Pairwise) and result.grid.by:  # two factors can have levels with the same names
+        labels = [
+            f"{label}, for {as_text(where(result.grid.by, levels))}" for levels, label, _, _ in _rows(result)
+        ]
     known = result.table["estimate"].notna().sum()
     if not 1 <= known <= MOST_INTERVALS:
         raise LabkitError(
             f"This picture holds from 1 to {MOST_INTERVALS} estimable contrasts, and there are {known:,}. "
             "Read the table instead."
         )
+    noun = "comparison" if isinstance(result, Pairwise) else "contrast"
+    remarks = ["Contrasts that are not estimable are left out."] * bool(known < len(labels))
+    remarks += [result.correction.sentence(noun)] * result.correction.is_made
     return plot_intervals(
         result.table.set_axis(labels),
-        f"contrast, in units of {result.model.scale_name}",
-        "Contrasts that are not estimable are left out." * bool(known < len(labels)),
-        noun="contrast",
+        f"{'difference' if isinstance(result, Pairwise) else noun}, in units of {result.model.scale_name}",
+        " ".join(remarks),
+        noun=noun,
     )

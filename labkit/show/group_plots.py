@@ -9,12 +9,12 @@ from labkit.errors import LabkitError, listing
 from labkit.inference.contrast_weights import cell_name
 from labkit.inference.means import Means, means
 from labkit.models.linear import LinearModel
-from labkit.models.predictors import Predictor, predictors_of
+from labkit.models.predictors import Predictor
 from labkit.show import colours
 from labkit.show.figure import Plot, new_plot, wrapped
 from labkit.show.generics import picture
-from labkit.show.model_plots import along, plot_fit, scatter
-from labkit.show.plot_kinds import model_plot
+from labkit.show.means import where
+from labkit.show.model_plots import along, scatter
 from labkit.show.working import estimate
 from labkit.wording import literal, name
 
@@ -23,22 +23,14 @@ MOST_SERIES = len(colours.GROUPS)
 LINES = ("-", "--", "-.", ":")
 
 
-@model_plot("fit")
-def plot_default(model: LinearModel) -> Plot:
-    """Group means for one factor, a line a group for a factor and a number, and otherwise the usual fit."""
-    if not model.layout.factors:
-        return plot_fit(model)
-    predictors = list(predictors_of(model.layout).values())
-    groups, numbers = ([each for each in predictors if each.is_at_mean == kind] for kind in (False, True))
-    if len(groups) == 1 and not numbers and len(groups[0].levels) <= MOST_LEVELS:
-        return plot_means(means(model, groups[0].label))
-    if len(groups) == len(numbers) == 1 and len(groups[0].levels) <= MOST_SERIES:
-        return plot_lines(model, groups[0], numbers[0].label)
-    return plot_fit(model)
-
-
 @picture.register
 def plot_means(result: Means) -> Plot:
+    grid = result.grid
+    return draw_means(result, is_joined=bool(set(grid.partners(grid.focal[:1])) & set(grid.by + grid.focal)))
+
+
+def draw_means(result: Means, is_joined: bool) -> Plot:
+    """The first focal predictor goes across. Joining each set of means shows whether their patterns differ."""
     model, grid = result.model, result.grid
     across, others = grid.predictors[grid.focal[0]], grid.by + grid.focal[1:]
     series = grid.combinations(others)
@@ -51,11 +43,15 @@ def plot_means(result: Means) -> Plot:
     has_data = isinstance(model, LinearModel) and not grid.others
     has_data = has_data and all(each.codes is not None for each in grid.predictors.values())
     is_upright = len(across.levels) <= 8
-    plot, axes = new_plot(_means_caption(result, has_data), size=(6.6, 3.6 if is_upright else 4.4))
+    plot, axes = new_plot(_means_caption(result, has_data, is_joined), size=(6.6, 3.6 if is_upright else 4.4))
+    plot.caption += (
+        f" Lines join the means that share a level of {listing(map(name, others))}; with no interaction they "
+        "are parallel."
+    ) * is_joined
     cells = grid.combinations(grid.by + grid.focal)
     table = result.table.to_numpy()
     jitter = np.random.default_rng(0).uniform(-1, 1, model.n)
-    width = 0.7 / len(series)
+    width = (0.45 if is_joined else 0.7) / len(series)
     for index, levels in enumerate(series):
         start = len(grid.by)
         rows = [row for row, cell in enumerate(cells) if cell[:start] + cell[start + 1 :] == levels]
@@ -74,7 +70,8 @@ def plot_means(result: Means) -> Plot:
             shift /= 2
         x = np.arange(len(rows)) + shift
         label = wrapped(", ".join(levels), 24, 2)
-        axes.errorbar(x, mean, [mean - low, high - mean], linestyle="", capsize=4, label=label, **style)
+        line = LINES[index % len(LINES)] * is_joined
+        axes.errorbar(x, mean, [mean - low, high - mean], linestyle=line, capsize=4, label=label, **style)
     names = [
         wrapped(level, 64 // len(across.levels) + 2 if is_upright else 22, 3 if is_upright else 1)
         for level in across.levels
@@ -84,18 +81,18 @@ def plot_means(result: Means) -> Plot:
         xlim=(-0.6, len(names) - 0.4), xlabel=wrapped(across.label, 60), ylabel=wrapped(model.scale_name)
     )
     if others:
-        _legend(plot, axes.containers, ", ".join(others))
+        add_legend(plot, axes.containers, ", ".join(others))
     return plot
 
 
-def _legend(plot: Plot, handles: Any, title: str) -> None:
+def add_legend(plot: Plot, handles: Any, title: str) -> None:
     # Given outright, since matplotlib would skip a level that starts with an underscore.
     plot.legend(
         handles, [each.get_label() for each in handles], title=wrapped(title, 24), loc="outside right upper"
     )
 
 
-def _means_caption(result: Means, has_data: bool) -> str:
+def _means_caption(result: Means, has_data: bool, is_joined: bool) -> str:
     grid, known = result.grid, result.table["estimate"].dropna()
     if known.empty:
         raise LabkitError(
@@ -103,7 +100,8 @@ def _means_caption(result: Means, has_data: bool) -> str:
         )
     conditions = grid.conditions()
     low, high = (
-        f"{estimate(known[end])} ({literal(cell_name(end).strip('()'))})"
+        f"{estimate(known[end])} "
+        + f"({where(grid.by + grid.focal, end) if is_joined else literal(cell_name(end).strip('()'))})"
         for end in (known.idxmin(), known.idxmax())
     )
     return (
@@ -140,7 +138,7 @@ def plot_lines(model: LinearModel, factor: Predictor, column: str) -> Plot:
     )
     lines = [_draw_group(axes, model, factor, index, column, x) for index in range(len(factor.levels))]
     axes.set(xlabel=wrapped(column, 60), ylabel=wrapped(model.outcome))
-    _legend(plot, lines, factor.label)
+    add_legend(plot, lines, factor.label)
     return plot
 
 

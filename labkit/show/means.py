@@ -189,8 +189,6 @@ def report_means(result: Means) -> Page:
 
 
 def conditions_sentence(grid: Grid) -> list[str]:
-    return (
-        [f"Means were estimated from the model, {conditions}."]
-        if (conditions := grid.conditions(literal))
-        else []
-    )
+    conditions = grid.conditions(literal)
+    sentences = [f"Means were estimated from the model, {conditions}."] * bool(conditions)
+    return sentences + grid.extrapolations(literal) * bool(grid.by)

@@ -9,12 +9,13 @@ from labkit.errors import LabkitError
 from labkit.inference.f_test import f_test, require_noise
 from labkit.inference.partial import estimated_coefficient
 from labkit.inference.standardised import B_STAR, standardise
+from labkit.inference.term_tests import term_tests
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
 from labkit.show.coefficient import coefficients_of, fitted_meaning
 from labkit.show.f_test import report_f_test
 from labkit.show.generics import write_up
-from labkit.tables import Page
+from labkit.tables import Block, Page
 from labkit.wording import as_text, literal, number, p_equals, precise
 
 
@@ -32,9 +33,29 @@ def report_model(model: LinearModel, coefficient: str | None = None) -> Page:
         f"A linear model was fitted to {model.n:,} cases"
         + f", after leaving out {dropped:,} with missing values" * bool(dropped)
         + f". {overall.blocks()[0]}",
+        *_interaction_tests(model),
         *(_sentence(model, each, row, standardised) for each, row in slopes.iterrows()),
         *(literal(as_text(note)) for note in model.not_estimable_notes()),
     )
+
+
+def _interaction_tests(model: LinearModel) -> list[Block]:
+    """No single coefficient tests an interaction that has several, so each highest one gets its F-test."""
+    design = model.layout
+    terms = [
+        term
+        for term in design.formula.terms
+        if len(term) > 1
+        and design.term_of_column.count(term) > 1
+        and not any(set(term) < set(other) for other in design.formula.terms)
+        and all(
+            any(set(other) == set(term) - {label} for other in design.formula.terms) for label in term
+        )  # or its columns hold more than the interaction
+    ]
+    with suppress(LabkitError):  # a model whose terms cannot be tested can still be reported
+        tests = term_tests(model, 2) if terms else None
+        return [block for term in terms for block in write_up(tests, ":".join(term)).blocks()]
+    return []
 
 
 def standardised_slopes(model: LinearModel) -> pd.Series:

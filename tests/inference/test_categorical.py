@@ -116,7 +116,7 @@ PENGUINS = lk.lm("body_mass ~ species * island", lk.load("penguins"))
         ),
         (lambda: contrast(MODEL, "film", {"sad": "1", "comedy": -1}), "must be a number"),
         (lambda: contrast(MODEL, "film", {"sad": np.nan, "comedy": -1}), "must be a number"),
-        (lambda: contrast(MODEL, "film"), "needs a value for weights"),
+        (lambda: contrast(MODEL, "film"), "Give each weight with its level's name"),
         (lambda: contrast(MODEL, ["film", "study"], {"sad": 1, "comedy": -1}), "one level of film"),
         (lambda: contrast(MODEL, ["film", "study"], CROSSED), "needs the interaction"),
         (lambda: means(MODEL, "flim"), "Did you mean 'film'"),

@@ -1,0 +1,155 @@
+"""Explains, reports and draws simple slopes."""
+
+import numpy as np
+import pandas as pd
+
+from labkit.errors import LabkitError, listing
+from labkit.inference.contrast_weights import cell_name
+from labkit.inference.means import statistic_name
+from labkit.inference.slopes import MOST_COMPARED, Slopes
+from labkit.show.coefficient_plots import MOST_INTERVALS, plot_intervals
+from labkit.show.figure import Plot
+from labkit.show.generics import explanation, picture, write_up
+from labkit.show.group_plots import MOST_SERIES
+from labkit.show.interaction_plots import draw_lines
+from labkit.show.means import MOST_WORKED, short, where, worked_sum
+from labkit.show.model_report import in_units
+from labkit.show.multiplicity import correction_blocks
+from labkit.show.pairwise import apa_test, division
+from labkit.show.working import estimate
+from labkit.tables import Block, Note, Page, Table, Title
+from labkit.wording import literal, name, p_equals
+
+
+def _cells(result: Slopes) -> list[tuple[str, ...]]:
+    return result.grid.combinations(result.grid.focal)
+
+
+@explanation.register
+def explain_slopes(result: Slopes) -> Page:
+    model, grid, x = result.model, result.grid, name(result.x.label)
+    used, cells = model.solution.kept & result.weights.any(axis=0), _cells(result)[:MOST_WORKED]
+    weights, b = result.weights[:MOST_WORKED, used], model.solution.estimates[used]
+    heads = [f"× for {cell_name(cell)}" if cell else "×" for cell in cells]
+    table = pd.DataFrame(weights.T, np.array(model.layout.names)[used], heads)
+    table.insert(0, "coefficient", b)
+    symbol, lines = statistic_name(model)[1], list[Block]()
+    for cell, own, is_outside, (_, row) in zip(
+        cells, weights, result.outside, result.table.iterrows(), strict=False
+    ):
+        label = f"**{where(grid.focal, cell)}{', outside the data' * is_outside}:** " * bool(cell)
+        if np.isnan(row["estimate"]):
+            lines.append(f"{label}not estimable")
+            continue
+        total = worked_sum(own, b) if np.count_nonzero(own) <= MOST_WORKED else estimate(row["estimate"])
+        test = f"; {division(symbol, row)}; {p_equals(row['p'])}" if row["se"] else ", fixed by the formula"
+        lines.append(f"{label}slope = {total}{test}")
+    return Page(
+        Title(f"The slope of {x}, from the coefficients"),
+        f"Only the columns that contain {x} change when it does. Multiply each one's coefficient by the rate at "
+        f"which its column changes with {x}, and add. For a product of {x} and another column, that rate is the "
+        "other column's value.",
+        Table(table, dict.fromkeys(heads, short)),
+        *lines,
+        *[Note(f"Only the first {MOST_WORKED} slopes are worked out here.")]
+        * (len(result.table) > MOST_WORKED),
+        Title("What it means"),
+        f"{result.unit_sentence()} Each {statistic_name(model)} is the slope over its standard error, which comes "
+        "from the coefficients' standard errors and their correlations. It tests whether that one slope is 0."
+        + " One slope can be significant and another not without the two differing significantly: `.differences` "
+        "tests that." * result.can_differ,
+        *(
+            correction_blocks(result.correction, result.differences, "difference")
+            if _is_compared(result)
+            else []
+        ),
+    )
+
+
+def _is_compared(result: Slopes) -> bool:
+    return result.can_differ and len(result.table) <= MOST_COMPARED
+
+
+@write_up.register
+def report_slopes(result: Slopes) -> Page:
+    model, grid, sentences = result.model, result.grid, []
+    statistic, subject = (
+        statistic_name(model),
+        f"slope of {literal(model.scale_name)} on {literal(result.x.label)}",
+    )
+    for cell, is_outside, (_, row) in zip(
+        _cells(result), result.outside, result.table.iterrows(), strict=True
+    ):
+        opening = f"For {where(grid.focal, cell)}{', outside the data' * is_outside}, the" if cell else "The"
+        if np.isnan(row["p"]):
+            sentences.append(
+                f"{opening} {subject} was {'0 by the formula' if row['se'] == 0 else 'not estimable'}."
+            )
+            continue
+        verdict = "significantly " + ("positive" if row["estimate"] > 0 else "negative")
+        verdict = verdict if row["p"] < 0.05 else "not significantly different from zero"
+        sentences.append(
+            f"{opening} {subject} was {verdict}, *b* = {in_units(row)[0]}, {apa_test(statistic, row)}."
+        )
+    if conditions := result.conditions(literal):
+        sentences.append(f"Slopes were estimated from the model{conditions}.")
+    sentences += ["These tests were not adjusted for multiple comparisons."] * (len(result.table) > 1)
+    return Page(
+        " ".join(sentences + grid.extrapolations(literal)),
+        _differences(result) if _is_compared(result) else "",
+    )
+
+
+def _differences(result: Slopes) -> str:
+    cells, sentences = _cells(result), []
+    pairs = list(zip(*np.triu_indices(len(cells), 1), result.differences.iterrows(), strict=True))
+    if result.is_one_test:  # the first with the last says it all
+        pairs = [pairs[len(cells) - 2]]
+    for first, second, (_, row) in pairs:
+        both = " and ".join(f"for {where(result.grid.focal, cells[each])}" for each in (first, second))
+        if np.isnan(row["p"]):
+            sentences.append(
+                f"The slopes {both} {'were equal by the formula' if row['se'] == 0 else 'could not be compared'}."
+            )
+            continue
+        sentences.append(
+            f"The slopes {both} {'differed' if row['p'] < 0.05 else 'did not differ'} significantly, difference = "
+            f"{in_units(row)[0]}, {apa_test(statistic_name(result.model), row)}."
+        )
+    if not result.is_one_test and (correction := result.correction.sentence(quote=literal, verb="were")):
+        sentences.append(f"For these differences, t{correction[1:]}")
+    return " ".join(sentences)
+
+
+@picture.register
+def plot_slopes(result: Slopes, kind: str | None = None) -> Plot:
+    grid, known = result.grid, result.table["estimate"].dropna()
+    has_lines = bool(grid.focal) and result.column not in grid.focal and len(result.table) <= MOST_SERIES
+    has_lines = has_lines and grid.predictors[result.column].codes is None
+    if kind not in (None, "intervals"):
+        raise LabkitError(
+            "Write lk.plot(result) for the lines, or lk.plot(result, 'intervals') for the slopes."
+        )
+    if not 1 <= len(known) <= MOST_INTERVALS:
+        raise LabkitError(
+            f"This picture holds from 1 to {MOST_INTERVALS} estimable slopes, and there are {len(known):,}. "
+            "Read the table instead."
+        )
+    if kind is None and has_lines:
+        plot = draw_lines(result.model, grid, result.column)
+        if result.is_straight:
+            each = listing(
+                f"{estimate(slope)} for {literal(cell_name(cell))}" for cell, slope in known.items()
+            )
+            plot.caption += f" Per unit of {name(result.x.label)}, the slope is {each}."
+        return plot
+    labels = [
+        (", ".join(map(" = ".join, zip(grid.focal, cell, strict=True))) or result.x.label)
+        + ", outside the data" * out
+        for cell, out in zip(_cells(result), result.outside, strict=True)
+    ]
+    return plot_intervals(
+        result.table.set_axis(labels),
+        f"slope of {result.model.scale_name} on {result.x.label}",
+        "Slopes that are not estimable are left out." * (len(known) < len(labels)),
+    )
