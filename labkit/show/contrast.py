@@ -180,7 +180,8 @@ def plot_contrasts(result: Contrasts) -> Plot:
     labels = [label + f" ({', '.join(levels)})" * bool(levels) for levels, label, _, _ in _rows(result)]
     if isinstance(result, Pairwise) and result.grid.by:  # two factors can have levels with the same names
         labels = [
-            f"{label}, for {as_text(where(result.grid.by, levels))}" for levels, label, _, _ in _rows(result)
+            f"{label} " + f"for {as_text(where(result.grid.by, levels))}".replace(" ", "\N{NO-BREAK SPACE}")
+            for levels, label, _, _ in _rows(result)
         ]
     known = result.table["estimate"].notna().sum()
     if not 1 <= known <= MOST_INTERVALS:
