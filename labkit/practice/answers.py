@@ -82,20 +82,32 @@ def is_blank(given: Any) -> bool:
 
 
 class Number(Answer):
-    """One number, or several in order, to `places` decimals. `slack` allows for reading from a figure."""
+    """One number, or several in order, to `places` decimals. `slack` allows for reading from a figure.
+
+    `advice` is for a wrong answer that is none of the usual mistakes.
+    """
 
     def __init__(
-        self, right: Any, *mistakes: Mistake, places: int = 2, slack: float = 0, also: Sequence[Any] = ()
+        self,
+        right: Any,
+        *mistakes: Mistake,
+        places: int = 2,
+        slack: float = 0,
+        also: Sequence[Any] = (),
+        advice: str = "",
     ) -> None:
         super().__init__(right, *mistakes, also=also)
-        self.places, self.slack = places, slack
+        self.places, self.slack, self.advice = places, slack, advice
 
     def read(self, given: Any) -> np.ndarray:
         wanted = "one number" if np.size(self.right) == 1 else f"{np.size(self.right)} numbers"
-        if isinstance(given, Shown) or (
-            isinstance(given, pd.DataFrame) and given.size != np.size(self.right)
-        ):
-            raise WrongKind(f"That is a whole result. Pick {wanted} out of it, as in `test.f` or `model.r2`.")
+        if isinstance(given, Shown):
+            raise WrongKind(f"That is a whole result. Display it, and pick out {wanted}.")
+        if isinstance(given, pd.DataFrame) and given.size != np.size(self.right):
+            raise WrongKind(
+                f"That is a whole table, and the question asks for {wanted}. `.loc[row, column]` picks out a "
+                "cell, and `len(...)` counts the rows."
+            )
         if callable(given):
             raise WrongKind(
                 f"That is a function, and the question asks for {wanted}. Call it with brackets: `()`."
@@ -143,10 +155,10 @@ class Number(Answer):
         if is_rounded or (self.places and np.allclose(given, right, rtol=0.002, atol=0)):
             return f"Close. Round only at the last step, and keep at least {counted(self.places, 'decimal place')}."
         if self.matches(-given, right):
-            return "The size is right, but not the sign. Check which value is subtracted from which."
+            return "The size is right, but not the sign. Check for a lost minus sign, or a subtraction the wrong way round."
         if self.matches(given / 100, right):
             return "That is 100 times too large. Give a proportion, not a percentage."
-        return super().otherwise(given)
+        return self.advice or super().otherwise(given)
 
 
 class Choice(Answer):

@@ -112,7 +112,7 @@ def read_out(state: State) -> ReadOut:
     else:
         side = "above" if gap > 0 else "below"
         truth = (
-            f"Ignoring *z* puts the true slope {number(abs(gap))} {side} the partial one, at any sample size."
+            f"The true simple slope is {number(abs(gap))} {side} the true partial one, at any sample size."
         )
     return ReadOut(
         {

@@ -258,6 +258,7 @@ def by_eye() -> Number:
         Mistake(
             "slope_sign", (intercept, -slope), "Look at which way your line runs, and at the slope's sign."
         ),
+        advice="That is not the best line yet. Keep moving until your RSS matches the least possible.",
     )
 
 

@@ -89,6 +89,11 @@ def confidence_interval() -> Number:
             slope + either_side,
             "That is one standard error each way. Multiply it by the critical *t*.",
         ),
+        Mistake(
+            "lessons_critical",
+            slope + stats.t.ppf(0.975, 38) * either_side,
+            "That is the lesson's critical value, for 38 df. Find the one for the pilot.",
+        ),
         Mistake("ends_swapped", slope - critical * either_side, "Give the lower end first."),
         places=3,
         slack=0.001,  # for a standard error that was rounded
@@ -345,5 +350,5 @@ def another_null() -> Number:
             slope - 0.25 / se,
             "Python divides before it subtracts. Put the top in brackets.",
         ),
-        slack=0.005,  # for values copied from the printed table
+        also=[(round(slope, 3) - 0.25) / round(se, 3)],  # from the printed table
     )

@@ -188,7 +188,9 @@ def residuals() -> Choice:
     return Choice(
         "c",
         Mistake(
-            "funnel", "a", "Compare the height of the cloud on the left and on the right. It hardly changes."
+            "funnel",
+            "a",
+            "Compare the height of the cloud on the left and on the right. If anything, it narrows a little.",
         ),
         Mistake("skew", "b", "Compare the histogram's two tails. They are about equally long."),
         Mistake(
