@@ -155,7 +155,7 @@ class Number(Answer):
         if is_rounded or (self.places and np.allclose(given, right, rtol=0.002, atol=0)):
             return f"Close. Round only at the last step, and keep at least {counted(self.places, 'decimal place')}."
         if self.matches(-given, right):
-            return "The size is right, but not the sign. Check for a lost minus sign, or a subtraction the wrong way round."
+            return "The size is right, but not the sign. Look for a lost minus, or a subtraction the wrong way round."
         if self.matches(given / 100, right):
             return "That is 100 times too large. Give a proportion, not a percentage."
         return self.advice or super().otherwise(given)
