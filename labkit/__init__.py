@@ -14,6 +14,7 @@ from labkit.inference.criteria import compare
 from labkit.inference.f_test import f_test
 from labkit.inference.influence import influence
 from labkit.inference.johnson_neyman import johnson_neyman
+from labkit.inference.lr_test import lr_test
 from labkit.inference.means import means
 from labkit.inference.multiplicity import adjust_p
 from labkit.inference.pairwise import pairwise
@@ -23,6 +24,8 @@ from labkit.inference.slopes import slopes
 from labkit.inference.standardised import standardise
 from labkit.inference.vif import vif
 from labkit.models.linear import lm
+from labkit.models.logistic import logistic
+from labkit.models.odds import log_odds, odds, probability
 from labkit.practice.feedback import check, hint, progress
 from labkit.show import colours
 from labkit.show.apa_table import apa_table
@@ -51,10 +54,15 @@ __all__ = [
     "johnson_neyman",
     "lm",
     "load",
+    "log_odds",
+    "logistic",
+    "lr_test",
     "means",
+    "odds",
     "pairwise",
     "plot",
     "power",
+    "probability",
     "progress",
     "read",
     "report",

@@ -2,17 +2,24 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from labkit.errors import LabkitError
-from labkit.inference.comparable import nested_pair, require_comparable
+from labkit.inference.comparable import AnyModel, nested_pair, require_comparable
+from labkit.inference.deviance_tables import (
+    DevianceSequence,
+    DevianceTerms,
+    deviance_sequence,
+    deviance_terms,
+)
 from labkit.inference.f_test import require_noise, sum_of_squares
 from labkit.inference.term_tests import TermTests, term_tests
 from labkit.models.linear import SMALLEST_P, LinearModel
+from labkit.models.logistic import LogisticModel
 from labkit.models.model import require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
@@ -43,19 +50,23 @@ class ModelSequence(Shown):
 def anova(model: LinearModel, /, *, type: int | None = None) -> TermTests: ...
 @overload
 def anova(first: LinearModel, second: LinearModel, /, *others: LinearModel) -> ModelSequence: ...
+@overload
+def anova(model: LogisticModel, /, *, type: int | None = None) -> DevianceTerms: ...
+@overload
+def anova(first: LogisticModel, second: LogisticModel, /, *others: LogisticModel) -> DevianceSequence: ...
 
 
 @called_as("lk.anova(model, type=2) or lk.anova(first, second, third)")
-def anova(*models: LinearModel, type: int | None = None) -> TermTests | ModelSequence:
+def anova(*models: Any, type: int | None = None) -> Shown:
     """Test each term of one model, or each of several nested models against the one before it.
 
     As in R, every row is judged against the noise left by the largest model. An earlier step's F can
-    therefore differ from what `f_test` gives for that pair alone.
+    therefore differ from what `f_test` gives for that pair alone. Logistic models get likelihood-ratio tests.
 
     Parameters
     ----------
     models
-        One linear model, or several from smallest to largest.
+        One model, or several from smallest to largest.
     type
         For one model, what each term is adjusted for: 1, the terms before it; 2 (the default), all terms
         that do not contain it; 3, all other terms, with every factor sum-coded.
@@ -68,14 +79,15 @@ def anova(*models: LinearModel, type: int | None = None) -> TermTests | ModelSeq
     if not models or (len(models) == 2 and isinstance(models[1], int)):
         raise LabkitError("Write lk.anova(model, type=2) for one model, or lk.anova(first, second) for two.")
     require_models("anova", models)
+    is_logistic, kind = isinstance(models[0], LogisticModel), 2 if type is None else type
     if len(models) == 1:
-        return term_tests(models[0], 2 if type is None else type)
+        return deviance_terms(models[0], kind) if is_logistic else term_tests(models[0], kind)
     if type is not None:
         raise LabkitError("type= is for the terms of one model. To compare several models, leave it out.")
-    return _sequence(models)
+    return deviance_sequence(_in_order(models)) if is_logistic else _sequence(_in_order(models))
 
 
-def _sequence(models: tuple[LinearModel, ...]) -> ModelSequence:
+def _in_order(models: tuple[AnyModel, ...]) -> tuple[AnyModel, ...]:
     require_comparable(models)
     ordered = tuple(sorted(models, key=lambda model: model.solution.rank))
     for smaller, larger in pairwise(ordered):
@@ -83,6 +95,10 @@ def _sequence(models: tuple[LinearModel, ...]) -> ModelSequence:
     if ordered not in (models, models[::-1]):
         order = ", then ".join(repr(model.formula) for model in ordered)
         raise LabkitError(f"Give the models from smallest to largest: {order}.")
+    return ordered
+
+
+def _sequence(ordered: tuple[LinearModel, ...]) -> ModelSequence:
     largest = ordered[-1]
     require_noise(largest)
 

@@ -12,6 +12,7 @@ from labkit.errors import LabkitError, counted, listing
 from labkit.models.columns import as_groups
 from labkit.models.design import Design, gaps_in
 from labkit.models.least_squares import triangular_factor
+from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
 
@@ -95,6 +96,11 @@ def matching_rows(a: Model, b: Model) -> np.ndarray:
     if not np.allclose(a.layout.y, b.layout.y[order], rtol=0, atol=1e-10 * np.ptp(a.layout.y)):
         if a.outcome != b.outcome:
             raise differ
+        if isinstance(a, LogisticModel) and isinstance(b, LogisticModel) and a.event != b.event:
+            raise LabkitError(
+                f"The models predict different events: {a.outcome} = {a.event} and {b.outcome} = {b.event}, so "
+                "their coefficients point in opposite directions. Give both the same event=."
+            )
         raise LabkitError(
             f"The outcome, {a.outcome}, was worked out differently for the two models. Fit both to the same "
             "table, in the same way."

@@ -8,6 +8,7 @@ from scipy import stats
 from labkit.errors import LabkitError, require_probability
 from labkit.inference.comparable import nested_pair
 from labkit.models.linear import SMALLEST_P, LinearModel
+from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
@@ -73,8 +74,7 @@ class FTest(Shown):
 
     @property
     def reduced_formula(self) -> str:
-        formula = self.full.layout.formula
-        return self.reduced.formula if self.reduced else f"{formula.outcome.text} ~ {formula.intercept:d}"
+        return self.reduced.formula if self.reduced else self.full.empty_formula
 
     def blocks(self) -> list[Block]:
         rss = [self.rss_reduced, self.full.rss]
@@ -123,7 +123,13 @@ def f_test(reduced: LinearModel, full: LinearModel | None = None, *, alpha: floa
     >>> test.f, test.p, test.r2_change
     """
     require_probability("alpha", alpha, example=0.05)
-    require_models("f_test", (reduced,) if full is None else (reduced, full))
+    models = (reduced,) if full is None else (reduced, full)
+    require_models("f_test", models)
+    if all(isinstance(model, LogisticModel) for model in models):
+        raise LabkitError(
+            "An F-test compares sums of squares, and a logistic model has a deviance instead. Use the "
+            f"likelihood-ratio test: lk.lr_test({'model' if full is None else 'reduced, full'})."
+        )
     test = FTest(None, reduced, alpha) if full is None else FTest(*nested_pair(reduced, full), alpha)
     require_noise(test.full)
     if not test.df_num:
@@ -132,7 +138,7 @@ def f_test(reduced: LinearModel, full: LinearModel | None = None, *, alpha: floa
 
 
 def require_noise(model: Model) -> None:
-    if isinstance(model, LinearModel) and model.is_exact:
+    if model.is_exact:
         raise LabkitError(
             f"{model.formula!r} fits every row exactly, so there is no noise to judge it against. "
             f"Was {model.outcome} calculated from these predictors? If so, leave them out."

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from labkit.errors import LabkitError, listing
 from labkit.models.coding import needs_every_level
@@ -79,6 +80,18 @@ def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComp
     # Under treatment coding, type 3 would test each term at the other factors' reference levels.
     matrix = design.sum_coded_matrix() if kind == 3 else design.matrix
     return matrix, [TermComparison(design, term, given(term)) for term in terms]
+
+
+def term_notes(model: Model, kind: int, comparisons: list[TermComparison], table: pd.DataFrame) -> list[str]:
+    """The small print under a table of terms."""
+    notes = [f"Each term is adjusted for {ADJUSTED_FOR[kind]}.", zero_point_note(comparisons)]
+    if not model.solution.kept.all():
+        notes += ["df counts only what the data can estimate.", *model.not_estimable_notes()[:3]]
+    if idle := listing(map(name, table.index[table["df"] == 0])):
+        notes.append(
+            f"There is no test of {idle}: a term with 0 df adds nothing to those it is adjusted for."
+        )
+    return [note for note in notes if note]
 
 
 def zero_point_note(comparisons: list[TermComparison]) -> str:

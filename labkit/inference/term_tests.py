@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.errors import listing
 from labkit.inference.f_test import require_noise, sum_of_squares
-from labkit.inference.term_comparisons import ADJUSTED_FOR, TermComparison, term_comparisons, zero_point_note
+from labkit.inference.term_comparisons import TermComparison, term_comparisons, term_notes
 from labkit.models.least_squares import solve, triangular_factor
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.tables import Block, Note, Shown, Table, Title
@@ -27,14 +26,7 @@ class TermTests(Shown):
     table: pd.DataFrame
 
     def notes(self) -> list[str]:
-        notes = [f"Each term is adjusted for {ADJUSTED_FOR[self.type]}.", zero_point_note(self.comparisons)]
-        if not self.model.solution.kept.all():
-            notes += ["df counts only what the data can estimate.", *self.model.not_estimable_notes()[:3]]
-        if idle := listing(map(name, self.table.index[self.table["df"] == 0])):
-            notes.append(
-                f"There is no test of {idle}: a term with 0 df adds nothing to those it is adjusted for."
-            )
-        return [note for note in notes if note]
+        return term_notes(self.model, self.type, self.comparisons, self.table)
 
     def blocks(self) -> list[Block]:
         return [

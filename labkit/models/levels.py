@@ -16,7 +16,7 @@ MOST_NOTES = 8
 MOST_SUM_CODED = 3  # in one term; each further factor would double the rows of the table
 
 
-def comparison_notes(design: Design, solution: Solution) -> list[str]:
+def comparison_notes(design: Design, solution: Solution, quantity: str) -> list[str]:
     """A line for each categorical coefficient or, if they are many, for the first of each term."""
     has_numbers = len(design.factors) < len(design.formula.variables)
     columns = [
@@ -34,7 +34,7 @@ def comparison_notes(design: Design, solution: Solution) -> list[str]:
     for coefficients in list(by_term.values())[:MOST_NOTES]:
         shown = coefficients if stands_alone.sum() <= MOST_IN_FULL else coefficients[:1]
         for coefficient in shown:
-            its = meaning(design, coefficient)
+            its = meaning(design, coefficient, quantity)
             notes.append(f"{name(coefficient)}: {its.words}. {its.caution * (its.caution not in cautions)}")
             cautions.append(its.caution)
         if others := len(coefficients) - len(shown):

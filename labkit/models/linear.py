@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from labkit.models.columns import Groups
 from labkit.models.design import build_design
 from labkit.models.least_squares import ROUNDING, solve, weighted_sums
 from labkit.models.model import Model
-from labkit.models.slips import called_as
+from labkit.models.slips import LOGISTIC_ONLY, called_as
 from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
 from labkit.tables import Block, Note, Table, Title
@@ -26,6 +26,8 @@ SMALLEST_P = 2.3e-308  # p is never 0, though it can be smaller than a computer 
 class LinearModel(Model):
     """A linear model fitted by least squares. `lm` makes one."""
 
+    _lacks: ClassVar[Mapping[str, str]] = LOGISTIC_ONLY
+
     @property
     def rss(self) -> float:
         """The residual sum of squares: what the model leaves unexplained."""
@@ -36,11 +38,6 @@ class LinearModel(Model):
         """The total sum of squares, around the mean (around zero with no intercept, as in R)."""
         y = self.layout.y
         return float(((y - y.mean() * self.layout.formula.intercept) ** 2).sum())
-
-    @property
-    def df_model(self) -> int:
-        """k, the number of slopes estimated."""
-        return self.solution.rank - self.layout.formula.intercept
 
     @property
     def sigma(self) -> float:
@@ -203,5 +200,7 @@ def _numeric_outcome(variables: Variables, outcome: Expression) -> np.ndarray:
         raise LabkitError(
             f"The outcome, {outcome.label}, holds groups ({listing(values.levels, most=4)}), and lk.lm needs "
             "numbers. Check that the outcome is on the left of the ~."
+            + " For an outcome with two values, use lk.logistic with the same formula."
+            * (len(values.rows(values.codes >= 0).levels) == 2)
         )
     return variables.numbers(outcome) if isinstance(values, Groups) or values.ndim > 1 else values

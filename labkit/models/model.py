@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from labkit.models.design import Design
 from labkit.models.formula import Term
 from labkit.models.least_squares import Solution, weighted_sums
 from labkit.models.levels import comparison_notes, omitted_weights
+from labkit.models.meaning import Quote
 from labkit.models.slips import refuse_foreign_attribute
 from labkit.tables import Block, Note, Shown, Table
 from labkit.wording import as_text, literal, name, number
@@ -25,11 +26,12 @@ from labkit.wording import as_text, literal, name, number
 class Model(Shown):
     layout: Design
     solution: Solution
+    _lacks: ClassVar[Mapping[str, str]] = {}  # what only the other kind of model has, with advice
 
     if not TYPE_CHECKING:  # or a type checker would accept any attribute
 
         def __getattr__(self, attribute: str) -> Any:
-            refuse_foreign_attribute(attribute)
+            refuse_foreign_attribute(attribute, self._lacks)
             return object.__getattribute__(self, attribute)
 
     @property
@@ -49,6 +51,35 @@ class Model(Shown):
     def df_residual(self) -> int:
         """Rows used, less the coefficients estimated."""
         return self.n - self.solution.rank
+
+    @property
+    def df_model(self) -> int:
+        """k, the number of slopes estimated."""
+        return self.solution.rank - self.layout.formula.intercept
+
+    @property
+    def empty_formula(self) -> str:
+        """The formula with no slopes."""
+        formula = self.layout.formula
+        return f"{formula.outcome.text} ~ {formula.intercept:d}"
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the predictors give the outcome exactly. A logistic model like that is refused."""
+        return False
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        raise NotImplementedError
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        """`coefficients` without the intervals, which take a logistic model much longer to find."""
+        return self.coefficients.drop(columns=["ci_low", "ci_high"])
+
+    @property
+    def fitted(self) -> pd.Series:
+        raise NotImplementedError
 
     @property
     def design(self) -> pd.DataFrame:
@@ -82,6 +113,10 @@ class Model(Shown):
         """What the model's equation gives, and so what its means and contrasts are measured in."""
         return self.outcome
 
+    def quantity(self, quote: Quote = name) -> str:
+        """The same, as the subject of a sentence."""
+        return f"predicted {quote(self.outcome)}"
+
     @property
     def test_df(self) -> float:
         """The degrees of freedom of an estimate over its standard error: infinite where that is a z."""
@@ -99,7 +134,9 @@ class Model(Shown):
 
     def categorical_blocks(self) -> list[Block]:
         """What goes under the table of a model with factors."""
-        blocks: list[Block] = [Note(note) for note in comparison_notes(self.layout, self.solution)]
+        blocks: list[Block] = [
+            Note(note) for note in comparison_notes(self.layout, self.solution, self.quantity())
+        ]
         if len(omitted := self.omitted_levels):
             blocks += [
                 "Sum-coded effects add up to zero, so a level with no column has minus the sum of the others:",
@@ -215,11 +252,12 @@ class Model(Shown):
 
 def require_models(call: str, models: tuple[Any, ...]) -> None:
     """Catch the usual slips: a formula, the data or a list where fitted models belong."""
+    fit = "logistic" if call == "lr_test" else "lm"
     for model in models:
         if isinstance(model, str) and "~" in model:
             raise LabkitError(
                 f"lk.{call} needs a fitted model, not a formula. Fit it first with "
-                f"model = lk.lm({model!r}, data), then pass model."
+                f"model = lk.{fit}({model!r}, data), then pass model."
             )
         if isinstance(model, list | tuple):
             raise LabkitError(f"Give the models one by one, not in a list: lk.{call}(*models).")
@@ -228,5 +266,5 @@ def require_models(call: str, models: tuple[Any, ...]) -> None:
                 "the data" if isinstance(model, pd.DataFrame) else f"a value of type {type(model).__name__}"
             )
             raise LabkitError(
-                f'lk.{call} needs a fitted model, such as lk.lm("y ~ x", data), but got {given}.'
+                f'lk.{call} needs a fitted model, such as lk.{fit}("y ~ x", data), but got {given}.'
             )

@@ -1,7 +1,7 @@
 """Slips in calling labkit, each answered with the call to type instead of Python's own error."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 _ARGUMENT_ADVICE = {
     "subset": "Filter the data first, as in data[data['age'] > 18].",
     "weights": "Weighted models are beyond this course.",
-    "family": "For an outcome with two values, use lk.logistic.",
+    "family": "There are no families: lk.lm is for a score, and lk.logistic for an outcome with two values.",
     "contrasts": "Write coding={'group': 'sum'}.",
     "na_action": "Rows with missing values are always left out.",
     "missing": "Rows with missing values are always left out.",
@@ -37,15 +37,32 @@ _ATTRIBUTE_ADVICE = {
     "ssr": "Write model.rss.",
     "fvalue": "Write lk.f_test(model).f.",
     "f_pvalue": "Write lk.f_test(model).p.",
-    **{verb: f"Write lk.{verb}(model)." for verb in ("explain", "report", "plot", "f_test")},
+    **{verb: f"Write lk.{verb}(model)." for verb in ("explain", "report", "plot", "f_test", "lr_test")},
 }
+
+LINEAR_ONLY = {
+    **dict.fromkeys(
+        ["r2", "adj_r2", "rsquared", "r_squared", "rsquared_adj", "prsquared", "rss", "ssr", "tss", "sigma"],
+        "A logistic model is not fitted by sums of squares. Its misfit is model.deviance: set that beside "
+        "model.null_deviance, or write lk.lr_test(model).",
+    ),
+    **dict.fromkeys(["fvalue", "f_pvalue", "f_test", "llr", "llr_pvalue"], "Write lk.lr_test(model)."),
+    "odds_ratio": "Write model.odds_ratios.",
+    "predict_proba": "Write model.predict(new), which gives probabilities.",
+}
+LOGISTIC_ONLY = dict.fromkeys(
+    ["odds_ratios", "deviance", "null_deviance", "event"],
+    "That belongs to a logistic model, from lk.logistic, and this one is linear.",
+)
 
 
 class NoSuchAttribute(LabkitError, AttributeError):
     """Also an AttributeError, so that `hasattr` and `copy` still work."""
 
 
-def refuse_foreign_attribute(attribute: str) -> None:
+def refuse_foreign_attribute(attribute: str, of_other_kinds: Mapping[str, str]) -> None:
+    if attribute in of_other_kinds:
+        raise NoSuchAttribute(f"This model has no .{attribute}. {of_other_kinds[attribute]}")
     if attribute in _ATTRIBUTE_ADVICE:
         raise NoSuchAttribute(f"A labkit model has no .{attribute}. {_ATTRIBUTE_ADVICE[attribute]}")
 

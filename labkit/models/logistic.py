@@ -1,0 +1,269 @@
+"""The logistic model: a linear equation for the log-odds of an event."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from scipy.special import expit, xlogy
+
+from labkit.errors import LabkitError
+from labkit.models.design import build_design
+from labkit.models.event import EventReader
+from labkit.models.least_squares import Solution, solve, weighted_sums
+from labkit.models.likelihood import deviances, maximise, profile_reach, spreads
+from labkit.models.linear import SMALLEST_P
+from labkit.models.meaning import Quote
+from labkit.models.model import Model
+from labkit.models.separation import Separation, is_separated, separation
+from labkit.models.slips import LINEAR_ONLY, called_as
+from labkit.tables import Block, Note, Table, Title
+from labkit.wording import as_text, literal, name, number, p_equals, precise
+
+USUAL_STEPS = 12  # a fit that takes more than this is checked for separation
+Z_CRITICAL = float(stats.norm.ppf(0.975))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LogisticModel(Model):
+    """A logistic model fitted by maximum likelihood. `logistic` makes one. `y` is 1 for the `event`."""
+
+    event: str
+    non_event: str
+    _lacks: ClassVar[Mapping[str, str]] = LINEAR_ONLY
+
+    def event_words(self, quote: Quote = name) -> str:
+        """'survived = yes', or 'score > 5' for an outcome that is a comparison."""
+        outcome = self.layout.formula.outcome
+        if self.event == "True" and (outcome.kind, outcome.value) == ("call", "I"):
+            return quote(outcome.parts[0].text)
+        return f"{quote(self.outcome)} = {literal(self.event)}"
+
+    def quantity(self, quote: Quote = name) -> str:
+        return f"the predicted log-odds of {self.event_words(quote)}"
+
+    @property
+    def scale_name(self) -> str:
+        return f"log-odds of {as_text(self.event_words())}"
+
+    @property
+    def events(self) -> int:
+        """How many of the rows used had the event."""
+        return int(self.layout.y.sum())
+
+    @cached_property
+    def _log_odds(self) -> np.ndarray:
+        return self.layout.matrix @ np.nan_to_num(self.solution.estimates)
+
+    @property
+    def log_odds(self) -> pd.Series:
+        """Each row's fitted log-odds."""
+        return self._by_row(self._log_odds, "log_odds")
+
+    @property
+    def fitted(self) -> pd.Series:
+        """Each row's fitted probability of the event."""
+        return self._by_row(expit(self._log_odds), "fitted")
+
+    @property
+    def residuals(self) -> pd.Series:
+        """Deviance residuals, as in R: their squares add up to the deviance."""
+        y = self.layout.y
+        return self._by_row((2 * y - 1) * np.sqrt(deviances(y, self._log_odds)), "residual")
+
+    @cached_property
+    def deviance(self) -> float:
+        """−2 times the log-likelihood: the misfit, as the residual sum of squares is for a linear model."""
+        return float(deviances(self.layout.y, self._log_odds).sum())
+
+    @property
+    def null_deviance(self) -> float:
+        """The deviance of giving everyone the sample's proportion (or .5 with no intercept, as in R)."""
+        p = self.events / self.n if self.layout.formula.intercept else 0.5
+        return float(-2 * (xlogy(self.events, p) + xlogy(self.n - self.events, 1 - p)))
+
+    @property
+    def log_likelihood(self) -> float:
+        return -self.deviance / 2
+
+    @property
+    def parameters(self) -> int:
+        return self.solution.rank
+
+    @property
+    def test_df(self) -> float:
+        return np.inf
+
+    def estimate_sums(self, weights: np.ndarray) -> pd.DataFrame:
+        return z_table(*weighted_sums(self.solution, weights, 1.0))
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        se = np.full(len(self.layout.names), np.nan)
+        se[self.solution.kept] = np.linalg.norm(self.solution.root, axis=1)
+        table = z_table(self.solution.estimates, se).set_axis(list(self.layout.names))
+        return table.drop(columns=["ci_low", "ci_high"])
+
+    @cached_property
+    def _intervals(self) -> np.ndarray:
+        kept, root = self.solution.kept, self.solution.root
+        basis, reach = self.layout.matrix[:, kept] @ root, np.full((len(kept), 2), np.nan)
+        reach[kept] = [profile_reach(basis, self.layout.y, self._log_odds, row) for row in root]
+        return self.solution.estimates[:, None] + reach
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """Each coefficient in log-odds, with its SE, Wald z, two-sided p and 95% profile-likelihood interval."""
+        return self.tests.assign(ci_low=self._intervals[:, 0], ci_high=self._intervals[:, 1])
+
+    @property
+    def odds_ratios(self) -> pd.DataFrame:
+        """exp of each coefficient and its interval. The intercept's row is odds, not a ratio."""
+        with np.errstate(over="ignore"):
+            return np.exp(self.coefficients[["estimate", "ci_low", "ci_high"]])
+
+    @called_as('model.predict({"age": [20, 40]})')
+    def predict(self, new: Any = None, interval: str = "confidence") -> pd.DataFrame:
+        """Predict the probability of the event, with 95% confidence intervals.
+
+        The interval is made in log-odds and then converted, so it stays within 0 and 1.
+
+        Parameters
+        ----------
+        new
+            A DataFrame or a dictionary such as ``{"age": [20, 40]}``. By default, the rows that were fitted.
+
+        Returns
+        -------
+        pandas.DataFrame
+            ``fit``, ``low`` and ``high``, a row for each row of `new`; NaN where a predictor is missing.
+        """
+        if interval != "confidence":
+            raise LabkitError(
+                f"A logistic model has only a confidence interval, for the probability, not {interval!r}: one new "
+                f"case will simply be {self.non_event} or {self.event}. Leave out interval=."
+            )
+        fit, se, labels = self._predict(new, 1.0)
+        margin = Z_CRITICAL * se
+        return expit(pd.DataFrame({"fit": fit, "low": fit - margin, "high": fit + margin}, labels))
+
+    def refit(self, rows: np.ndarray) -> "LogisticModel":
+        data = self.layout.data.iloc[rows]
+        return _fit(self.layout.formula, data, self.event, **self.coding_arguments(rows))
+
+    def blocks(self) -> list[Block]:
+        notes = [*self.coding_notes(), *self.not_estimable_notes()]
+        table = self.coefficients.assign(odds_ratio=self.odds_ratios["estimate"])
+        if self.layout.formula.intercept:
+            table.loc["Intercept", "odds_ratio"] = np.nan
+        else:
+            notes.append(
+                "With no intercept, the null deviance is that of giving everyone a probability of .5."
+            )
+        if any(len(term) > 1 for term in self.layout.formula.terms):
+            notes.append("For an interaction, exp(estimate) is a ratio of odds ratios.")
+        return [
+            Title(f"Logistic model: {name(self.formula)}"),
+            Note(
+                f"The event is {self.event_words()} ({self.events:,} of the rows used), against "
+                f"{literal(self.non_event)} ({self.n - self.events:,}). {self.rows_sentence()}"
+            ),
+            Table(table, {"statistic": number, "odds_ratio": lambda ratio: precise(ratio, 3, 3)}),
+            self._fit_sentence(),
+            Note(
+                "Estimates and their 95% profile-likelihood intervals are in log-odds, and the statistic is Wald's "
+                "*z*. `odds_ratio` is exp(estimate); `.odds_ratios` has its interval."
+                + "".join(f" {note}" for note in notes)
+            ),
+            *self.categorical_blocks(),
+        ]
+
+    def _fit_sentence(self) -> str:
+        fit = f"Deviance = {number(self.deviance)} on {self.df_residual} df"
+        if not self.df_model:
+            return f"{fit}. AIC = {number(self.aic)}."
+        chi2 = max(0.0, self.null_deviance - self.deviance)
+        return (
+            f"{fit}; null deviance = {number(self.null_deviance)}. χ²({self.df_model}) = {number(chi2)}, "
+            f"{p_equals(stats.chi2.sf(chi2, self.df_model))}. AIC = {number(self.aic)}."
+        )
+
+
+def z_table(estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
+    """Wald tests against zero and 95% intervals, from the normal distribution."""
+    z = estimate / np.where(se == 0, np.nan, se)
+    return pd.DataFrame(
+        {
+            "estimate": estimate,
+            "se": se,
+            "statistic": z,
+            "p": np.maximum(2 * stats.norm.sf(np.abs(z)), SMALLEST_P),
+        }
+        | {"ci_low": estimate - Z_CRITICAL * se, "ci_high": estimate + Z_CRITICAL * se}
+    )
+
+
+@called_as(
+    'lk.logistic("y ~ x + z", data, event="yes")',
+    too_many="logistic takes one formula, in quotes, and then the data.",
+)
+def logistic(
+    formula: str,
+    data: pd.DataFrame | None = None,
+    *,
+    event: Any = None,
+    coding: Mapping[str, str] | None = None,
+    reference: Mapping[str, Any] | None = None,
+) -> LogisticModel:
+    """Fit a logistic model, for an outcome with two values, by maximum likelihood.
+
+    Parameters
+    ----------
+    formula, data, coding, reference
+        As in `lm`.
+    event
+        The value of the outcome whose probability is modelled. The default is the second level: yes, True or 1.
+
+    Examples
+    --------
+    >>> model = logistic("switched ~ arsenic + distance", load("wells"))
+    >>> model.odds_ratios
+    """
+    try:
+        return _fit(formula, data, event, coding, reference)
+    except LabkitError as error:  # the advice on formulas and data is shared with lm
+        raise type(error)(str(error).replace("lk.lm(", "lk.logistic(")) from None
+
+
+def _fit(formula: Any, data: Any, event: Any, coding: Any, reference: Any) -> LogisticModel:
+    reader = EventReader(event)
+    design = build_design(formula, data, reader, coding, reference)
+    try:
+        solution = solve_logistic(design.matrix, design.y)
+    except Separation:
+        raise separation(design, (reader.non_event, reader.event)) from None
+    return LogisticModel(design, solution, reader.event, reader.non_event)
+
+
+def solve_logistic(x: np.ndarray, y: np.ndarray) -> Solution:
+    """The fit to a design matrix and an outcome of 0s and 1s. `root @ root.T` is the estimates' covariance."""
+    plain = solve(x, y)
+    basis = x[:, plain.kept] @ plain.root  # uncorrelated columns that give the same fit
+    fit = maximise(basis, y, steps=USUAL_STEPS)
+    if not fit.is_reached:  # under separation the steps never shrink, so a fit that settles rules it out
+        if is_separated(x, y):
+            raise Separation("The predictors separate the two outcomes.")
+        fit = maximise(basis, y, start=fit.estimates)
+    weighted = solve(basis * spreads(fit.log_odds)[:, None], y)
+    if not (fit.is_reached and weighted.kept.all()):
+        raise LabkitError(
+            "The search for the best coefficients did not converge, so there are no estimates to report. The "
+            "predictors come very close to separating the two outcomes, or one has wildly extreme values. Check "
+            "them with lk.describe(data), or fit fewer predictors."
+        )
+    estimates = plain.estimates.copy()
+    estimates[plain.kept] = plain.root @ fit.estimates
+    return replace(plain, estimates=estimates, root=plain.root @ weighted.root, rss=fit.deviance)
