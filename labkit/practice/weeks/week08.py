@@ -88,7 +88,7 @@ def most_influential() -> Number:
     return Number(
         cooks_d.idxmax(),
         Mistake("leverage_for_influence", data["x"].idxmax(), message),
-        Mistake("leverage_for_influence_low", data["x"].idxmin(), message),
+        Mistake("leverage_for_influence", data["x"].idxmin(), message),
         Mistake(
             "position_for_label",
             cooks_d.argmax(),
@@ -276,8 +276,8 @@ def one_row_a_person() -> Number:
             t(pd.concat([before, after], ignore_index=True)),
             "That still counts every person twice. The model needs one row for each.",
         ),
-        Mistake("first_row_only", t(before), half),
-        Mistake("second_row_only", t(after), half),
+        Mistake("one_score_only", t(before), half),
+        Mistake("one_score_only", t(after), half),
     )
 
 

@@ -28,7 +28,7 @@ class Simulated(Number):
     """A number that depends a little on the student's seed, as do its mistakes."""
 
     def is_mistake(self, given: np.ndarray, value: Any) -> bool:
-        return np.allclose(given, value, rtol=0.08, atol=1e-9)
+        return np.allclose(given, value, rtol=0.08, atol=0.004)
 
 
 @question(
@@ -165,7 +165,7 @@ def widths() -> Number:
     return Number(
         (1, 0.5),
         Mistake("draws_for_data", (0.5, 0.5), message),
-        Mistake("draws_for_data_unrooted", (0.25, 0.25), message),
+        Mistake("draws_for_data", (0.25, 0.25), message),
         Mistake("no_square_root", (1, 0.25), "The first is right. The width falls with √*n*, not with *n*."),
         Mistake("swapped", (0.5, 1), "The two are swapped. Give the one for more draws first."),
         Mistake("inverted", (1, 2), "More people make it narrower, so that number is below 1."),
@@ -186,7 +186,7 @@ def difference() -> Number:
     return Number(
         np.quantile(sad - horror, ENDS),
         Mistake("subtracted_ends", sad_ends - horror_ends, message),
-        Mistake("subtracted_opposite_ends", sad_ends - horror_ends[::-1], message),
+        Mistake("subtracted_ends", sad_ends - horror_ends[::-1], message),
         Mistake("reversed", np.quantile(horror - sad, ENDS), "That is horror minus sad."),
         Mistake("against_comedy", sad_ends, "That compares the sad film with comedy."),
         Mistake("ninety", np.quantile(sad - horror, [0.05, 0.95]), "That is a 90% interval."),
