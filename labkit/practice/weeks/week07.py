@@ -1,0 +1,339 @@
+"""Week 7: sum coding and planned contrasts, on penguins."""
+
+import numpy as np
+import pandas as pd
+
+from labkit.data.shipped import load
+from labkit.inference.power import power, rejection_rate
+from labkit.models.linear import LinearModel, lm
+from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
+from labkit.practice.questions import question
+
+WEIGHTS = np.array([-0.5, -0.5, 1])  # Adelie, Chinstrap, Gentoo
+
+
+def fit(outcome: str = "body_mass", coding: str = "sum", omitted: str = "Gentoo") -> LinearModel:
+    return lm(
+        f"{outcome} ~ species", load("penguins"), coding={"species": coding}, reference={"species": omitted}
+    )
+
+
+def by_species() -> pd.DataFrame:
+    return load("penguins").groupby("species", observed=True)["body_mass"].agg(["count", "mean"])
+
+
+def gentoo_minus_other_birds() -> float:
+    sizes, means = by_species().to_numpy().T
+    return float(means[2] - np.average(means[:2], weights=sizes[:2]))
+
+
+@question(
+    "7.1",
+    "the intercept",
+    "Under sum coding, the species' effects add up to zero around the intercept.",
+    "Each species counts once, however many of its birds were weighed.",
+)
+def intercept() -> Number:
+    means = by_species()["mean"]
+    return Number(
+        means.mean(),
+        Mistake(
+            "mean_of_cases",
+            load("penguins")["body_mass"].mean(),
+            "That is the mean of all the birds, in which the commonest species counts most. Average the means.",
+        ),
+        Mistake(
+            "first_level", means["Adelie"], "That is the Adelie mean: the intercept under treatment coding."
+        ),
+        Mistake(
+            "omitted_level",
+            means["Gentoo"],
+            "That is the Gentoo mean. Under sum coding, the level with no column is not a baseline.",
+        ),
+        places=0,
+    )
+
+
+@question(
+    "7.2",
+    "the sum-coded model",
+    "The formula is the same under any coding.",
+    "`coding=` takes a dictionary from the factor's name to the name of the coding.",
+)
+def model() -> Fit:
+    return Fit(
+        fit(),
+        Mistake(
+            "treatment_coding",
+            fit(coding="treatment", omitted="Adelie"),
+            "That is treatment coding, the default. The predictions are right, but ask for the other coding.",
+        ),
+        Mistake(
+            "reference_only",
+            fit(coding="treatment"),
+            "That is treatment coding with Gentoo as the reference. `reference=` does not change the coding.",
+        ),
+        *(
+            Mistake(
+                f"{species.lower()}_omitted",
+                fit(omitted=species),
+                f"That is sum coding, but {species} has no column. Leave out `reference=`.",
+            )
+            for species in ("Adelie", "Chinstrap")
+        ),
+        same_coefficients=True,
+    )
+
+
+@question(
+    "7.3",
+    "reading a coefficient",
+    "A coefficient is a group's mean minus the intercept.",
+    "Look back at how you worked out the intercept.",
+)
+def reading() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "as_treatment", "a", "That is how treatment coding reads. Those two species' means are close."
+        ),
+        Mistake("mean_of_cases", "b", "That holds with equal groups, and these are far from equal."),
+        Mistake(
+            "against_others", "d", "The average that it is compared with includes the Chinstraps themselves."
+        ),
+    )
+
+
+@question(
+    "7.4",
+    "the species with no row",
+    "What do the three species' effects add up to?",
+    "Find the effect that makes that true. A mean is then the intercept plus an effect.",
+)
+def omitted() -> Number:
+    b0, b1, b2 = fit("bill_length").coefficients["estimate"]
+    return Number(
+        (-b1 - b2, b0 - b1 - b2),
+        Mistake(
+            "zero_effect",
+            (0, b0),
+            "You treated Gentoo as a reference level. Under sum coding it has −1 in every column, not 0.",
+        ),
+        Mistake(
+            "sign_kept",
+            (b1 + b2, b0 + b1 + b2),
+            "That is the sum of the other two effects. Gentoo's must cancel that sum.",
+        ),
+        Mistake("swapped", (b0 - b1 - b2, -b1 - b2), "The two are swapped. The effect comes first."),
+        slack=0.005,
+    )
+
+
+@question(
+    "7.5",
+    "weights",
+    "The side that is subtracted gets negative weights.",
+    "Each side is an average, so the species on one side share a total weight of 1 equally.",
+)
+def weights() -> Number:
+    return Number(
+        WEIGHTS,
+        Mistake(
+            "not_zero_sum", (-1, -1, 1), "Those do not add up to zero. They subtract a total, not an average."
+        ),
+        Mistake(
+            "not_rescaled",
+            2 * WEIGHTS,
+            "Those give the right test, but twice the difference. Make the positive weights add up to 1.",
+        ),
+        Mistake(
+            "out_of_order",
+            WEIGHTS[::-1],
+            "In the order asked for, those set Adelie against the other two. Match each weight to its species.",
+        ),
+        Mistake("reversed", -WEIGHTS, "Those subtract Gentoo from the others. Reverse the signs."),
+    )
+
+
+@question(
+    "7.6",
+    "the contrast's estimate",
+    "Multiply each species' mean by its weight, and add.",
+    "The means are in `table['mean']`. Check that your weights are in the same order as its rows.",
+)
+def estimate() -> Number:
+    means = by_species()["mean"].to_numpy()
+    return Number(
+        WEIGHTS @ means,
+        Mistake(
+            "out_of_order",
+            WEIGHTS[::-1] @ means,
+            "Your weights are in another order than the means, so Adelie got the weight meant for Gentoo.",
+        ),
+        Mistake(
+            "birds_pooled",
+            gentoo_minus_other_birds(),
+            "You pooled the other birds, so the Adelies count for more. Average the two species' means.",
+        ),
+        Mistake("not_rescaled", 2 * WEIGHTS @ means, "That is twice the difference. Halve the weights."),
+        Mistake(
+            "sum_coded_effect",
+            means[2] - means.mean(),
+            "That is Gentoo's effect, measured from an average that includes Gentoo itself.",
+        ),
+        places=0,
+    )
+
+
+@question(
+    "7.7",
+    "the contrast's standard error",
+    "You need the residual SD, `model.sigma`, and each species' weight and size.",
+    "Square each weight and divide it by its own group's size. Add these up before you take the root.",
+)
+def standard_error() -> Number:
+    sizes, s = by_species()["count"].to_numpy(), fit().sigma
+    return Number(
+        s * np.sqrt(np.sum(WEIGHTS**2 / sizes)),
+        Mistake(
+            "total_n",
+            s * np.sqrt(np.sum(WEIGHTS**2) / sizes.sum()),
+            "You divided by all the birds. Each mean is only as precise as its own group's size allows.",
+        ),
+        Mistake("no_root", s * np.sum(WEIGHTS**2 / sizes), "The square root is missing."),
+        Mistake("not_squared", s * np.sqrt(np.sum(np.abs(WEIGHTS) / sizes)), "The weights must be squared."),
+        Mistake(
+            "outcome_sd",
+            load("penguins")["body_mass"].std() * np.sqrt(np.sum(WEIGHTS**2 / sizes)),
+            "You used the SD of all the birds, which includes the species' differences. Use the residual SD.",
+        ),
+        places=1,
+    )
+
+
+@question(
+    "7.8",
+    "the second contrast",
+    "`lk.contrast` takes the model, the factor's name and a dictionary of weights.",
+    "A species that you leave out weighs 0. The ends are the columns `ci_low` and `ci_high` of `.table`.",
+)
+def second_contrast() -> Number:
+    def interval(model: LinearModel) -> np.ndarray:
+        return model.coefficients.loc["species[Chinstrap]", ["ci_low", "ci_high"]].to_numpy(dtype=float)
+
+    right = interval(fit(coding="treatment", omitted="Adelie"))
+    return Number(
+        right,
+        Mistake("reversed", -right[::-1], "That is Adelie minus Chinstrap. Swap the signs of the weights."),
+        Mistake(
+            "halved",
+            right / 2,
+            "That is half the difference. With one species a side, each has a whole weight.",
+        ),
+        Mistake(
+            "sum_coded_effect",
+            interval(fit()),
+            "That is the interval of a sum-coded coefficient, which does not compare two species.",
+        ),
+        places=0,
+    )
+
+
+@question(
+    "7.9",
+    "orthogonal contrasts",
+    "First check that each set of weights is a contrast at all.",
+    "Multiply the two sets of weights, group by group, and add the products.",
+)
+def orthogonal() -> Choice:
+    return Choice(
+        "d",
+        Mistake(
+            "overlapping_pair",
+            "a",
+            "The products add up to 1. Both contrasts ask whether the first group is high.",
+        ),
+        Mistake(
+            "not_a_contrast",
+            "b",
+            "The products add up to 0, but these weights do not, so this is no contrast.",
+        ),
+        Mistake("overlapping_average", "c", "Keep the signs as you multiply: these products add up to 4/3."),
+    )
+
+
+@question(
+    "7.10",
+    "power, from the explorer",
+    "Set all five controls. The two menus say what is true, and what is tested.",
+    "The test that matches the prediction sets the last group against the rest.",
+)
+def contrast_power() -> Number:
+    return Number(
+        float(rejection_rate(0.06 * 60, 1, 56, 0.05)),
+        Mistake(
+            "omnibus",
+            power(f2=0.06, n=60, tested=3),
+            "That is the *F*-test's power, or that of a contrast which does not match the true means. Check both menus, "
+            "and read the comparison's power.",
+        ),
+        Mistake(
+            "wrong_comparison",
+            0.05,
+            "That is B minus A, which is zero when only the last group differs. Choose another comparison.",
+        ),
+        slack=0.001,
+    )
+
+
+@question(
+    "7.12",
+    "weighting by size",
+    "The mean of all the other birds is a weighted average of two species' means.",
+    "Give each of those species minus its share of the birds on that side.",
+)
+def by_size() -> Number:
+    sizes = by_species()["count"].to_numpy()
+    return Number(
+        (*(-sizes[:2] / sizes[:2].sum()), 1),
+        Mistake(
+            "equal", WEIGHTS, "Those count the two species equally. Here each *bird* should count equally."
+        ),
+        Mistake(
+            "share_of_all",
+            (*(-sizes[:2] / sizes.sum()), 1),
+            "Those do not add up to zero. Take each species' share of the birds that are not Gentoos.",
+        ),
+        Mistake(
+            "out_of_order",
+            (*(-sizes[1::-1] / sizes[:2].sum()), 1),
+            "The first two are swapped. The species with more birds needs the larger share.",
+        ),
+    )
+
+
+@question(
+    "7.13",
+    "your own contrast test",
+    "Work out the estimate and its standard error as you did in the core.",
+    "Arithmetic on two arrays works pair by pair, and `np.sum` adds up the results.",
+)
+def own_function() -> Function:
+    return Function(
+        lambda means, sizes, w, s: w @ means / (s * np.sqrt(np.sum(w**2 / sizes))),
+        Mistake(
+            "total_n",
+            lambda means, sizes, w, s: w @ means / (s * np.sqrt(np.sum(w**2) / sizes.sum())),
+            "Divide each squared weight by its own group's size, not by the total.",
+        ),
+        Mistake(
+            "no_root",
+            lambda means, sizes, w, s: w @ means / (s * np.sum(w**2 / sizes)),
+            "The standard error needs a square root.",
+        ),
+        trials=[
+            (np.array([4.0, 7.5, 6.0]), np.array([8, 15, 11]), np.array([-1, 0.5, 0.5]), 2.5),
+            (np.array([12.0, 9.0, 10.0, 5.5]), np.array([6, 9, 20, 7]), np.array([-3.0, -1, 1, 3]), 4.0),
+        ],
+        returns="one number, *t*",
+    )
