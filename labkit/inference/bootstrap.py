@@ -12,12 +12,13 @@ from labkit.inference.bootstrap_intervals import acceleration, bca_shares, bias_
 from labkit.inference.deletion import deletion
 from labkit.inference.f_test import require_noise
 from labkit.inference.leverage import estimable_names
+from labkit.inference.logistic_resampling import logistic_refits
 from labkit.inference.power import seeded
 from labkit.inference.progress import progress_bar
 from labkit.inference.resampling import least_squares_refits, resamples
 from labkit.inference.sensitivity import relearnt
-from labkit.models.linear import LinearModel
-from labkit.models.model import require_models
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name
@@ -33,13 +34,14 @@ FEW_IN_TAIL = 10  # an end with fewer draws than this beyond it moves a good dea
 class Bootstrap(Shown):
     """`draws` has a row a resample and a column a coefficient, with NaN where a resample could not give it."""
 
-    model: LinearModel
+    model: Model
     draws: pd.DataFrame
     seed: int
     method: str
     level: float
     acceleration: pd.Series
     on_one_case: list[str]  # coefficients that rest on a case with a leverage of 1
+    separated: int  # resamples of a logistic model that have no finite estimates
 
     @property
     def lost(self) -> pd.Series:
@@ -49,7 +51,7 @@ class Bootstrap(Shown):
     @cached_property
     def percentiles(self) -> pd.DataFrame:
         """The share of the draws below each end (`low`, `high`) and the z₀ of BCa, where there is an interval."""
-        coefficients, rows = self.model.coefficients, {}
+        coefficients, rows = self.model.tests, {}
         for each in estimable_names(self.model):
             draws = self.draws[each].dropna().to_numpy()
             if each in self.on_one_case or len(draws) < FEWEST_DRAWS:
@@ -67,7 +69,7 @@ class Bootstrap(Shown):
     @cached_property
     def table(self) -> pd.DataFrame:
         """The original estimates, with the draws' standard deviation and the interval."""
-        table = self.model.coefficients[["estimate"]].assign(se=np.nan, ci_low=np.nan, ci_high=np.nan)
+        table = self.model.tests[["estimate"]].assign(se=np.nan, ci_low=np.nan, ci_high=np.nan)
         for each, low, high, _ in self.percentiles.itertuples():
             draws = self.draws[each].dropna().to_numpy()
             table.loc[each, "se":] = [draws.std(ddof=1), *np.quantile(draws, [low, high])]
@@ -85,9 +87,18 @@ class Bootstrap(Shown):
 
     def cautions(self) -> list[str]:
         notes = self.model.not_estimable_notes()
-        if self.incomplete:
+        if self.separated:
             notes.append(
-                f"{self.incomplete:,} of the {len(self.draws):,} resamples could not give every coefficient, as "
+                f"In {self.separated:,} of the {len(self.draws):,} resamples the predictors separated the two "
+                "outcomes, or all but did, so those have no estimates and are left out. In them some "
+                "coefficient is most extreme, so leaving them out makes its standard error too small and its interval "
+                "too short on that side."
+                + " That is more than one tail of the interval holds, so do not rely on these intervals: report the "
+                "model's own profile intervals." * (self.separated > len(self.draws) * (1 - self.level) / 2)
+            )
+        if lacking := self.incomplete - self.separated:
+            notes.append(
+                f"{lacking:,} of the {len(self.draws):,} resamples could not give every coefficient, as "
                 "happens when a resample has nobody from a small group. Each coefficient uses only the resamples "
                 "in which it keeps its meaning, and `lost` counts the others. Where it is above 0, the "
                 "coefficient rests on few cases, and its interval is likely to be too narrow."
@@ -117,6 +128,12 @@ class Bootstrap(Shown):
         return notes
 
     def blocks(self) -> list[Block]:
+        assumptions = ". They do not assume normal errors or equal variances"
+        if isinstance(self.model, LogisticModel):
+            assumptions = (
+                f", in log-odds of {self.model.event_words()}; exp of each end gives an odds ratio's "
+                "interval. They do not assume that the estimates are normally distributed"
+            )
         return [
             Title(f"Bootstrap: {name(self.model.formula)}"),
             Note(
@@ -127,15 +144,15 @@ class Bootstrap(Shown):
             *self.cautions(),
             Note(
                 "The estimates are the original fit's, and `se` is the standard deviation of the draws. These are "
-                f"{self.confidence} {METHODS[self.method]} intervals. They do not assume normal errors or equal "
-                "variances, but they do assume independent cases."
+                f"{self.confidence} {METHODS[self.method]} intervals{assumptions}, but they do assume "
+                "independent cases."
             ),
         ]
 
 
 @called_as('lk.bootstrap(model, draws=2000, seed=1, method="percentile")')
 def bootstrap(
-    model: LinearModel,
+    model: Model,
     draws: int = 2000,
     seed: int | None = None,
     method: str = "percentile",
@@ -180,25 +197,32 @@ def bootstrap(
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     random, cases, names = seeded(seed), deletion(model), estimable_names(model)
 
-    refit = least_squares_refits(model, cases)
+    refit = (
+        logistic_refits(model, cases)
+        if isinstance(model, LogisticModel)
+        else least_squares_refits(model, cases)
+    )
     fits, done = np.full((draws, len(model.layout.names)), np.nan), 0
     with progress_bar(draws, "resamples") as advance:
         for counts in resamples(model.n, draws, len(names), random):
             fits[done : done + len(counts), model.solution.kept] = refit(counts)
             done += len(counts)
             advance(done)
+    is_separated = np.isinf(fits).any(axis=1)
+    fits[is_separated] = np.nan
     return Bootstrap(
         model,
         pd.DataFrame(fits, columns=list(model.layout.names), copy=False),
         int(seed),
         method.lower(),
         float(level),
-        pd.Series(acceleration(cases.dfbeta), names),
+        pd.Series(acceleration(cases.jackknife), names),
         [each for each, is_alone in zip(names, cases.geometry.rests_on_one_case, strict=True) if is_alone],
+        int(is_separated.sum()),
     )
 
 
-def _require_draws(draws: int, model: LinearModel) -> int:
+def _require_draws(draws: int, model: Model) -> int:
     draws, width = require_whole("draws", draws, FEWEST_DRAWS, MOST_DRAWS), len(model.layout.names)
     if draws > (most := min(MOST_STORED // width, MOST_READ // (model.n * width))):
         raise LabkitError(

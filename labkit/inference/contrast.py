@@ -1,10 +1,10 @@
 """Contrasts: weighted sums of group means whose weights add up to zero."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,13 @@ from labkit.inference.contrast_weights import crossed_weights, read_weights
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import grid_notes
 from labkit.inference.multiplicity import Correction, correction_for, read_method
+from labkit.inference.scales import Scale, read_scale
 from labkit.models.columns import level_name
 from labkit.models.grid import Grid, build_grid, combined, labelled
 from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import literal, name, number, proportion
+from labkit.wording import literal, number, proportion
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -31,7 +32,13 @@ class Contrasts(Shown):
     weights: pd.DataFrame
     table: pd.DataFrame
     correction: Correction
+    scale: Scale
     leading: tuple[str, ...] = ()  # in a difference of differences, each factor's level that comes first
+
+    @property
+    def additive(self) -> Self:
+        """The same contrasts as differences: odds ratios go back to log-odds."""
+        return replace(self, table=self.correction.table(), scale=self.scale.additive)
 
     @property
     def overlapping(self) -> list[tuple[str, str]]:
@@ -48,7 +55,7 @@ class Contrasts(Shown):
     def directions(self) -> list[np.ndarray]:
         """For each level of `by`, a row a contrast, such that two rows' product is their estimates' correlation."""
         solution = self.model.solution
-        spread = self.grid.contrasted(self.weights.to_numpy())[:, solution.kept] @ solution.root
+        spread = self.scale.contrasts(self.grid, self.weights.to_numpy())[1][:, solution.kept] @ solution.root
         spread[self.table["estimate"].isna().to_numpy()] = np.nan
         return np.split(
             spread / np.linalg.norm(spread, axis=1, keepdims=True), len(spread) // len(self.weights)
@@ -70,7 +77,11 @@ class Contrasts(Shown):
             )
         note = "The contrasts are orthogonal: for each pair, the products of the weights add up to 0."
         if (correlation := self.largest_correlation()) >= 0.0005:
-            cause = "Unequal group sizes" + " or the other predictors" * bool(self.grid.others)
+            cause = (
+                "Unequal group sizes"
+                + " or probabilities" * self.scale.is_logistic
+                + " or the other predictors" * bool(self.grid.others)
+            )
             note += f" {cause} still leave their estimates correlated, with |*r*| up to {proportion(correlation)}."
         return note
 
@@ -79,10 +90,19 @@ class Contrasts(Shown):
         notes = ["*p* is two-sided" + ", and not adjusted for the number of tests" * several + "."]
         if self.correction.method != "none":
             notes = ["*p* is two-sided.", *self.correction.notes("contrast")]
+        if self.scale.is_odds:
+            notes.append(
+                "Each estimate is exp of the contrast in log-odds: an odds ratio for one group against another, and "
+                "a ratio of odds ratios for a difference of differences."
+            )
         return [
-            Title(f"Contrast{'s' * several} of the means of {name(self.model.scale_name)}"),
+            Title(f"Contrast{'s' * several} of the {self.scale.means_of(plural='s')}"),
             Table(self.table, {"statistic": number}),
-            Note(" ".join(grid_notes(self.model, self.grid, self.table) + notes)),
+            Note(
+                " ".join(
+                    grid_notes(self.model, self.grid, self.table) + notes + self.scale.comparison_notes()
+                )
+            ),
             "The weights:",
             Table(self.weights.T, dict.fromkeys(self.weights.index, weight_text)),
             *([Note(note)] if (note := self.orthogonality_note()) else []),
@@ -109,6 +129,7 @@ def contrast(
     at: Mapping[str, Any] | Sequence[Any] | None = None,
     adjust: str = "none",
     family: str = "by",
+    scale: str | None = None,
 ) -> Contrasts:
     """Test a weighted comparison of the means that `means` gives.
 
@@ -122,7 +143,7 @@ def contrast(
         left out weigh 0. For several contrasts, a dictionary of such dictionaries.
     by, at
         As in `means`.
-    adjust, family
+    adjust, family, scale
         As in `pairwise`, but Tukey's method does not apply.
 
     Examples
@@ -143,18 +164,19 @@ def contrast(
     else:
         grid = build_grid(model.layout, factor, by, at)
         chosen, leading = read_weights(grid, weights), ()
-    correction = tested(model, grid, chosen, method, family)
-    return Contrasts(model, grid, chosen, correction.table(), correction, leading)
+    shown = read_scale(model, scale)
+    correction = tested(shown, grid, chosen, method, family)
+    return Contrasts(model, grid, chosen, shown.as_ratios(correction.table()), correction, shown, leading)
 
 
-def tested(model: Model, grid: Grid, chosen: pd.DataFrame, method: str, family: str) -> Correction:
+def tested(scale: Scale, grid: Grid, chosen: pd.DataFrame, method: str, family: str) -> Correction:
     """Test each row of weights at each level of `by`, and sort the tests into families."""
-    on_coefficients = grid.contrasted(chosen.to_numpy())
+    model, (table, on_coefficients) = scale.model, scale.contrasts(grid, chosen.to_numpy())
     rows = [(*levels, each) for levels in grid.combinations(grid.by) for each in chosen.index]
     if (is_fixed := ~on_coefficients.any(axis=1)).any():
         raise LabkitError(
             f"{model.formula!r} makes the contrast {rows[is_fixed.argmax()][-1]!r} exactly 0 whatever the "
             "data, so it cannot be tested. A difference of differences needs the interaction in the model."
         )
-    table = model.estimate_sums(on_coefficients).set_axis(labelled(rows, (*grid.by, "contrast")))
+    table = table.set_axis(labelled(rows, (*grid.by, "contrast")))
     return correction_for(table, chosen.to_numpy(), grid.by, model.test_df, method, family)

@@ -67,7 +67,7 @@ def crossed_weights(grid: Grid, given: Mapping[Any, Any]) -> pd.DataFrame:
     return read_weights(grid, cells).set_axis(pd.Index([label], name="contrast"))
 
 
-def pair_weights(grid: Grid) -> pd.DataFrame:
+def pair_weights(grid: Grid, joined_by: str = "-") -> pd.DataFrame:
     """A row for each pair of focal cells: 1 for the first and -1 for the second."""
     cells = grid.combinations(grid.focal)
     if (count := math.comb(len(cells), 2) * len(grid.combinations(grid.by))) > MOST_PAIRS:
@@ -75,7 +75,9 @@ def pair_weights(grid: Grid) -> pd.DataFrame:
             f"That is {count:,} comparisons, and the limit is {MOST_PAIRS:,}. Choose some levels with at=."
         )
     (first, second), unit = np.triu_indices(len(cells), 1), np.eye(len(cells))
-    names = [f"{cell_name(cells[i])} - {cell_name(cells[j])}" for i, j in zip(first, second, strict=True)]
+    names = [
+        f"{cell_name(cells[i])} {joined_by} {cell_name(cells[j])}" for i, j in zip(first, second, strict=True)
+    ]
     return pd.DataFrame(
         unit[first] - unit[second], pd.Index(names, name="contrast"), labelled(cells, grid.focal)
     )

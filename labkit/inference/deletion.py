@@ -1,11 +1,15 @@
-"""What leaving out each case would do to a least-squares fit. The formulas are exact and need no refit."""
+"""What leaving out each case would do to a fit, with no refit: exact for least squares, approximate for logistic."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from labkit.inference.leverage import Geometry, estimable_columns, geometry
+from labkit.models.likelihood import spreads
 from labkit.models.linear import LinearModel
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,11 @@ class Deletion:
         return (self.sigma_without / self.sigma) ** (2 * coefficients) / self.geometry.freedom
 
     @property
+    def jackknife(self) -> np.ndarray:
+        """The changes whose skew the bootstrap allows for."""
+        return self.dfbeta
+
+    @property
     def dfbeta(self) -> np.ndarray:
         """Each coefficient with the case, minus the same without it. A column a coefficient."""
         change = self.geometry.basis @ self.geometry.root.T
@@ -58,7 +67,54 @@ class Deletion:
         return change
 
 
-def deletion(model: LinearModel) -> Deletion:
+@dataclass(frozen=True, eq=False)
+class LogisticDeletion(Deletion):
+    """R's measures for a glm. `residuals` are deviance residuals, and `sigma` is their SD, as COVRATIO needs."""
+
+    pearson: np.ndarray  # (y − p) / √(p(1 − p))
+
+    @property
+    def as_least_squares(self) -> Deletion:
+        """The weighted least-squares fit that the search ended on, whose residuals are Pearson's."""
+        return Deletion(self.geometry, self.pearson, 1.0, np.ones(len(self.pearson)))
+
+    @property
+    def standardized(self) -> np.ndarray:
+        return self.residuals / np.sqrt(self.geometry.freedom)
+
+    @property
+    def studentized(self) -> np.ndarray:
+        """Its square is about the fall in deviance from leaving the case out."""
+        extra = self.geometry.leverage * self.as_least_squares.standardized**2
+        return np.sign(self.residuals) * np.sqrt(self.residuals**2 + extra)
+
+    @property
+    def cooks_d(self) -> np.ndarray:
+        return self.as_least_squares.cooks_d
+
+    @property
+    def jackknife(self) -> np.ndarray:
+        return self.as_least_squares.dfbeta
+
+
+def deletion(model: Model) -> Deletion:
+    return (
+        logistic_deletion(model)
+        if isinstance(model, LogisticModel)
+        else _least_squares(cast(LinearModel, model))
+    )
+
+
+def logistic_deletion(model: LogisticModel) -> LogisticDeletion:
+    log_odds, sign, residuals = model.log_odds.to_numpy(), 2 * model.layout.y - 1, model.residuals.to_numpy()
+    shape = geometry(estimable_columns(model) * spreads(log_odds)[:, None], model.solution.root)
+    without = model.deviance - residuals**2 / shape.freedom
+    sigma_without = np.sqrt(np.where(without > 0, without, np.nan) / (model.df_residual - 1 or np.nan))
+    sigma = float(np.sqrt(model.deviance / model.df_residual))
+    return LogisticDeletion(shape, residuals, sigma, sigma_without, sign * np.exp(-sign * log_odds / 2))
+
+
+def _least_squares(model: LinearModel) -> Deletion:
     shape = geometry(estimable_columns(model), model.solution.root)
     residuals = model.residuals.to_numpy()
     # The true residuals are uncorrelated with the predictors; this takes out what rounding left.

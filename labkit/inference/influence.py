@@ -11,8 +11,8 @@ from labkit.inference.deletion import deletion
 from labkit.inference.f_test import require_noise
 from labkit.inference.leverage import estimable_names
 from labkit.inference.row_labels import as_typed, case_labels, repeated_labels_note, rows_in_words
-from labkit.models.linear import LinearModel
-from labkit.models.model import require_models
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number, precise
@@ -47,7 +47,7 @@ def rules_of_thumb(n: int, coefficients: int) -> dict[str, Rule]:
 class Influence(Shown):
     """`table` has a row for each case, in the data's order and under the data's labels."""
 
-    model: LinearModel
+    model: Model
     table: pd.DataFrame
 
     @property
@@ -105,20 +105,43 @@ class Influence(Shown):
             {"worth a look if": [rule.words for rule in self.rules.values()], "rows": self.flags.sum()}
         )
         compare = f"lk.sensitivity(model, without=[{as_typed(self.table['cooks_d'].idxmax())}])"
+        is_logistic = isinstance(self.model, LogisticModel)
+        usual = "about 1 studentised residual in 20 is beyond ±2"
+        if is_logistic:
+            usual = (
+                "a residual is beyond ±2 whenever an outcome that had a probability under about .14 happens"
+            )
         return [
             Title(f"Influence: {name(self.model.formula)}"),
             lead,
             Table(
-                shown[["leverage", "studentized", "cooks_d", "covratio", "flags"]],
-                {"studentized": number, "leverage": precise, "cooks_d": precise, "covratio": precise},
+                shown[
+                    [
+                        "leverage",
+                        *["standardized"] * is_logistic,
+                        "studentized",
+                        "cooks_d",
+                        "covratio",
+                        "flags",
+                    ]
+                ],
+                {
+                    "standardized": number,
+                    "studentized": number,
+                    "leverage": precise,
+                    "cooks_d": precise,
+                    "covratio": precise,
+                },
             ),
             *self.cautions(),
             Table(rules),
             Note(
-                "These rules are prompts to look, not tests. Sound data have flagged rows too: about 1 studentised "
-                "residual in 20 is beyond ±2. Look for a row that stands apart from the rest, check it for an "
+                "These rules are prompts to look, not tests. Sound data have flagged rows too: "
+                f"{usual}. Look for a row that stands apart from the rest, check it for an "
                 f"error, and see what depends on it with {name(compare)}. `.flagged` has every flagged row, and "
                 "`.table` every row, with DFBETAS."
+                + " In a logistic model, `standardized` is the standardised deviance residual, and the measures of "
+                "leaving a row out are approximate, DFBETAS and COVRATIO only roughly so." * is_logistic
             ),
         ]
 
@@ -150,7 +173,7 @@ def pinned_note(labels: pd.Index) -> str:
 
 
 @called_as("lk.influence(model)")
-def influence(model: LinearModel) -> Influence:
+def influence(model: Model) -> Influence:
     """Measure how unusual each case is, and how much the fit would change without it.
 
     Parameters

@@ -12,6 +12,7 @@ from scipy import stats
 from labkit.errors import LabkitError, listing
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import statistic_name
+from labkit.inference.scales import read_scale
 from labkit.inference.slopes import SlopeResult, numeric_predictor
 from labkit.models.derivatives import degrees
 from labkit.models.grid import Grid, combined
@@ -98,7 +99,7 @@ class JohnsonNeyman(SlopeResult):
                 f"{verdict} " + (f"at every observed value of {z}" if start < low and end > high else place)
             )
         text = (
-            f"The slope of {quote(self.model.scale_name)} on {quote(self.x.label)} {verb} {listing(parts)}. "
+            f"The slope of {self.scale.words(quote)} on {quote(self.x.label)} {verb} {listing(parts)}. "
             f"In the data {z} {'runs' if verb == 'is' else 'ran'} from {low:g} to {high:g}"
         )
         if beyond := [self.value(each) for each, out in zip(self.bounds, self.outside, strict=True) if out]:
@@ -143,6 +144,8 @@ def johnson_neyman(
 ) -> JohnsonNeyman:
     """Find the values of a numeric moderator at which a predictor's slope is significant at α = .05.
 
+    In a logistic model, that is the slope in log-odds.
+
     Parameters
     ----------
     predictor
@@ -177,7 +180,7 @@ def johnson_neyman(
         raise LabkitError(f"In {model.formula!r} the slope of {x.label} is the same at every value of {z}.")
     if model.estimate_sums(line)["estimate"].isna().any():
         raise LabkitError(f"These slopes are not estimable. {as_text(model.not_estimable_notes()[0])}")
-    return JohnsonNeyman(model, replace(grid, predictors=predictors), x, line)
+    return JohnsonNeyman(model, replace(grid, predictors=predictors), x, read_scale(model, None), line)
 
 
 def _require_straight_moderation(model: Model, x: Expression, z: str, instead: str) -> None:

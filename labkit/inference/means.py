@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.errors import listing
+from labkit.inference.scales import Scale, read_scale
 from labkit.models.grid import Grid, build_grid
 from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
@@ -22,12 +23,18 @@ class Means(Shown):
     model: Model
     grid: Grid
     table: pd.DataFrame
+    scale: Scale
 
     def blocks(self) -> list[Block]:
+        scale, notes = self.scale, grid_notes(self.model, self.grid, self.table)
+        if scale.is_curved:
+            notes.append("Each is worked out in log-odds, with its interval, and then converted.")
+        elif scale.is_logistic:
+            notes.append('For probabilities, add `scale="probability"`.')
         return [
-            Title(f"Estimated marginal means of {name(self.model.scale_name)}"),
+            Title(f"{'Predicted' if scale.is_logistic else 'Estimated marginal means of'} {scale.words()}"),
             Table(self.table),
-            Note(" ".join(grid_notes(self.model, self.grid, self.table))),
+            Note(" ".join(notes)),
         ]
 
 
@@ -38,6 +45,7 @@ def means(
     *,
     by: str | Sequence[str] | None = None,
     at: Mapping[str, Any] | Sequence[Any] | None = None,
+    scale: str | None = None,
 ) -> Means:
     """Estimate each group's mean, with numeric predictors at their means and other factors weighted equally.
 
@@ -50,6 +58,8 @@ def means(
         either side.
     at
         Other values for some predictors, such as ``{"age": 30}``. A plain list gives values of `by`.
+    scale
+        For a logistic model: ``"log_odds"`` (the default), ``"odds"`` or ``"probability"``.
 
     Examples
     --------
@@ -57,8 +67,9 @@ def means(
     """
     require_models("means", (model,))
     grid = build_grid(model.layout, factor, by, at)
-    table = model.estimate_sums(grid.weights).set_axis(grid.cells)
-    return Means(model, grid, table.drop(columns=["statistic", "p"]))
+    shown = read_scale(model, scale)
+    table = shown.predictions(grid.weights).set_axis(grid.cells)
+    return Means(model, grid, table.drop(columns=["statistic", "p"]), shown)
 
 
 def statistic_name(model: Model) -> str:
@@ -68,7 +79,8 @@ def statistic_name(model: Model) -> str:
 def grid_notes(model: Model, grid: Grid, table: pd.DataFrame) -> list[str]:
     """The small print for any table of estimates from a grid."""
     conditions = grid.conditions()
-    notes = [f"The means are the model's predictions, {conditions}."] * bool(conditions)
+    subject = "These rest on" if np.isinf(model.test_df) else "The means are"
+    notes = [f"{subject} the model's predictions, {conditions}."] * bool(conditions)
     notes.append(f"Intervals are 95%, and rest on {statistic_name(model)}.")
     if moderators := grid.moderators():
         notes.append(

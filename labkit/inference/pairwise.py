@@ -14,6 +14,7 @@ from labkit.inference.contrast_weights import pair_weights
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import grid_notes
 from labkit.inference.multiplicity import read_method
+from labkit.inference.scales import SCALES, read_scale
 from labkit.models.grid import build_grid, labelled
 from labkit.models.linear import SMALLEST_P
 from labkit.models.model import Model, require_models
@@ -43,18 +44,24 @@ class Pairwise(Contrasts):
         return pd.DataFrame(rows, labels, ["f", "df_num", "df_den", "p"])
 
     def blocks(self) -> list[Block]:
-        grid = self.grid
+        grid, scale = self.grid, self.scale
         notes = [
-            "Each estimate is the first mean minus the second.",
+            f"Each estimate is the first {SCALES.get(scale.kind, 'mean')} "
+            f"{'divided by' if scale.is_odds else 'minus'} the second.",
             *grid_notes(self.model, grid, self.table),
+            *scale.comparison_notes(),
         ]
-        if idle := [label for label in grid.by if label not in grid.partners(grid.focal)]:
+        idle = [label for label in grid.by if label not in grid.partners(grid.focal)]
+        if idle and not scale.is_probability:
             notes.append(
                 f"The model has no interaction with {listing(map(name, idle), last='or')} here, so it makes the "
-                "differences the same at every level."
+                f"{'ratios' if scale.is_odds else 'differences'} the same at every level."
             )
         return [
-            Title(f"Differences in mean {name(self.model.scale_name)}, by {listing(map(name, grid.focal))}"),
+            Title(
+                f"{'Ratios of' if scale.is_odds else 'Differences in'} {scale.mean()}, "
+                f"by {listing(map(name, grid.focal))}"
+            ),
             Table(self.table, {"statistic": number}),
             Note(" ".join(notes)),
             Note(" ".join(self.correction.notes()) or "There is only one test, so nothing is adjusted."),
@@ -70,6 +77,7 @@ def pairwise(
     at: Mapping[str, Any] | Sequence[Any] | None = None,
     adjust: str = "tukey",
     family: str = "by",
+    scale: str | None = None,
 ) -> Pairwise:
     """Compare each pair of the means that `means` gives, first minus second.
 
@@ -82,6 +90,9 @@ def pairwise(
     family
         ``"by"`` corrects within each level of `by`, and ``"all"`` for all the comparisons together. Tukey's
         method cannot span several sets of means, so Šidák's then takes its place.
+    scale
+        For a logistic model: ``"log_odds"`` (the default), ``"odds"`` for odds ratios, or ``"probability"``
+        for differences in probability.
 
     Examples
     --------
@@ -93,6 +104,7 @@ def pairwise(
     grid = build_grid(model.layout, factor, by, at)
     if len(grid.combinations(grid.focal)) < 2:
         raise LabkitError(f"A comparison needs two levels of {listing(grid.focal)}, and at= leaves only one.")
-    weights = pair_weights(grid)
-    correction = tested(model, grid, weights, read_method(adjust), family)
-    return Pairwise(model, grid, weights, correction.table(), correction)
+    shown = read_scale(model, scale)
+    weights = pair_weights(grid, "/" if shown.is_odds else "-")
+    correction = tested(shown, grid, weights, read_method(adjust), family)
+    return Pairwise(model, grid, weights, shown.as_ratios(correction.table()), correction, shown)

@@ -7,11 +7,11 @@ import numpy as np
 from labkit.inference.deletion import Deletion
 from labkit.inference.leverage import estimable_columns
 from labkit.models.least_squares import solve, weighted_sums
-from labkit.models.linear import LinearModel
+from labkit.models.model import Model
 
 _VALUES_AT_ONCE = 64_000  # small enough to stay in the processor's cache
 _MOST_PRODUCTS = 2_000_000  # 16 MB
-_NEARLY_SINGULAR = 1e5  # how far a resample may inflate a variance before it is fitted the careful way
+NEARLY_SINGULAR = 1e5  # how far a resample may inflate a variance before it is fitted the careful way
 
 
 def resamples(n: int, draws: int, coefficients: int, random: np.random.Generator) -> Iterator[np.ndarray]:
@@ -35,11 +35,11 @@ def estimable_coefficients(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return weighted_sums(solve(x, y), np.eye(x.shape[1]), 1.0)[0]
 
 
-def least_squares_refits(model: LinearModel, cases: Deletion) -> Callable[[np.ndarray], np.ndarray]:
+def least_squares_refits(model: Model, cases: Deletion) -> Callable[[np.ndarray], np.ndarray]:
     """A function from a batch of resamples to their estimable coefficients, a row a resample."""
     x, y, estimates = estimable_columns(model), model.layout.y, model.solution.estimates[model.solution.kept]
     basis, root = cases.geometry.basis, cases.geometry.root
-    cross_products, with_residuals = _cross_products(basis), basis * cases.residuals[:, None]
+    cross_products, with_residuals = cross_products_of(basis), basis * cases.residuals[:, None]
 
     def refit(counts: np.ndarray) -> np.ndarray:
         # Picking a case twice is giving it a weight of 2, so each fit solves X'WX b = X'Wy. That is accurate
@@ -49,7 +49,7 @@ def least_squares_refits(model: LinearModel, cases: Deletion) -> Callable[[np.nd
         change = inverse @ xy
         change += inverse @ (xy - xx @ change)  # and this undoes the nudge
         fits = estimates + change[:, :, 0] @ root.T
-        for draw in np.flatnonzero(np.abs(inverse).max(axis=(1, 2)) > _NEARLY_SINGULAR):
+        for draw in np.flatnonzero(np.abs(inverse).max(axis=(1, 2)) > NEARLY_SINGULAR):
             picked = counts[draw] > 0
             weights = np.sqrt(counts[draw, picked])
             fits[draw] = estimable_coefficients(x[picked] * weights[:, None], y[picked] * weights)
@@ -58,7 +58,7 @@ def least_squares_refits(model: LinearModel, cases: Deletion) -> Callable[[np.nd
     return refit
 
 
-def _cross_products(x: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+def cross_products_of(x: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """A function from rows of weights to X'WX for each."""
     n, width = x.shape
     first, second = np.triu_indices(width)

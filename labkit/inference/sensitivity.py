@@ -12,11 +12,11 @@ from labkit.inference.f_test import require_noise
 from labkit.inference.leverage import estimable_columns, estimable_names
 from labkit.inference.resampling import estimable_coefficients
 from labkit.inference.row_labels import find_rows, rows_in_words, unique_labels
-from labkit.models.linear import LinearModel
-from labkit.models.model import require_models
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import as_text, common_places, name, number, p_value, precise, proportion
+from labkit.wording import as_text, common_places, literal, name, number, p_value, precise, proportion
 
 ALPHA = 0.05
 
@@ -25,23 +25,26 @@ ALPHA = 0.05
 class Sensitivity(Shown):
     """`model` is the fit to every row, and `refitted` the fit without the rows in `labels`."""
 
-    model: LinearModel
-    refitted: LinearModel
+    model: Model
+    refitted: Model
     labels: pd.Index
     incomparable: list[str]  # coefficients that the remaining rows cannot give with the same meaning
 
     @property
     def coefficients_without(self) -> pd.DataFrame:
         """The refitted coefficients that mean what the first ones do, in the same order."""
+        return self._comparable(self.refitted.coefficients)
+
+    def _comparable(self, table: pd.DataFrame) -> pd.DataFrame:
         same = [each for each in estimable_names(self.model) if each not in self.incomparable]
-        return self.refitted.coefficients.reindex(same).reindex(list(self.model.layout.names))
+        return table.reindex(same).reindex(list(self.model.layout.names))
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """Both fits. `change` is without minus with, and `change_in_se` divides it by the first fit's `se`."""
         columns = ["estimate", "se", "p"]
-        table = self.model.coefficients[columns].join(
-            self.coefficients_without[columns].add_suffix("_without")
+        table = self.model.tests[columns].join(
+            self._comparable(self.refitted.tests)[columns].add_suffix("_without")
         )
         change = table["estimate_without"] - table["estimate"]
         return table.assign(change=change, change_in_se=change / table["se"])
@@ -102,7 +105,11 @@ class Sensitivity(Shown):
         return [
             Title(f"{name(self.model.formula)}, with and without {rows_in_words(self.labels)}"),
             Table(self.table, formats),
-            Table(_overall_fits(self.model, self.refitted), {"r2": proportion}),
+            Table(
+                _overall_fits(self.model, self.refitted),
+                {"r2": proportion, "deviance": number, "null_deviance": number},
+            ),
+            f"The estimates are in {literal(self.model.scale_name)}." * isinstance(self.model, LogisticModel),
             self.verdict(),
             *self.cautions(),
             Note(
@@ -112,21 +119,23 @@ class Sensitivity(Shown):
         ]
 
 
-def _overall_fits(*models: LinearModel) -> pd.DataFrame:
-    return pd.DataFrame(
-        [(each.n, each.r2, 0.0 if each.is_exact else each.sigma) for each in models],
-        ["with", "without"],
-        ["n", "r2", "sigma"],
-    )
+def _overall_fits(*models: Any) -> pd.DataFrame:
+    rows = [
+        {"n": each.n, "events": each.events, "deviance": each.deviance, "null_deviance": each.null_deviance}
+        if isinstance(each, LogisticModel)
+        else {"n": each.n, "r2": each.r2, "sigma": 0.0 if each.is_exact else each.sigma}
+        for each in models
+    ]
+    return pd.DataFrame(rows, ["with", "without"])
 
 
-def relearnt(model: LinearModel) -> list[str]:
+def relearnt(model: Model) -> list[str]:
     """The transforms, such as scale(x), whose values depend on who is in the sample."""
     return [each for each in model.layout.learnt if each.startswith(("scale", "center", "poly"))]
 
 
 @called_as("lk.sensitivity(model, without=[11, 20])", too_many="Put the labels in one list.")
-def sensitivity(model: LinearModel, without: Any) -> Sensitivity:
+def sensitivity(model: Model, without: Any) -> Sensitivity:
     """Fit the model again without some rows, and set the two fits side by side.
 
     Parameters

@@ -13,6 +13,7 @@ from labkit.inference.contrast_weights import pair_weights
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import estimability_notes, statistic_name
 from labkit.inference.multiplicity import Correction, correction_for, read_method
+from labkit.inference.scales import Scale, read_scale
 from labkit.models.derivatives import degrees
 from labkit.models.grid import Grid, build_grid
 from labkit.models.model import Model, require_models
@@ -32,6 +33,7 @@ class SlopeResult(Shown):
     model: Model
     grid: Grid
     x: Expression
+    scale: Scale
 
     @property
     def column(self) -> str:
@@ -39,11 +41,13 @@ class SlopeResult(Shown):
 
     @property
     def is_straight(self) -> bool:
-        return max(degrees(self.model.layout.formula, self.x).values()) == 1
+        return max(degrees(self.model.layout.formula, self.x).values()) == 1 and not self.scale.is_probability
 
     @property
     def depends_on(self) -> list[str]:
         """The predictors that change the slope. On a curve, x is one of them."""
+        if self.scale.is_probability:
+            return list(self.grid.predictors)
         return self.grid.partners((self.column,)) + [self.column] * (not self.is_straight)
 
     def conditions(self, quote: Callable[[object], str] = name) -> str:
@@ -56,8 +60,10 @@ class SlopeResult(Shown):
         return "".join(f", {phrase}" for phrase in phrases if phrase)
 
     def unit_sentence(self) -> str:
+        change = "the factor that multiplies the" if self.scale.is_odds else "the change in"
         return (
-            f"A slope is the change in predicted {name(self.model.scale_name)} per unit of {name(self.x.label)}"
+            f"{'An estimate' if self.scale.is_odds else 'A slope'} is {change} predicted {self.scale.words()} "
+            f"per unit of {name(self.x.label)}"
             f"{self.conditions()}."
             + " The fit is not straight, so this is its steepness at that point only."
             * (not self.is_straight)
@@ -73,6 +79,14 @@ class Slopes(SlopeResult):
     adjust: str
 
     @property
+    def additive(self) -> "Slopes":
+        """The same slopes, with odds ratios put back in log-odds."""
+        if not self.scale.is_odds:
+            return self
+        table = self.model.estimate_sums(self.weights).set_axis(self.table.index)
+        return replace(self, table=table, scale=self.scale.additive)
+
+    @property
     def outside(self) -> pd.Series:
         """For each slope, whether it is at a value beyond those in the data."""
         return pd.Series(self.grid.is_outside(), self.table.index, name="outside")
@@ -81,7 +95,7 @@ class Slopes(SlopeResult):
     def _gaps(self) -> tuple[pd.DataFrame, np.ndarray]:
         if len(self.table) < 2:
             raise LabkitError("There is only one slope here, so there are no differences. Add by=.")
-        pairs = pair_weights(self.grid)
+        pairs = pair_weights(self.grid, "/" if self.scale.is_odds else "-")
         return pairs, self.grid.contrasted(pairs.to_numpy(), self.weights)
 
     @cached_property
@@ -93,15 +107,15 @@ class Slopes(SlopeResult):
 
     @cached_property
     def correction(self) -> Correction:
-        pairs, gaps = self._gaps
-        table = self.model.estimate_sums(gaps).set_axis(pairs.index)
+        pairs, estimates = self._gaps[0], self.table["estimate"].to_numpy()
+        table = self.scale.differences(pairs.to_numpy(), estimates, self.weights).set_axis(pairs.index)
         method = "none" if self.is_one_test else self.adjust
         return correction_for(table, pairs.to_numpy(), (), self.model.test_df, method, "all")
 
     @cached_property
     def differences(self) -> pd.DataFrame:
         """Each slope minus each later one, with its test."""
-        return self.correction.table()
+        return self.scale.as_ratios(self.correction.table())
 
     @property
     def can_differ(self) -> bool:
@@ -113,24 +127,32 @@ class Slopes(SlopeResult):
             table = table.assign(note=np.where(self.outside, "outside the data", ""))
         notes = [
             self.unit_sentence(),
-            f"Each is tested against 0 with {statistic_name(self.model)}"
+            f"Each is tested against {self.scale.is_odds:d} with {statistic_name(self.model)}"
             + ", with no adjustment for multiple tests" * (len(table) > 1)
             + ". Intervals are 95%.",
+            *self.scale.comparison_notes(),
             *grid.extrapolations(),
             *estimability_notes(self.model, table),
         ]
-        if hidden := [each for each in self.depends_on if each not in grid.focal]:
+        hidden = [each for each in self.depends_on if each not in grid.focal]
+        if hidden and not self.scale.is_probability:
             notes.append(
                 f"The slope depends on {listing(map(name, hidden))}, which this table does not show: see `by=`."
             )
         if idle := [each for each in grid.focal if each not in self.depends_on]:
             notes.append(f"The model does not let the slope depend on {listing(map(name, idle), last='or')}.")
         return [
-            Title(f"Slope{'s' * (len(table) > 1)} of {name(self.model.scale_name)} on {name(self.x.label)}"),
+            Title(self._title()),
             Table(table, {"statistic": number}),
             Note(" ".join(notes)),
             *(self._difference_blocks() if self.can_differ else []),
         ]
+
+    def _title(self) -> str:
+        plural, x = "s" * (len(self.table) > 1), name(self.x.label)
+        if self.scale.is_odds:
+            return f"Ratio{plural} of the {self.scale.words()}, per unit of {x}"
+        return f"Slope{plural} of {self.scale.words()} on {x}"
 
     def _difference_blocks(self) -> list[Block]:
         if len(self.table) > MOST_COMPARED:
@@ -139,7 +161,9 @@ class Slopes(SlopeResult):
         if self.is_one_test and len(self.table) > 2:
             notes = ["These rows are all one test, of whether the slope changes, so nothing is adjusted."]
         return [
-            "Differences between the slopes, first minus second:",
+            "Ratios of those odds ratios, first divided by second:"
+            if self.scale.is_odds
+            else "Differences between the slopes, first minus second:",
             Table(self.differences, {"statistic": number}),
             *[Note(" ".join(notes))] * bool(notes),
         ]
@@ -171,6 +195,7 @@ def slopes(
     by: str | Sequence[str] | None = None,
     at: Mapping[str, Any] | Sequence[Any] | None = None,
     adjust: str = "tukey",
+    scale: str | None = None,
 ) -> Slopes:
     """Estimate and test a numeric predictor's slope at each level or value of another predictor.
 
@@ -186,6 +211,9 @@ def slopes(
         Other values: a list for `by`, or a dictionary such as ``{"age": [20, 40]}``.
     adjust
         The correction for `differences`, as in `pairwise`. The slopes' own tests are not adjusted.
+    scale
+        For a logistic model: ``"log_odds"`` (the default), ``"odds"`` for the odds ratio per unit, or
+        ``"probability"`` for the steepness of the curve of probabilities.
 
     Examples
     --------
@@ -199,6 +227,7 @@ def slopes(
     # Several values of a number ask for a slope at each, not for their average.
     listed = tuple(each.label for each in grid.others if each.codes is None and len(each.levels) > 1)
     grid = replace(grid, focal=grid.by + listed, by=())
-    weights = grid.slope_weights(x)
-    table = model.estimate_sums(weights).set_axis(grid.cells if grid.focal else [x.label])
-    return Slopes(model, grid, x, weights, table, read_method(adjust))
+    shown = read_scale(model, scale)
+    table, weights = shown.slopes(grid, grid.slope_weights(x))
+    table = shown.as_ratios(table).set_axis(grid.cells if grid.focal else [x.label])
+    return Slopes(model, grid, x, shown, weights, table, read_method(adjust))

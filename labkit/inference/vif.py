@@ -7,6 +7,7 @@ import pandas as pd
 
 from labkit.errors import LabkitError, listing
 from labkit.models.least_squares import triangular_factor
+from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
@@ -39,6 +40,7 @@ class Inflation(Shown):
             if self.high
             else "No term is past the rules of thumb.",
             self.product_note(),
+            self.weights_note(),
             Note(
                 "Where `df` is 1, `gvif` is the ordinary VIF, and `adjusted` is its square root: how many times "
                 "larger the standard error is than if the predictor were uncorrelated with the others."
@@ -46,6 +48,12 @@ class Inflation(Shown):
                 + " A VIF over 5 or 10 (`adjusted` over 2.24 or 3.16) is a prompt to look, not a test."
             ),
         ]
+
+    def weights_note(self) -> str:
+        return (
+            "In a logistic model these concern the slopes in log-odds. The overlap is measured with each row "
+            "weighted by *P*(1 − *P*), where *P* is its fitted probability."
+        ) * isinstance(self.model, LogisticModel)
 
     def product_note(self) -> str:
         """What an interaction or a power does to these numbers."""

@@ -58,11 +58,12 @@ def _coded(outcome: Expression, numbers: np.ndarray) -> Groups:
             f"{outcome.label} holds proportions, such as {seen[1]:g}. lk.logistic needs a row for each case, "
             "with one of two values: whether the event happened or not."
         )
+    middle = seen[(len(seen) - 1) // 2]
     values = listing((f"{each:g}" for each in seen[:5]), most=5) if len(seen) <= 5 else ""
     raise LabkitError(
         f"{outcome.label} has {len(seen):,} different values ({values or f'from {seen[0]:g} to {seen[-1]:g}'}), "
         "and lk.logistic needs two. If it is a score, use lk.lm. If some values are codes for missing, mark them "
-        f"as missing. If a cut-off defines the event, write it as in I({outcome.text} > {seen[(len(seen) - 1) // 2]:g})."
+        f"as missing. If a cut-off defines the event, write it as in I({outcome.text} > {middle:g})."
     )
 
 

@@ -161,7 +161,8 @@ class LogisticModel(Model):
             table.loc["Intercept", "odds_ratio"] = np.nan
         else:
             notes.append(
-                "With no intercept, the null deviance is that of giving everyone a probability of .5."
+                "With no intercept, the null deviance is that of giving everyone a probability of .5, and for a level "
+                "with its own coefficient, exp(estimate) is its odds."
             )
         if any(len(term) > 1 for term in self.layout.formula.terms):
             notes.append("For an interaction, exp(estimate) is a ratio of odds ratios.")

@@ -2,91 +2,29 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.inference.f_test import f_test, require_noise
+from labkit.inference.lr_test import LRTest, chi2_equals, lr_test
 from labkit.inference.standardised import B_STAR
 from labkit.models.linear import LinearModel
-from labkit.models.model import require_models
-from labkit.show.coefficient import coefficients_of
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model, require_models
+from labkit.show.apa_layout import ApaTable, Row
+from labkit.show.coefficient import coefficients_of, is_intercept
 from labkit.show.model_report import in_units, standardised_slopes
-from labkit.tables import Shown
-from labkit.wording import as_html, as_text, f_equals, literal, number, p_value, proportion
+from labkit.show.odds import ratios
+from labkit.wording import as_text, f_equals, literal, number, p_value, proportion
 
 MOST_MODELS = 6
 NOT_GIVEN = "—"
 
-# Word reads only the styles written on each element, and JupyterLab's own must be overridden.
-_FONT = "font-family:'Times New Roman',Times,serif;font-size:12pt;color:#000;background:#fff"
-_RULE = "1px solid #000"
-
-Row = tuple[str, ...]
-
-
-@dataclass(frozen=True, repr=False)
-class ApaTable(Shown):
-    """Every cell is in the markup of `labkit.wording`. `spanners` head equal groups of columns."""
-
-    number: str
-    title: str
-    spanners: Row
-    head: Row
-    body: tuple[Row, ...]
-    note: str
-
-    @property
-    def _span(self) -> int:
-        return (len(self.head) - 1) // max(len(self.spanners), 1)
-
-    def __repr__(self) -> str:
-        above = [("", *(cell for each in self.spanners for cell in [each] + [""] * (self._span - 1)))]
-        rows = [
-            (self.number,),
-            (self.title,),
-            *above * bool(self.spanners),
-            self.head,
-            *self.body,
-            (self.note,),
-        ]
-        return "\n".join("\t".join(map(as_text, row)) for row in rows)
-
-    def _repr_html_(self) -> str:
-        rows = [_row("th", self.head, top=not self.spanners, bottom=True)]
-        if self.spanners:
-            cells = [_cell("th", each, "center", True, True, self._span) for each in self.spanners]
-            rows.insert(0, f"<tr>{_cell('th', '', 'left', True, False)}{''.join(cells)}</tr>")
-        body = [_row("td", row, bottom=place == len(self.body)) for place, row in enumerate(self.body, 1)]
-        paragraph = f'<p style="{_FONT};margin:6pt 0;text-align:left">'
-        return (
-            '<div class="labkit" style="background:#fff;padding:6pt 10pt;max-width:62em">'
-            f"{paragraph}<b>{as_html(self.number)}</b></p>{paragraph}<i>{as_html(self.title)}</i></p>\n"
-            f'<table style="{_FONT};border-collapse:collapse;border:none;margin:0;table-layout:auto">'
-            f"<thead>{''.join(rows)}</thead><tbody>\n" + "\n".join(body) + "</tbody></table>\n"
-            f"{paragraph}{as_html(self.note)}</p></div>"
-        )
-
-
-def _row(tag: str, cells: Row, top: bool = False, bottom: bool = False) -> str:
-    aligns = ["left"] + ["center" if tag == "th" else "right"] * (len(cells) - 1)
-    inner = (_cell(tag, cell, align, top, bottom) for cell, align in zip(cells, aligns, strict=True))
-    return f"<tr>{''.join(inner)}</tr>"
-
-
-def _cell(tag: str, text: str, align: str, top: bool, bottom: bool, span: int = 1) -> str:
-    style = (
-        f"{_FONT};font-weight:normal;padding:3pt 7pt;text-align:{align};border:none"
-        + f";border-top:{_RULE}" * top
-        + f";border-bottom:{_RULE}" * bottom
-        + ";white-space:nowrap" * (align != "left")
-    )
-    return f'<{tag} colspan="{span}" style="{style}">{as_html(text)}</{tag}>'
-
 
 def apa_table(
-    *models: LinearModel, labels: Mapping[str, str] | None = None, title: str | None = None, number: int = 1
+    *models: Any, labels: Mapping[str, str] | None = None, title: str | None = None, number: int = 1
 ) -> ApaTable:
     """A table of coefficients in APA style. Select it in the notebook, copy it, and paste it into Word.
 
@@ -95,22 +33,38 @@ def apa_table(
     Parameters
     ----------
     models
-        One linear model, or several to set side by side.
+        One model, or several of one kind to set side by side. An `lr_test` stands for the models that it compares.
     labels
         Names for readers, by coefficient: ``{"N": "Neuroticism", "sex[male]": "Male"}``.
     title, number
         What goes above the table.
     """
+    test = models[0] if len(models) == 1 and isinstance(models[0], LRTest) else None
+    models = tuple(filter(None, (test.reduced, test.full))) if test else models
     require_models("apa_table", models)
-    if not 1 <= len(models) <= MOST_MODELS or not all(isinstance(each, LinearModel) for each in models):
-        raise LabkitError(f"lk.apa_table takes from 1 to {MOST_MODELS} linear models: lk.apa_table(model).")
+    if not 1 <= len(models) <= MOST_MODELS or len(set(map(type, models))) > 1:
+        raise LabkitError(
+            f"lk.apa_table takes from 1 to {MOST_MODELS} linear models, or as many logistic ones: lk.apa_table(model)."
+        )
     for model in models:
         require_noise(model)
     names = _row_names(models, labels)
-    outcomes = listing(dict.fromkeys(model.outcome for model in models))
-    heading = f"Regression Coefficients for Predicting {outcomes}" if title is None else title
-    layout = _one_model(models[0], names) if len(models) == 1 else _side_by_side(models, names)
-    return ApaTable(_users(f"Table {number}"), _users(heading), *layout)
+    outcomes = listing(dict.fromkeys(map(_predicted, models)))
+    is_logistic = isinstance(models[0], LogisticModel)
+    heading = (
+        f"{'Logistic ' * is_logistic}Regression Coefficients for Predicting {outcomes}"
+        if title is None
+        else title
+    )
+    alone = _one_logistic if is_logistic else _one_model
+    spanners, head, body, note = alone(models[0], names) if len(models) == 1 else _side_by_side(models, names)
+    if test and test.reduced:
+        note += f" Model 2 against Model 1: {chi2_equals(test.chi2, test.df, test.p)}."
+    return ApaTable(_users(f"Table {number}"), _users(heading), spanners, head, body, note)
+
+
+def _predicted(model: Model) -> str:
+    return as_text(model.event_words()) if isinstance(model, LogisticModel) else model.outcome
 
 
 def _users(text: object) -> str:
@@ -119,7 +73,7 @@ def _users(text: object) -> str:
     return literal("'" * bool(re.match(r'[=+\-@"＝＋－＠]', words)) + words)
 
 
-def _row_names(models: tuple[LinearModel, ...], labels: Mapping[str, str] | None) -> dict[str, str]:
+def _row_names(models: tuple[Model, ...], labels: Mapping[str, str] | None) -> dict[str, str]:
     names = {each: each for model in models for each in model.layout.names}
     if labels is not None and not isinstance(labels, Mapping):
         raise LabkitError(f"labels= must name each coefficient: labels={{{list(names)[-1]!r}: 'My label'}}.")
@@ -139,8 +93,46 @@ def _cells(row: pd.Series) -> Row:
     return *in_units(row), number(row["statistic"]), p_value(row["p"])
 
 
-def _fit(model: LinearModel) -> str:
-    if not model.df_model:
+def _logistic_cells(model: LogisticModel) -> dict[str, Row]:
+    """b, SE, z, p, the odds ratio and its interval."""
+    cells: dict[str, Row] = {}
+    for each, row in coefficients_of(model).iterrows():
+        b, se, _, z, p = _cells(row)
+        odds = (NOT_GIVEN,) * 2 if b == NOT_GIVEN else ratios(model.odds_ratios.loc[each])
+        cells[each] = (b, se, z, p, *(("", "") if is_intercept(model, each) else odds))
+    return cells
+
+
+def _logistic_key(models: tuple[Model, ...]) -> str:
+    has_products = any(len(term) > 1 for model in models for term in model.layout.formula.terms)
+    return (
+        f"*b* is in log-odds. *OR* = odds ratio{' (for an interaction, a ratio of odds ratios)' * has_products}; "
+        "CI = profile-likelihood confidence interval for *OR*; *p* is from the Wald test."
+    )
+
+
+def _one_logistic(model: LogisticModel, names: dict[str, str]) -> tuple[Row, Row, tuple[Row, ...], str]:
+    body = tuple((names[each], *cells) for each, cells in _logistic_cells(model).items())
+    note = " ".join(["*Note.*", _fit(model), _logistic_key((model,)), *_model_notes(model)])
+    return (), ("Predictor", "*b*", "*SE*", "*z*", "*p*", "*OR*", "95% CI"), body, note
+
+
+def _brief_cells(model: Model) -> dict[str, Row]:
+    if isinstance(model, LogisticModel):
+        return {
+            each: (b, ratio, ends, p) for each, (b, _, _, p, ratio, ends) in _logistic_cells(model).items()
+        }
+    return {each: _cells(row)[::2] for each, row in coefficients_of(model).iterrows()}
+
+
+def _fit(model: Model) -> str:
+    if isinstance(model, LogisticModel):
+        fit = f"*N* = {model.n:,} ({model.events:,} with the event). Deviance = {number(model.deviance)}"
+        if not model.df_model:
+            return f"{fit}."
+        overall = lr_test(model)
+        return f"{fit}; against the empty model, {chi2_equals(overall.chi2, overall.df, overall.p)}."
+    if not (isinstance(model, LinearModel) and model.df_model):
         return f"*N* = {model.n:,}."
     test = f_test(model)
     return (
@@ -149,10 +141,14 @@ def _fit(model: LinearModel) -> str:
     )
 
 
-def _model_notes(model: LinearModel) -> list[str]:
+def _model_notes(model: Model) -> list[str]:
     notes = [*model.coding_notes(), *model.not_estimable_notes()]
     if not model.layout.formula.intercept:
-        notes.append("With no intercept, the model's fit is measured against predicting zero.")
+        notes.append(
+            "With no intercept, the model's fit is measured against predicting zero"
+            + " log-odds" * isinstance(model, LogisticModel)
+            + "."
+        )
     return [_users(as_text(note)) for note in notes]
 
 
@@ -175,23 +171,21 @@ def _one_model(model: LinearModel, names: dict[str, str]) -> tuple[Row, Row, tup
     return (), head, tuple(body), " ".join(["*Note.*", *notes, *_model_notes(model)])
 
 
-def _side_by_side(
-    models: tuple[LinearModel, ...], names: dict[str, str]
-) -> tuple[Row, Row, tuple[Row, ...], str]:
+def _side_by_side(models: tuple[Model, ...], names: dict[str, str]) -> tuple[Row, Row, tuple[Row, ...], str]:
     spanners = tuple(f"Model {place}" for place in range(1, len(models) + 1))
-    columns = [
-        {each: _cells(row)[::2] for each, row in coefficients_of(model).iterrows()} for model in models
-    ]
+    columns, is_logistic = list(map(_brief_cells, models)), isinstance(models[0], LogisticModel)
+    head = ("*b*", *["*OR*"] * is_logistic, "95% CI", "*p*")
+    key = _logistic_key(models) if is_logistic else "CI = confidence interval for *b*."
     body = tuple(
-        (label, *(cell for column in columns for cell in column.get(each, ("",) * 3)))
+        (label, *(cell for column in columns for cell in column.get(each, ("",) * len(head))))
         for each, label in names.items()
     )
-    notes, its_own = ["*Note.* CI = confidence interval for *b*."], [_model_notes(model) for model in models]
+    notes, its_own = [f"*Note.* {key}"], [_model_notes(model) for model in models]
     shared = [note for note in its_own[0] if all(note in each for each in its_own)]
-    outcomes_differ = len({model.outcome for model in models}) > 1
+    outcomes_differ = len(set(map(_predicted, models))) > 1
     for spanner, model, own in zip(spanners, models, its_own, strict=True):
-        notes.append(f"{spanner}{f' ({_users(model.outcome)})' * outcomes_differ}: {_fit(model)}")
+        notes.append(f"{spanner}{f' ({_users(_predicted(model))})' * outcomes_differ}: {_fit(model)}")
         notes.extend(note for note in own if note not in shared)
     if not all(model.layout.labels.equals(models[0].layout.labels) for model in models):
         notes.append("The models were not fitted to the same cases.")
-    return spanners, ("Predictor", *("*b*", "95% CI", "*p*") * len(models)), body, " ".join(notes + shared)
+    return spanners, ("Predictor", *head * len(models)), body, " ".join(notes + shared)

@@ -8,6 +8,7 @@ from labkit.errors import LabkitError, listing
 from labkit.inference.bootstrap import METHODS, Bootstrap
 from labkit.inference.bootstrap_intervals import percentile_shares
 from labkit.inference.partial import estimated_coefficient
+from labkit.models.logistic import LogisticModel
 from labkit.show import colours
 from labkit.show.case_marks import HALO
 from labkit.show.coefficient import fitted_meaning, is_intercept
@@ -61,6 +62,9 @@ def explain_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page
     """The working for one coefficient: by default, the first slope."""
     chosen, n = _with_intervals(result, coefficient)[0], result.model.n
     draws, row = result.draws[chosen].dropna(), result.table.loc[chosen]
+    assumption = (
+        "a large sample and the right model" if isinstance(result.model, LogisticModel) else "equal variances"
+    )
     side = (
         "includes 0, so these data are compatible with no effect, though they do not show that there is none"
     )
@@ -78,8 +82,8 @@ def explain_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page
             r"\text{SE} &= \sqrt{\frac{\sum (b - \bar{b})^2}{B - 1}} = "
             rf"\sqrt{{\frac{{{_sum_of_squares(draws.to_numpy())}}}{{{len(draws)} - 1}}}} = {estimate(row['se'])}"
         ),
-        "The usual formula, which assumes equal variances, gives "
-        f"{estimate(result.model.coefficients.at[chosen, 'se'])}.",
+        f"The usual formula, which assumes {assumption}, gives "
+        f"{estimate(result.model.tests.at[chosen, 'se'])}.",
         *_percentiles(result, chosen),
         Title("What it means"),
         f"The interval {side}. The {result.confidence} describes the method: over many studies, about that share of "
@@ -109,7 +113,11 @@ def report_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page:
     missing = [each for each in result.table.index if each not in result.percentiles.index]
     return Page(
         f"The {result.model.n:,} cases were resampled with replacement {len(result.draws):,} times (seed "
-        f"{result.seed}) to give {result.confidence} {METHODS[result.method]} confidence intervals.",
+        f"{result.seed}) to give {result.confidence} {METHODS[result.method]} confidence intervals."
+        + f" Estimates are in {literal(result.model.scale_name)}."
+        * isinstance(result.model, LogisticModel)
+        + f" Separation left {result.separated:,} of the resamples with no estimates; they were left out, which makes "
+        "the intervals too short." * bool(result.separated),
         *sentences,
         f"No interval could be given for {listing(map(literal, missing))}."
         * bool(missing and coefficient is None),
@@ -136,7 +144,7 @@ def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
     )
     for axes, each in zip(panels, names, strict=False):
         draws, (b, _, low, high) = result.draws[each].dropna(), table.loc[each]
-        least = 1e-3 * result.model.coefficients.at[each, "se"]  # draws that are all alike still need a width
+        least = 1e-3 * result.model.tests.at[each, "se"]  # draws that are all alike still need a width
         span = (draws.min() - least, draws.max() + least)
         counts, edges = np.histogram(draws, bins=min(40, int(np.sqrt(len(draws))) + 3), range=span)
         axes.stairs(counts, edges, fill=True, color=colours.REPEATS, alpha=0.8)
@@ -160,5 +168,7 @@ def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
             yticks=[],
         )
         axes.spines["left"].set_visible(False)
-    plot.supxlabel("estimate in each resample", fontsize=9.5)
+    plot.supxlabel(
+        "estimate in each resample" + ", in log-odds" * isinstance(result.model, LogisticModel), fontsize=9.5
+    )
     return plot

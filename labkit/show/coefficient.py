@@ -8,35 +8,34 @@ from labkit.inference.f_test import require_noise
 from labkit.inference.partial import left_over, stands_alone
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import Meaning, Quote, meaning
+from labkit.models.model import Model
 from labkit.show.working import bracketed, estimate, without_dust, worked
 from labkit.tables import Block, Math, Title
 from labkit.wording import name, number, p_equals
 
 
-def coefficients_of(model: LinearModel) -> pd.DataFrame:
+def coefficients_of(model: Model) -> pd.DataFrame:
     """The model's table, with an estimate that is only rounding error written as zero."""
     table, scale = model.coefficients, np.linalg.norm(model.layout.y) / model.solution.lengths
     return table.assign(estimate=without_dust(table["estimate"], scale))
 
 
-def fitted_meaning(
-    model: LinearModel, coefficient: str, quote: Quote = name, in_sds: bool = False
-) -> Meaning:
+def fitted_meaning(model: Model, coefficient: str, quote: Quote = name, in_sds: bool = False) -> Meaning:
     """The design's meaning, unless a column that could not be estimated has changed it."""
     if stands_alone(model, coefficient):
-        return meaning(model.layout, coefficient, quote=quote, in_sds=in_sds)
+        return meaning(model.layout, coefficient, model.quantity(quote), quote, in_sds)
     return Meaning(
         f"the weight of {quote(coefficient)} in the equation",
         caution="It also stands in for a coefficient that is not estimable, so it cannot be read on its own.",
     )
 
 
-def reading(model: LinearModel, coefficient: str, value: float) -> str:
+def reading(model: Model, coefficient: str, value: float) -> str:
     its = fitted_meaning(model, coefficient)
     return f"{its.reading(estimate(value))}. {its.caution}".strip()
 
 
-def is_intercept(model: LinearModel, coefficient: str) -> bool:
+def is_intercept(model: Model, coefficient: str) -> bool:
     return not model.layout.term_of_column[model.layout.names.index(coefficient)]
 
 

@@ -2,10 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from labkit.errors import LabkitError, listing
 from labkit.inference.partial import estimated_coefficient, left_over, simple_slope
 from labkit.models.linear import LinearModel
+from labkit.models.model import Model
 from labkit.show import colours
 from labkit.show.coefficient import is_intercept
 from labkit.show.figure import Plot, new_plot, wrapped
@@ -62,37 +65,45 @@ def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
     return plot
 
 
-@model_plot("coefficients")
-def plot_coefficients(model: LinearModel) -> Plot:
+@model_plot("coefficients", of=Model)
+def plot_coefficients(model: Model) -> Plot:
     """Each slope with its 95% confidence interval."""
     return plot_intervals(
         model.coefficients.iloc[int(model.layout.formula.intercept) :],
-        f"coefficient, in units of {model.outcome}",
+        f"coefficient, in units of {model.scale_name}",
         "Each depends on its own predictor's units, so a larger one need not matter more.",
     )
 
 
-def plot_intervals(table: pd.DataFrame, label: str, remark: str, noun: str = "slope") -> Plot:
-    """A row for each estimate of a table, with its interval, against a line at zero."""
+def plot_intervals(
+    table: pd.DataFrame, label: str, remark: str, noun: str = "slope", is_ratio: bool = False
+) -> Plot:
+    """A row for each estimate of a table, with its interval, against a line at zero, or at 1 for ratios."""
     table = table.dropna(subset="estimate")
     if not 1 <= len(table) <= MOST_INTERVALS:
         raise LabkitError(
             f"This picture holds from 1 to {MOST_INTERVALS} slopes, and the model has {len(table):,}. "
             "Read model.coefficients instead."
         )
-    clear = ((table["ci_low"] > 0) | (table["ci_high"] < 0)).to_numpy()
+    null = int(is_ratio)
+    if is_ratio and not ((table["ci_low"] > 1e-100) & (table["ci_high"] < 1e100)).all():
+        raise LabkitError(
+            "An odds ratio is too extreme to draw. Use a smaller unit, as in I(x * 100), or scale(x)."
+        )
+    clear = ((table["ci_low"] > null) | (table["ci_high"] < null)).to_numpy()
     which = listing(map(name, table.index[clear]))
     verdict = (
-        f"A filled dot marks an interval that leaves out 0: {which}."
+        f"A filled dot marks an interval that leaves out {null}: {which}."
         if which
-        else "Every interval includes 0."
+        else f"Every interval includes {null}."
     )
     plot, axes = new_plot(
-        f"Each {noun} (dot) with its 95% confidence interval (line). {verdict} {remark}",
+        f"Each {noun} (dot) with its 95% confidence interval (line). {verdict} {remark}"
+        + " The axis is logarithmic, so halving and doubling the odds are equally far from 1." * is_ratio,
         size=(6.6, 1.1 + 0.38 * len(table)),
     )
     rows, estimates = np.arange(len(table)), table["estimate"].to_numpy()
-    axes.axvline(0, color=colours.NULL, linestyle="--", linewidth=1)
+    axes.axvline(null, color=colours.NULL, linestyle="--", linewidth=1)
     axes.hlines(rows, table["ci_low"], table["ci_high"], color=colours.MODEL)
     for chosen, face in ((clear, colours.MODEL), (~clear, "white")):
         axes.plot(
@@ -102,4 +113,15 @@ def plot_intervals(table: pd.DataFrame, label: str, remark: str, noun: str = "sl
     axes.set(ylim=(len(table) - 0.4, -0.6), xlabel=wrapped(label, 60))
     axes.grid(axis="y", color=colours.FAINT, linewidth=0.6)
     axes.set_axisbelow(True)
+    if is_ratio:
+        _ratio_axis(axes)
     return plot
+
+
+def _ratio_axis(axes: Axes) -> None:
+    axes.set_xscale("log")
+    decades = np.ptp(np.log10(axes.get_xlim()))
+    steps = (1, 2, 5) if decades < 3.5 else (1,)
+    axes.xaxis.set_major_locator(MaxNLocator(6) if decades < 0.9 else LogLocator(subs=steps))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.minorticks_off()

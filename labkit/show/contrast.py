@@ -18,9 +18,10 @@ from labkit.show.generics import explanation, picture, write_up
 from labkit.show.means import MOST_WORKED, are_raw_means, conditions_sentence, where, worked_sum
 from labkit.show.model_report import in_units
 from labkit.show.multiplicity import correction_blocks
+from labkit.show.odds import exponentiated, ratios
 from labkit.show.working import estimate, worked
 from labkit.tables import Block, Math, Note, Page, Table, Title
-from labkit.wording import as_text, literal, name, number, p_equals
+from labkit.wording import as_text, literal, number, p_equals
 
 
 def _rows(result: Contrasts) -> Iterator[tuple[tuple[str, ...], str, pd.Series, pd.Series]]:
@@ -33,9 +34,12 @@ def _rows(result: Contrasts) -> Iterator[tuple[tuple[str, ...], str, pd.Series, 
 
 @explanation.register
 def explain_contrasts(result: Contrasts) -> Page:
+    if result.scale.is_odds:
+        plain = result.additive
+        return Page(*explain_contrasts(plain).blocks(), *exponentiated(plain.table, result.table.index))
     model, grid = result.model, result.grid
     cells = len(result.weights.columns)
-    all_means = model.estimate_sums(grid.weights)["estimate"].to_numpy().reshape(-1, cells)
+    all_means = result.scale.predictions(grid.weights)["estimate"].to_numpy().reshape(-1, cells)
     means_at = dict(zip(grid.combinations(grid.by), all_means, strict=True))
     symbol, blocks = statistic_name(model)[1], list[Block]()
     correction, adjusted = (
@@ -66,7 +70,7 @@ def explain_contrasts(result: Contrasts) -> Page:
     return Page(
         Title("The formula"),
         Math(rf"L = \sum w \times \text{{mean}} \qquad {spread}{symbol} = \frac{{L}}{{\text{{SE}}}}"),
-        f"Multiply each group's mean of {name(model.scale_name)} by its weight, *w*, and add."
+        f"Multiply each group's {result.scale.means_of()} by its weight, *w*, and add."
         + f" The means are the model's predictions, {conditions}." * bool(conditions)
         + (
             " *s* is the model's residual SD and *n* is the group's size."
@@ -151,28 +155,32 @@ def _size(weights: pd.Series, leading: tuple[str, ...]) -> str:
 @write_up.register
 def report_contrasts(result: Contrasts) -> Page:
     model, grid, sentences = result.model, result.grid, []
-    outcome, factors = literal(model.scale_name), " by ".join(map(literal, grid.focal))
-    for levels, _, weights, row in _rows(result):
+    outcome, factors = result.scale.additive.mean(literal), " by ".join(map(literal, grid.focal))
+    for levels, _, weights, row in _rows(result.additive):
         opening = f"For {where(grid.by, levels)}, the" if levels else "The"
         listed = ", ".join(f"{literal(cell_name(cell))} {weight_text(w)}" for cell, w in weights.items() if w)
-        subject = f"{opening} contrast of mean {outcome} across {factors} (weights: {listed})"
+        subject = f"{opening} contrast of {outcome} across {factors} (weights: {listed})"
         if np.isnan(row["estimate"]):
             sentences.append(f"{subject} was not estimable.")
             continue
         value, _, interval = in_units(row)
         if crossed := _difference_of_differences(weights, result.leading):
-            subject = f"{opening} difference of differences in mean {outcome} ({crossed})"
+            subject = f"{opening} difference of differences in {outcome} ({crossed})"
         elif sides := _sides(weights):
-            subject = f"{opening} difference in mean {outcome} ({sides})"
+            subject = f"{opening} difference in {outcome} ({sides})"
         verdict = "differed" if row["p"] < 0.05 else "did not differ"
         sentences.append(
             f"{subject} was {value}, 95% CI {interval}, which {verdict} significantly from zero, "
             f"{statistic_name(model)} = {number(row['statistic'])}, {p_equals(row['p'])}."
         )
+        if result.scale.is_odds:
+            ratio, ends = ratios(np.exp(row[["estimate", "ci_low", "ci_high"]]))
+            kind = "a ratio of odds ratios" if crossed else "an odds ratio" if _sides(weights) else "a factor"
+            sentences.append(f"In odds, that is {kind} of {ratio}, 95% CI {ends}.")
     unadjusted = ["The *p* values were not adjusted for multiple comparisons."] * (len(result.table) > 1)
     if result.correction.method != "none":
         unadjusted = list(filter(None, [result.correction.sentence("contrast", literal, "were")]))
-    return Page(" ".join(sentences + conditions_sentence(grid) + unadjusted))
+    return Page(" ".join(sentences + conditions_sentence(grid, result.scale) + unadjusted))
 
 
 @picture.register
@@ -194,7 +202,10 @@ def plot_contrasts(result: Contrasts) -> Plot:
     remarks += [result.correction.sentence(noun)] * result.correction.is_made
     return plot_intervals(
         result.table.set_axis(labels),
-        f"{'difference' if isinstance(result, Pairwise) else noun}, in units of {result.model.scale_name}",
+        f"ratio of the {result.scale.label}"
+        if result.scale.is_odds
+        else f"{'difference' if isinstance(result, Pairwise) else noun}, in units of {result.scale.label}",
         " ".join(remarks),
         noun=noun,
+        is_ratio=result.scale.is_odds,
     )

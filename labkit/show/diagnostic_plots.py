@@ -13,6 +13,7 @@ from labkit.inference.f_test import require_noise
 from labkit.inference.influence import pinned_note
 from labkit.inference.row_labels import case_labels, repeated_labels_note, rows_in_words
 from labkit.models.linear import LinearModel
+from labkit.models.model import Model
 from labkit.show import colours
 from labkit.show.case_marks import (
     HALO,
@@ -31,6 +32,9 @@ from labkit.wording import as_text, precise
 
 MOST_STACKS = 12
 COOK_CONTOURS = (0.5, 1)
+INDEPENDENCE = (
+    "No panel can show whether the cases are independent: that depends on how the data were collected."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,7 +188,7 @@ PANELS: dict[str, tuple[str, Callable[[Axes, Checks], str]]] = {
 }
 
 
-def _notes(model: LinearModel, checks: Checks, is_sampled: bool = True) -> str:
+def check_notes(model: Model, checks: Checks, is_sampled: bool = True) -> str:
     pinned = pinned_note(checks.labels[checks.cases.geometry.is_pinned])
     pinned += " It has no standardised residual to draw." * bool(pinned)
     return f"{sampling_note(model.n) * is_sampled} {pinned} {repeated_labels_note(model)}".rstrip()
@@ -199,10 +203,7 @@ def plot_diagnostics(model: LinearModel) -> Plot:
         f"**{place}.** {draw(axes, checks)}"
         for axes, (place, draw) in zip(all_axes.flat, PANELS.values(), strict=True)
     ]
-    independence = (
-        "No panel can show whether the cases are independent: that depends on how the data were collected."
-    )
-    plot.caption = " ".join([*sentences, independence]) + _notes(model, checks)
+    plot.caption = " ".join([*sentences, INDEPENDENCE]) + check_notes(model, checks)
     return plot
 
 
@@ -212,7 +213,7 @@ def _register_alone(kind: str, draw: Callable[[Axes, Checks], str]) -> None:
         checks = least_squares_checks(model)
         plot, axes = new_plot("", size=(6.2, 3.9))
         sentence = draw(axes, checks)
-        plot.caption = f"{axes.get_title('left')}. {sentence}{_notes(model, checks, kind != 'qq')}"
+        plot.caption = f"{axes.get_title('left')}. {sentence}{check_notes(model, checks, kind != 'qq')}"
         return plot
 
 

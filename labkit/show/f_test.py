@@ -2,18 +2,18 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from scipy import stats
 
 from labkit.errors import counted, listing
 from labkit.inference.comparable import added_terms
 from labkit.inference.f_test import FTest, sum_of_squares
+from labkit.inference.lr_test import LRTest
 from labkit.show import colours
 from labkit.show.figure import Plot, new_plot
 from labkit.show.generics import explanation, nothing_to_show, picture, write_up
+from labkit.show.null_distribution import Null, draw_null, plot_against_null
 from labkit.tables import Math, Page, Title
 from labkit.wording import (
-    as_text,
     f_equals,
     level,
     literal,
@@ -71,7 +71,8 @@ def explain_f_test(test: FTest) -> Page:
         "still unexplained, per degree of freedom.",
         Title("What it means"),
         f"If the null hypothesis were true, the top would measure only noise too, and *F* would exceed "
-        f"{number(test.critical)} in just {100 * test.alpha:g}% of samples. {_conclusion(test)}",
+        f"{number(test.critical)} in just {100 * test.alpha:g}% of samples. "
+        f"{conclusion(test, 'an *F*', test.f, test.df_num)}",
         Title("How large is the effect?"),
         Math(
             rf"\Delta R^2 &= \frac{{\text{{fall in RSS}}}}{{\text{{TSS}}}} = "
@@ -89,9 +90,9 @@ def _share(value: float) -> str:
     return precise(value, 4, 3).removeprefix("0") or "0"
 
 
-def _conclusion(test: FTest) -> str:
+def conclusion(test: FTest | LRTest, statistic: str, value: float, df: int) -> str:
     chance = (
-        f"Yours is {number(test.f)}, and the chance of an *F* at least that large would be "
+        f"Yours is {number(value)}, and the chance of {statistic} at least that large would be "
         f"{p_equals(test.p).removeprefix('*p* ').removeprefix('= ').replace('<', 'under').replace('>', 'over')}. "
         "That chance is *p*."
     )
@@ -100,8 +101,10 @@ def _conclusion(test: FTest) -> str:
             f"{chance} At α = {level(test.alpha)}, do not reject the null hypothesis. That does not show that "
             "it is true: the sample may be too small to reveal the effect."
         )
-    several = test.df_num > 1 and added_terms(test.reduced, test.full)
-    which = f" At least one of the {test.df_num} tested coefficients seems not to be zero; the test does not say which."
+    several = df > 1 and added_terms(test.reduced, test.full)
+    which = (
+        f" At least one of the {df} tested coefficients seems not to be zero; the test does not say which."
+    )
     return f"{chance} At α = {level(test.alpha)}, reject the null hypothesis.{which if several else ''}"
 
 
@@ -123,7 +126,7 @@ def report_f_test(test: FTest) -> Page:
     )
 
 
-def step_sentence(test: FTest, significant: bool) -> str:
+def step_sentence(test: FTest | LRTest, significant: bool) -> str:
     """What was compared with what, and how it came out."""
     verb = "significantly improved" if significant else "did not significantly improve"
     outcome = literal(test.full.outcome)
@@ -134,59 +137,13 @@ def step_sentence(test: FTest, significant: bool) -> str:
     return f"Compared with {name(test.reduced_formula)}, the model {name(test.full.formula)} {verb} the fit"
 
 
-def draw_null(axes: Axes, df_num: int, df_den: int, alpha: float, right: float) -> float:
-    """The F distribution from 0 to `right`, with its rejection region. Returns the height to show."""
-    null = stats.f(df_num, df_den)
-    critical = null.isf(alpha)
-    f = np.linspace(0, right, 800)[1:]
-    axes.plot(
-        f, null.pdf(f), color=colours.NULL, label=f"F({df_num}, {df_den}), if the null hypothesis is true"
-    )
-    tail = np.linspace(critical, right, 300)
-    label = f"rejection region: F above {number(critical)}, area {level(alpha)}"
-    axes.fill_between(tail, null.pdf(tail), color=colours.REJECT, alpha=0.75, linewidth=0, label=label)
-    axes.axvline(critical, color=colours.REJECT, linestyle="--", linewidth=1)
-    axes.set(xlim=(0, right), xlabel="F", ylabel="density")
-    return 1.15 * min(null.pdf(f).max(), 0.4 if df_num == 1 else np.inf)  # with 1 df the curve has no top
+def _null(df_num: int, df_den: int) -> Null:
+    return Null(stats.f(df_num, df_den), "F", "*F*")
 
 
 @picture.register
 def plot_f_test(test: FTest) -> Plot:
-    right = max(1.8 * test.critical, min(1.15 * test.f, 4 * test.critical))
-    is_shown = test.f < right
-    right = right if is_shown else 2.2 * test.critical
-    place = "inside" if test.p < test.alpha else "short of"
-    plot, axes = new_plot(
-        f"The *F* values to expect if the null hypothesis is true. This sample's *F* of {number(test.f)} is "
-        f"{place} the rejection region, which begins at {number(test.critical)}."
-        + " It lies beyond the right edge of the picture."
-        * (not is_shown)
-    )
-    top = draw_null(axes, test.df_num, test.df_den, test.alpha, right)
-    label = f"this sample\nF = {number(test.f)}\n{as_text(p_equals(test.p))}"
-    if is_shown:
-        tail = np.linspace(max(test.f, right / 800), right, 300)
-        height = stats.f.pdf(tail, test.df_num, test.df_den)
-        hatched = {"facecolor": "none", "edgecolor": colours.MODEL, "hatch": "/////", "linewidth": 0}
-        axes.fill_between(tail, height, label="p: the area beyond this F", **hatched)
-        axes.plot([test.f] * 2, [0, 0.4 * top], color=colours.MODEL, marker="o", markevery=[1], clip_on=False)
-    else:
-        axes.plot(
-            [0.88 * right, right],
-            [0.4 * top] * 2,
-            color=colours.MODEL,
-            marker=">",
-            markevery=[1],
-            clip_on=False,
-        )
-    side = "right" if test.f > 0.85 * right else "left" if test.f < 0.12 * right else "center"
-    box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "boxstyle": "round,pad=0.2"}
-    axes.text(
-        min(test.f, 0.99 * right), 0.45 * top, label, color=colours.MODEL, ha=side, weight="bold", bbox=box
-    )
-    axes.set_ylim(0, top)
-    axes.legend(loc="upper right", frameon=True, edgecolor="none", framealpha=0.95, fontsize=8.5)
-    return plot
+    return plot_against_null(_null(test.df_num, test.df_den), test.f, test.p, test.alpha)
 
 
 @picture.register
@@ -207,6 +164,6 @@ def plot_simulation(studies: pd.DataFrame, alpha: float = 0.05) -> Plot:
     counts, edges = np.histogram(f, bins=60, range=(0, right))
     density = counts / len(f) / np.diff(edges)
     axes.stairs(density, edges, fill=True, color=colours.REPEATS, alpha=0.7, label="simulated studies")
-    axes.set_ylim(0, max(draw_null(axes, df_num, df_den, alpha, right), 1.05 * density.max()))
+    axes.set_ylim(0, max(draw_null(axes, _null(df_num, df_den), alpha, right), 1.05 * density.max()))
     axes.legend(loc="upper right", frameon=True, edgecolor="none", framealpha=0.9)
     return plot

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from labkit.errors import LabkitError, listing
 from labkit.inference.contrast_weights import cell_name
 from labkit.inference.means import Means, means
+from labkit.inference.scales import Scale
 from labkit.models.linear import LinearModel
 from labkit.models.predictors import Predictor
 from labkit.show import colours
@@ -46,7 +47,7 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
     plot, axes = new_plot(_means_caption(result, has_data, is_joined), size=(6.6, 3.6 if is_upright else 4.4))
     plot.caption += (
         f" Lines join the means that share a level of {listing(map(name, others))}; with no interaction they "
-        "are parallel."
+        f"are parallel{' in log-odds, but need not be on this scale' * result.scale.is_curved}."
     ) * is_joined
     cells = grid.combinations(grid.by + grid.focal)
     table = result.table.to_numpy()
@@ -77,12 +78,20 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
         for level in across.levels
     ]
     axes.set_xticks(range(len(names)), names, rotation=0 if is_upright else 90)
-    axes.set(
-        xlim=(-0.6, len(names) - 0.4), xlabel=wrapped(across.label, 60), ylabel=wrapped(model.scale_name)
-    )
+    axes.set(xlim=(-0.6, len(names) - 0.4), xlabel=wrapped(across.label, 60))
+    set_scale(axes, result.scale)
     if others:
         add_legend(plot, axes.containers, ", ".join(others))
     return plot
+
+
+def set_scale(axes: Axes, scale: Scale) -> None:
+    axes.set_ylabel(wrapped(scale.label))
+    if scale.is_probability:  # the whole range, with room for the cases beyond each end
+        axes.set(ylim=(-0.09, 1.09), yticks=np.linspace(0, 1, 5))
+        axes.spines["left"].set_bounds(0, 1)
+        for end in (0, 1):
+            axes.axhline(end, color=colours.FAINT, linewidth=0.8, zorder=0)
 
 
 def add_legend(plot: Plot, handles: Any, title: str) -> None:
@@ -104,9 +113,11 @@ def _means_caption(result: Means, has_data: bool, is_joined: bool) -> str:
         + f"({where(grid.by + grid.focal, end) if is_joined else literal(cell_name(end).strip('()'))})"
         for end in (known.idxmin(), known.idxmax())
     )
+    subject = result.scale.mean() if result.scale.is_logistic else f"estimated mean of {result.scale.words()}"
     return (
-        f"The estimated mean of {name(result.model.scale_name)} by {listing(map(name, grid.focal + grid.by))}, "
-        f"with 95% confidence intervals{f', {conditions}' * bool(conditions)}. The means run from {low} to {high}."
+        f"The {subject} by {listing(map(name, grid.focal + grid.by))}, "
+        f"with 95% confidence intervals{f', {conditions}' * bool(conditions)}. "
+        f"The {'estimates' if result.scale.is_logistic else 'means'} run from {low} to {high}."
         + " The small marks are the cases, spread sideways so that they can be seen." * has_data
         + " Means that are not estimable are left out." * (len(known) < len(result.table))
     )

@@ -3,10 +3,13 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from labkit.errors import LabkitError, counted
 from labkit.inference.influence import Influence
 from labkit.inference.row_labels import find_rows, rows_in_words, unique_labels
+from labkit.models.linear import LinearModel
+from labkit.models.logistic import LogisticModel
 from labkit.show import colours
 from labkit.show.case_marks import heading, largest, name_cases
 from labkit.show.figure import Plot, new_plot
@@ -40,15 +43,25 @@ def explain_influence(result: Influence, row: Any = None) -> Page:
     model, case = result.model, _case(result, row)
     label, leverage = rows_in_words([result.table.index[case]]), result.table["leverage"].iloc[case]
     which = ", which has the largest Cook's distance" * (row is None)
+    meaning = ": if its outcome were 1 higher, its own fitted value would rise by that much"
+    limit, working = "Leverage takes no account of the outcome", list[Block]()
+    if isinstance(model, LogisticModel):
+        meaning = ". In a logistic model, unusual predictors count for less where the fitted probability is near 0 or 1"
+        limit, working = (
+            "Leverage does not ask whether the outcome was surprising",
+            _logistic_working(model, result, case),
+        )
+    elif isinstance(model, LinearModel) and leverage < 1:
+        working = _working(model, result, case)
     return Page(
         Title("The question"),
         f"Would {name(model.formula)} come out differently without one case? Here is the working for {label}{which}.",
         Title("Are its predictors unusual?"),
-        f"Its leverage, *h*, is {precise(leverage)}: if its outcome were 1 higher, its own fitted value would rise by "
-        f"that much. The average is the number of coefficients over *n*, {model.solution.rank} / {model.n} = "
-        f"{precise(model.solution.rank / model.n)}. Leverage takes no account of the outcome, so it shows only that "
-        "a case could pull the fit.",
-        *(_working(result, case) if leverage < 1 else []),
+        f"Its leverage, *h*, is {precise(leverage)}{meaning}. "
+        f"The average is the number of coefficients over *n*, {model.solution.rank} / {model.n} = "
+        f"{precise(model.solution.rank / model.n)}. "
+        f"{limit}, so it shows only that a case could pull the fit.",
+        *working,
         *result.cautions(),
         Title("What to do"),
         "The rules of thumb are prompts to look, not tests. Check a case that stands apart for an error. If it is "
@@ -56,8 +69,32 @@ def explain_influence(result: Influence, row: Any = None) -> Page:
     )
 
 
-def _working(result: Influence, case: int) -> list[Block]:
-    model, its = result.model, result.table.iloc[case]
+def _logistic_working(model: LogisticModel, result: Influence, case: int) -> list[Block]:
+    its, count, sign = result.table.iloc[case], model.solution.rank, int(2 * model.layout.y[case] - 1)
+    given, minus = expit(sign * model.log_odds.iloc[case]), "-" * (sign < 0)
+    chance, h, r = worked(lambda p, h: sign * np.sqrt(-2 * np.log(p) / (1 - h)), [given, its["leverage"]])
+    p, h_again, cook = worked(lambda p, h: (1 - p) / p * h / (count * (1 - h) ** 2), [given, its["leverage"]])
+    return [
+        Title("Is its outcome unusual, given its predictors?"),
+        f"Its outcome was {literal(model.event if sign > 0 else model.non_event)}, to which the model gives a "
+        f"probability, *P*, of {chance}. The standardised deviance residual, *r*, is positive for a row with the "
+        "event and negative for one without.",
+        Math(
+            rf"r &= {minus}\sqrt{{\frac{{-2 \ln P}}{{1 - h}}}} = "
+            rf"{minus}\sqrt{{\frac{{-2 \ln {chance}}}{{1 - {h}}}}} = {r}"
+        ),
+        Title("Does it move the fit?"),
+        Math(
+            r"D &= \frac{1 - P}{P} \times \frac{h}{\text{coefficients} \times (1 - h)^2} = "
+            rf"\frac{{1 - {p}}}{{{p}}} \times \frac{{{h_again}}}{{{count} \times (1 - {h_again})^2}} = {cook}"
+        ),
+        "Cook's distance, *D*, approximates how far all the fitted log-odds move when the case is left out. It is "
+        "large when a surprising outcome comes with a high leverage.",
+    ]
+
+
+def _working(model: LinearModel, result: Influence, case: int) -> list[Block]:
+    its = result.table.iloc[case]
     count, residual = model.solution.rank, model.residuals.iloc[case]
     e, s, h, r = worked(lambda e, s, h: e / (s * np.sqrt(1 - h)), [residual, model.sigma, its["leverage"]])
     r_again, h_again, cook = worked(
@@ -101,7 +138,7 @@ def report_influence(result: Influence) -> Page:
     )
     residuals = (
         f" {past['studentized']:,} of the {n:,} studentised residuals {'was' if past['studentized'] == 1 else 'were'} "
-        "beyond ±2, where about 5% are expected."
+        f"beyond ±2{', where about 5% are expected' * isinstance(result.model, LinearModel)}."
     )
     pinned = table.index[table["leverage"] == 1]
     return Page(

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from labkit.errors import listing
 from labkit.inference.contrast_weights import cell_name
 from labkit.inference.means import Means, means
+from labkit.inference.scales import Scale
 from labkit.models.coding import needs_every_level
 from labkit.models.design import Design
 from labkit.models.grid import Grid
@@ -14,9 +16,10 @@ from labkit.models.predictors import predictors_of
 from labkit.models.syntax import quoted
 from labkit.show.generics import explanation, write_up
 from labkit.show.model_report import in_units
+from labkit.show.odds import exp_worked, probability_text
 from labkit.show.working import bracketed, estimate, signed, without_dust, worked
 from labkit.tables import Block, Note, Page, Table, Title
-from labkit.wording import literal, name, number
+from labkit.wording import literal, name, number, precise
 
 MOST_WORKED = 12  # means, and coefficients in each
 
@@ -44,6 +47,16 @@ def worked_sum(weights: np.ndarray, values: np.ndarray) -> str:
     return f"{'−' + line[2:] if line.startswith('−') else line} = {total}"
 
 
+def _converted(scale: Scale, log_odds: float) -> str:
+    if not scale.is_curved or np.isnan(log_odds):
+        return ""
+    text = f"; odds = {exp_worked(log_odds)}"
+    return (
+        text
+        + f"; probability = odds / (1 + odds) = {probability_text(expit(log_odds))}" * scale.is_probability
+    )
+
+
 def _rebuilt(result: Means) -> list[Block]:
     model, grid = result.model, result.grid
     used = model.solution.kept & grid.weights.any(axis=0)
@@ -53,6 +66,7 @@ def _rebuilt(result: Means) -> list[Block]:
     table = pd.DataFrame(weights.T[:, :MOST_WORKED], names, [f"× for {cell}" for cell in cells[:MOST_WORKED]])
     formats = dict.fromkeys(table.columns, short)
     table.insert(0, "coefficient", b)
+    sums_of_coefficients = model.estimate_sums(grid.weights)["estimate"]
     sums = [
         f"**{literal(cell)}:** "
         + (
@@ -62,10 +76,12 @@ def _rebuilt(result: Means) -> list[Block]:
             if np.count_nonzero(row) <= MOST_WORKED
             else estimate(mean)
         )
-        for cell, row, mean in zip(cells[:MOST_WORKED], weights, result.table["estimate"], strict=False)
+        + _converted(result.scale, mean)
+        for cell, row, mean in zip(cells[:MOST_WORKED], weights, sums_of_coefficients, strict=False)
     ]
     return [
         "Multiply each coefficient by the group's value in its column of the design matrix, and add."
+        + " That gives log-odds." * result.scale.is_logistic
         + " A predictor that is averaged over contributes the average of its values."
         * any(len(each.levels) > 1 for each in grid.others),
         Table(table, formats),
@@ -85,18 +101,21 @@ def are_raw_means(model: Model, grid: Grid) -> bool:
 
 def _kind_of_mean(result: Means) -> str:
     if are_raw_means(result.model, result.grid):
-        return "The model has as many coefficients as groups, so it gives back each group's own mean exactly."
+        own = "proportion" if result.scale.is_logistic else "mean"
+        return (
+            f"The model has as many coefficients as groups, so it gives back each group's own {own} exactly."
+        )
     conditions = result.grid.conditions()
     return (
         f"These are the model's predictions{f', {conditions}' * bool(conditions)}. They can differ from the "
-        "groups' raw means."
+        f"groups' raw {'proportions' if result.scale.is_logistic else 'means'}."
     )
 
 
 @explanation.register
 def explain_means(result: Means) -> Page:
     return Page(
-        Title(f"Each mean of {name(result.model.scale_name)}, from the coefficients"),
+        Title(f"Each {result.scale.means_of()}, from the coefficients"),
         *_rebuilt(result),
         Title("What they mean"),
         f"{_kind_of_mean(result)} Their standard errors come from the whole model, not from each group alone. "
@@ -148,7 +167,7 @@ def explain_factor(model: Model, label: str) -> Page:
     interacting = listing(map(name, result.grid.moderators()))
     return Page(
         *blocks,
-        Title(f"Each group's mean of {name(model.scale_name)}, from the coefficients"),
+        Title(f"Each group's {result.scale.means_of()}, from the coefficients"),
         *_rebuilt(result),
         _kind_of_mean(result),
         f"{name(label)} interacts with {interacting}, so its own coefficients hold only under the conditions "
@@ -167,6 +186,13 @@ def where(labels: tuple[str, ...], levels: tuple[str, ...]) -> str:
     )
 
 
+def _written(scale: Scale, row: pd.Series) -> tuple[str, str, str]:
+    if not scale.is_probability:
+        return in_units(row)
+    p, low, high = map(probability_text, row[["estimate", "ci_low", "ci_high"]])
+    return p, precise(row["se"]).removeprefix("0"), f"[{low}, {high}]"
+
+
 @write_up.register
 def report_means(result: Means) -> Page:
     grid, rows = result.grid, result.table.iterrows()
@@ -178,17 +204,21 @@ def report_means(result: Means) -> Page:
             if np.isnan(row["estimate"]):
                 parts.append(f"not estimable for {where(grid.focal, cell)}")
             else:
-                mean, se, interval = in_units(row)
+                mean, se, interval = _written(result.scale, row)
                 parts.append(f"{mean} for {where(grid.focal, cell)} (*SE* = {se}, 95% CI {interval})")
         opening = f"For {where(grid.by, levels)}, the" if levels else "The"
         sentences.append(
-            f"{opening} estimated marginal mean of {literal(result.model.scale_name)} was "
+            f"{opening} {'estimated marginal ' * (not result.scale.is_logistic)}"
+            f"{result.scale.means_of(literal)} {'were' if result.scale.is_odds else 'was'} "
             f"{listing(parts, most=len(parts))}."
         )
-    return Page(" ".join(sentences + conditions_sentence(grid)))
+    return Page(" ".join(sentences + conditions_sentence(grid, result.scale)))
 
 
-def conditions_sentence(grid: Grid) -> list[str]:
+def conditions_sentence(grid: Grid, scale: Scale) -> list[str]:
     conditions = grid.conditions(literal)
-    sentences = [f"Means were estimated from the model, {conditions}."] * bool(conditions)
+    subject = (
+        "Predictions were made in log-odds" if scale.is_logistic else "Means were estimated from the model"
+    )
+    sentences = [f"{subject}, {conditions}."] * bool(conditions)
     return sentences + grid.extrapolations(literal) * bool(grid.by)

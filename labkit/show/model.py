@@ -6,6 +6,7 @@ from labkit.errors import LabkitError, listing
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
+from labkit.models.model import Model
 from labkit.show.coefficient import coefficients_of, is_intercept, reading, slope_blocks, t_test_blocks
 from labkit.show.generics import explanation
 from labkit.show.means import explain_factor, factor_called
@@ -39,17 +40,22 @@ def explain_model(model: LinearModel, coefficient: str | None = None, part: str 
     )
 
 
-def explain_equation(model: LinearModel) -> Page:
-    estimates = coefficients_of(model)["estimate"].dropna()
+def equation(model: Model) -> str:
+    """The right-hand side, with the estimates in it."""
     terms = [
         signed(estimate(value)) + f" × {name(coefficient)}" * (not is_intercept(model, coefficient))
-        for coefficient, value in estimates.items()
+        for coefficient, value in coefficients_of(model)["estimate"].dropna().items()
     ]
-    equation, notes = _sum(terms), [*_column_notes(model), *model.not_estimable_notes()]
+    return _sum(terms)
+
+
+def explain_equation(model: LinearModel) -> Page:
+    estimates = coefficients_of(model)["estimate"].dropna()
+    notes = [*column_notes(model), *model.not_estimable_notes()]
     return Page(
         Title("The fitted equation"),
-        Math(rf"\hat{{y}} = {_symbols(model)}"),
-        f"predicted {name(model.outcome)} = {equation}",
+        Math(rf"\hat{{y}} = {symbols(model)}"),
+        f"predicted {name(model.outcome)} = {equation(model)}",
         "Of all equations of this form, this one makes the sum of the squared residuals smallest in the "
         f"{model.n:,} rows used.",
         *([Note(" ".join(notes))] if notes else []),
@@ -64,14 +70,14 @@ def _sum(terms: list[str]) -> str:
     return " ".join([first, *terms[1:]])
 
 
-def _symbols(model: LinearModel) -> str:
+def symbols(model: Model) -> str:
     slopes = [f"b_{{{j}}} x_{{{j}}}" for j in range(1, model.df_model + 1)]
     slopes = ["b_1 x"] if len(slopes) == 1 else slopes
     slopes = [slopes[0], r"\text{…}", slopes[-1]] if len(slopes) > 4 else slopes
     return " + ".join(["b_0"] * model.layout.formula.intercept + slopes)
 
 
-def _column_notes(model: LinearModel) -> list[str]:
+def column_notes(model: Model) -> list[str]:
     """How to put groups and interactions into the equation."""
     notes = []
     for label, factor in model.layout.factors.items():

@@ -10,8 +10,10 @@ from labkit.inference.f_test import f_test, require_noise
 from labkit.inference.partial import estimated_coefficient
 from labkit.inference.standardised import B_STAR, standardise
 from labkit.inference.term_tests import term_tests
+from labkit.models.formula import Term
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
+from labkit.models.model import Model
 from labkit.show.coefficient import coefficients_of, fitted_meaning
 from labkit.show.f_test import report_f_test
 from labkit.show.generics import write_up
@@ -28,21 +30,23 @@ def report_model(model: LinearModel, coefficient: str | None = None) -> Page:
         return Page(_sentence(model, coefficient, table.loc[coefficient], standardised))
     overall = report_f_test(f_test(model))
     slopes = table.iloc[int(model.layout.formula.intercept) :].dropna()
-    dropped = len(model.layout.used) - model.n + model.layout.set_aside
     return Page(
-        f"A linear model was fitted to {model.n:,} cases"
-        + f", after leaving out {dropped:,} with missing values" * bool(dropped)
-        + f". {overall.blocks()[0]}",
+        f"A linear model was fitted to {model.n:,} cases{left_out(model)}. {overall.blocks()[0]}",
         *_interaction_tests(model),
         *(_sentence(model, each, row, standardised) for each, row in slopes.iterrows()),
         *(literal(as_text(note)) for note in model.not_estimable_notes()),
     )
 
 
-def _interaction_tests(model: LinearModel) -> list[Block]:
-    """No single coefficient tests an interaction that has several, so each highest one gets its F-test."""
+def left_out(model: Model) -> str:
+    dropped = len(model.layout.used) - model.n + model.layout.set_aside
+    return f", after leaving out {dropped:,} with missing values" * bool(dropped)
+
+
+def wide_interactions(model: Model) -> list[Term]:
+    """No single coefficient tests an interaction that has several, so each highest one gets its own test."""
     design = model.layout
-    terms = [
+    return [
         term
         for term in design.formula.terms
         if len(term) > 1
@@ -52,6 +56,10 @@ def _interaction_tests(model: LinearModel) -> list[Block]:
             any(set(other) == set(term) - {label} for other in design.formula.terms) for label in term
         )  # or its columns hold more than the interaction
     ]
+
+
+def _interaction_tests(model: LinearModel) -> list[Block]:
+    terms = wide_interactions(model)
     with suppress(LabkitError):  # a model whose terms cannot be tested can still be reported
         tests = term_tests(model, 2) if terms else None
         return [block for term in terms for block in write_up(tests, ":".join(term)).blocks()]

@@ -13,9 +13,10 @@ from labkit.show.generics import explanation, write_up
 from labkit.show.means import MOST_WORKED, conditions_sentence, where
 from labkit.show.model_report import in_units
 from labkit.show.multiplicity import correction_blocks
+from labkit.show.odds import exponentiated, ratios
 from labkit.show.working import bracketed, without_dust, worked
 from labkit.tables import Block, Math, Note, Page, Title
-from labkit.wording import literal, name, number, p_equals, precise
+from labkit.wording import literal, number, p_equals, precise
 
 
 def _pairs(result: Pairwise) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]]:
@@ -26,9 +27,12 @@ def _pairs(result: Pairwise) -> Iterator[tuple[tuple[str, ...], tuple[str, ...],
             yield levels, cells[weights.argmax()], cells[weights.argmin()]
 
 
-def apa_test(statistic: str, row: pd.Series) -> str:
+def apa_test(statistic: str, row: pd.Series, is_ratio: bool = False) -> str:
     """'95% CI [0.10, 0.50], t(39) = 2.31, p = .026'."""
-    return f"95% CI {in_units(row)[2]}, {statistic} = {number(row['statistic'])}, {p_equals(row['p'])}"
+    return (
+        f"95% CI {(ratios if is_ratio else in_units)(row)[-1]}, "
+        f"{statistic} = {number(row['statistic'])}, {p_equals(row['p'])}"
+    )
 
 
 def division(symbol: str, row: pd.Series) -> str:
@@ -39,11 +43,14 @@ def division(symbol: str, row: pd.Series) -> str:
 
 @explanation.register
 def explain_pairwise(result: Pairwise) -> Page:
+    if result.scale.is_odds:
+        plain = result.additive
+        return Page(*explain_pairwise(plain).blocks(), *exponentiated(plain.table, result.table.index))
     model, grid, correction = result.model, result.grid, result.correction
     mean = dict(
         zip(
             grid.combinations(grid.by + grid.focal),
-            model.estimate_sums(grid.weights)["estimate"],
+            result.scale.predictions(grid.weights)["estimate"],
             strict=True,
         )
     )
@@ -72,7 +79,8 @@ def explain_pairwise(result: Pairwise) -> Page:
     return Page(
         Title("The formula"),
         Math(rf"{symbol} = \frac{{\text{{first mean}} - \text{{second mean}}}}{{\text{{SE}}}}"),
-        f"The means of {name(model.scale_name)} are the model's predictions{f', {conditions}' * bool(conditions)}. "
+        f"The means {'here are values of the' if result.scale.is_logistic else 'of'} {result.scale.words()}"
+        f"{', which' * result.scale.is_logistic} are the model's predictions{f', {conditions}' * bool(conditions)}. "
         f"The standard error (SE) {error}.",
         Title("With these numbers"),
         *lines,
@@ -90,22 +98,23 @@ def explain_pairwise(result: Pairwise) -> Page:
 @write_up.register
 def report_pairwise(result: Pairwise) -> Page:
     model, grid, sentences = result.model, result.grid, []
-    outcome = literal(model.scale_name)
+    outcome, is_ratio = result.scale.mean(literal), result.scale.is_odds
     for (levels, first, second), (_, row) in zip(_pairs(result), result.table.iterrows(), strict=True):
-        opening = f"For {where(grid.by, levels)}, mean" if levels else "Mean"
+        opening = f"For {where(grid.by, levels)}, {outcome}" if levels else outcome[0].upper() + outcome[1:]
         one, other = where(grid.focal, first), where(grid.focal, second) if second[1:] else literal(second[0])
         if np.isnan(row["estimate"]):
-            sentences.append(
-                f"{opening} {outcome} could not be compared between {one} and {other} (not estimable)."
-            )
+            sentences.append(f"{opening} could not be compared between {one} and {other} (not estimable).")
             continue
-        size, direction = in_units(row)[0], "lower" if row["estimate"] < 0 else "higher"
+        size = f"*OR* = {ratios(row)[0]}" if is_ratio else f"difference = {in_units(row)[0]}"
+        direction, test = (
+            "lower" if row["statistic"] < 0 else "higher",
+            apa_test(statistic_name(model), row, is_ratio),
+        )
         sentences.append(
-            f"{opening} {outcome} was significantly {direction} for {one} than "
-            f"for {other}, difference = {size}, {apa_test(statistic_name(model), row)}."
+            f"{opening} {'were' if is_ratio else 'was'} significantly {direction} for {one} than "
+            f"for {other}, {size}, {test}."
             if row["p"] < 0.05
-            else f"{opening} {outcome} did not differ significantly between {one} and {other}, difference = "
-            f"{size}, {apa_test(statistic_name(model), row)}."
+            else f"{opening} did not differ significantly between {one} and {other}, {size}, {test}."
         )
     correction = result.correction.sentence(quote=literal, verb="were")
-    return Page(" ".join(filter(None, [*sentences, *conditions_sentence(grid), correction])))
+    return Page(" ".join(filter(None, [*sentences, *conditions_sentence(grid, result.scale), correction])))

@@ -12,6 +12,10 @@ from labkit.show.generics import picture
 
 Drawing = Callable[..., Plot]
 _KINDS: dict[tuple[type[Model], str], Drawing] = {}
+_LINEAR_ONLY = (
+    " That picture is for linear models: a logistic model has no sums of squares, and assumes neither normal "
+    "residuals nor equal variances. To check its shape, use 'binned'."
+)
 
 
 def model_plot(kind: str, of: type[Model] = LinearModel) -> Callable[[Drawing], Drawing]:
@@ -33,8 +37,13 @@ def plot_model(model: Model, kind: str = "fit", *details: Any, **options: Any) -
         given = repr(kind) if isinstance(kind, str) else f"a value of type {type(kind).__name__}"
         is_column = isinstance(kind, str) and kind in model.layout.formula.columns[1:]
         advice = f" The kind comes first: lk.plot(model, 'bands', {kind!r})." if is_column else ""
+        if isinstance(kind, str) and any(each == kind for _, each in _KINDS):
+            advice = (
+                " That picture is for logistic models." if isinstance(model, LinearModel) else _LINEAR_ONLY
+            )
         raise LabkitError(
-            f"A model can be drawn as {listing(map(repr, sorted(kinds)), most=30, last='or')}, not {given}."
+            f"{'A' if isinstance(model, LinearModel) else 'A logistic'} model can be drawn as "
+            f"{listing(map(repr, sorted(kinds)), most=30, last='or')}, not {given}."
             f"{advice or did_you_mean(kind, kinds)}"
         )
     signature = inspect.signature(kinds[kind])

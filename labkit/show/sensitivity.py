@@ -8,6 +8,7 @@ from labkit.inference.f_test import require_noise
 from labkit.inference.partial import estimated_coefficient
 from labkit.inference.row_labels import rows_in_words
 from labkit.inference.sensitivity import Sensitivity
+from labkit.models.linear import LinearModel
 from labkit.show import colours
 from labkit.show.figure import Plot, wrapped
 from labkit.show.generics import explanation, picture, write_up
@@ -65,10 +66,12 @@ def report_sensitivity(result: Sensitivity, coefficient: str | None = None) -> P
     require_noise(result.refitted)
     before, after = result.model.coefficients, result.coefficients_without
     them = "that case" if len(result.labels) == 1 else "those cases"
+    fit = f"Estimates are in {literal(result.model.scale_name)}, with profile-likelihood intervals."
+    if isinstance(result.model, LinearModel) and isinstance(result.refitted, LinearModel):
+        fit = f"*R*² was {proportion(result.model.r2)} with {them} and {proportion(result.refitted.r2)} without."
     return Page(
         f"The model was fitted again without {counted(len(result.labels), 'case')} ({rows_in_words(result.labels)}), "
-        f"leaving {result.refitted.n:,} of {result.model.n:,}. *R*² was {proportion(result.model.r2)} with {them} and "
-        f"{proportion(result.refitted.r2)} without.",
+        f"leaving {result.refitted.n:,} of {result.model.n:,}. {fit}",
         *(
             f"For {literal(each)}, the estimate was {_statistics(before.loc[each])} with {them}, and "
             f"{_statistics(after.loc[each])} without."
@@ -100,5 +103,5 @@ def plot_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Plo
             axes.plot(ends, np.full(3, height), color=colour, marker=marker, markevery=[1])
         axes.set_yticks([0, 1], ["with", "without"])
         axes.set_ylim(1.6, -0.6)
-    plot.supxlabel(wrapped(f"coefficient, in units of {result.model.outcome}", 70), fontsize=9.5)
+    plot.supxlabel(wrapped(f"coefficient, in units of {result.model.scale_name}", 70), fontsize=9.5)
     return plot

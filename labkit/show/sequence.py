@@ -6,6 +6,7 @@ from labkit.errors import listing
 from labkit.inference.anova import ModelSequence
 from labkit.inference.comparable import added_terms
 from labkit.inference.f_test import FTest, sum_of_squares
+from labkit.models.model import Model
 from labkit.show import colours
 from labkit.show.f_test import step_sentence
 from labkit.show.figure import Plot, new_plot, wrapped
@@ -51,6 +52,11 @@ def report_sequence(sequence: ModelSequence) -> Page:
     return Page(" ".join([*sentences, f"All tests used the final model's error term (*N* = {largest.n:,})."]))
 
 
+def step_labels(models: tuple[Model, ...]) -> list[str]:
+    steps = [listing(added_terms(*pair)) for pair in pairwise(models)]
+    return [f"+ {step}" if step else model.formula for step, model in zip(["", *steps], models, strict=True)]
+
+
 @picture.register
 def plot_sequence(sequence: ModelSequence) -> Plot:
     models, table = sequence.models, sequence.table
@@ -69,11 +75,7 @@ def plot_sequence(sequence: ModelSequence) -> Plot:
         place = {"x": share - 1, "ha": "right"} if inside else {"x": share + 1}
         box = {"facecolor": "white", "edgecolor": "none", "pad": 2} if inside else None
         axes.text(y=row, s=f"{share:.1f}% explained", va="center", bbox=box, **place)
-    steps = [listing(added_terms(*pair)) for pair in pairwise(models)]
-    labels = [
-        f"+ {step}" if step else model.formula for step, model in zip(["", *steps], models, strict=True)
-    ]
-    axes.set_yticks(rows, [wrapped(label, lines=2) for label in labels])
+    axes.set_yticks(rows, [wrapped(label, lines=2) for label in step_labels(models)])
     axes.set(xlim=(0, 100), xlabel="share of the total sum of squares (%)")
     axes.invert_yaxis()
     plot.legend(loc="outside upper right", ncols=3)

@@ -15,9 +15,10 @@ from labkit.show.interaction_plots import draw_lines
 from labkit.show.means import MOST_WORKED, short, where, worked_sum
 from labkit.show.model_report import in_units
 from labkit.show.multiplicity import correction_blocks
+from labkit.show.odds import exponentiated, ratios
 from labkit.show.pairwise import apa_test, division
-from labkit.show.working import estimate
-from labkit.tables import Block, Note, Page, Table, Title
+from labkit.show.working import estimate, worked
+from labkit.tables import Block, Math, Note, Page, Table, Title
 from labkit.wording import literal, name, p_equals
 
 
@@ -27,6 +28,11 @@ def _cells(result: Slopes) -> list[tuple[str, ...]]:
 
 @explanation.register
 def explain_slopes(result: Slopes) -> Page:
+    if result.scale.is_odds:
+        plain = result.additive
+        return Page(*explain_slopes(plain).blocks(), *exponentiated(plain.table, result.table.index))
+    if result.scale.is_probability:
+        return _explain_steepness(result)
     model, grid, x = result.model, result.grid, name(result.x.label)
     used, cells = model.solution.kept & result.weights.any(axis=0), _cells(result)[:MOST_WORKED]
     weights, b = result.weights[:MOST_WORKED, used], model.solution.estimates[used]
@@ -66,6 +72,38 @@ def explain_slopes(result: Slopes) -> Page:
     )
 
 
+def _explain_steepness(result: Slopes) -> Page:
+    grid, lines = result.grid, list[Block]()
+    in_log_odds = result.model.estimate_sums(grid.slope_weights(result.x))["estimate"][:MOST_WORKED]
+    chances = result.scale.predictions(grid.weights)["estimate"]
+    for cell, b, p, (_, row) in zip(
+        _cells(result), in_log_odds, chances, result.table.iterrows(), strict=False
+    ):
+        label = f"**{where(grid.focal, cell)}:** " * bool(cell)
+        if np.isnan(row["estimate"]):
+            lines.append(f"{label}not estimable")
+            continue
+        b, p, slope = worked(lambda b, p: b * p * (1 - p), [b, p])
+        test = f"; {division('z', row)}; {p_equals(row['p'])}" if row["se"] else ", fixed by the formula"
+        lines.append(f"{label}slope = {b} × {p} × (1 − {p}) = {slope}{test}")
+    return Page(
+        Title(f"The slope of {name(result.x.label)}, in probability"),
+        Math(r"\text{slope in probability} = \text{slope in log-odds} \times P \times (1 - P)"),
+        "*P* is the predicted probability at that point. *P*(1 − *P*) is at most 1/4, where *P* is .5, and shrinks "
+        "towards 0 at either end. So equal slopes in log-odds can be unequal in probability.",
+        *lines,
+        *[Note(f"Only the first {MOST_WORKED} slopes are worked out here.")]
+        * (len(result.table) > MOST_WORKED),
+        Title("What it means"),
+        f"{result.unit_sentence()} Its standard error allows for the uncertainty in *P* too.",
+        *(
+            correction_blocks(result.correction, result.differences, "difference")
+            if _is_compared(result)
+            else []
+        ),
+    )
+
+
 def _is_compared(result: Slopes) -> bool:
     return result.can_differ and len(result.table) <= MOST_COMPARED
 
@@ -75,7 +113,7 @@ def report_slopes(result: Slopes) -> Page:
     model, grid, sentences = result.model, result.grid, []
     statistic, subject = (
         statistic_name(model),
-        f"slope of {literal(model.scale_name)} on {literal(result.x.label)}",
+        f"slope of {result.scale.additive.words(literal)} on {literal(result.x.label)}",
     )
     for cell, is_outside, (_, row) in zip(
         _cells(result), result.outside, result.table.iterrows(), strict=True
@@ -86,10 +124,11 @@ def report_slopes(result: Slopes) -> Page:
                 f"{opening} {subject} was {'0 by the formula' if row['se'] == 0 else 'not estimable'}."
             )
             continue
-        verdict = "significantly " + ("positive" if row["estimate"] > 0 else "negative")
+        verdict = "significantly " + ("positive" if row["statistic"] > 0 else "negative")
         verdict = verdict if row["p"] < 0.05 else "not significantly different from zero"
         sentences.append(
-            f"{opening} {subject} was {verdict}, *b* = {in_units(row)[0]}, {apa_test(statistic, row)}."
+            f"{opening} {subject} was {verdict}, {_size(result, row)}, "
+            f"{apa_test(statistic, row, result.scale.is_odds)}."
         )
     if conditions := result.conditions(literal):
         sentences.append(f"Slopes were estimated from the model{conditions}.")
@@ -98,6 +137,12 @@ def report_slopes(result: Slopes) -> Page:
         " ".join(sentences + grid.extrapolations(literal)),
         _differences(result) if _is_compared(result) else "",
     )
+
+
+def _size(result: Slopes, row: pd.Series, is_gap: bool = False) -> str:
+    if result.scale.is_odds:
+        return f"{'ratio of odds ratios' if is_gap else '*OR*'} = {ratios(row)[0]}"
+    return f"{'difference' if is_gap else 'slope' if result.scale.is_probability else '*b*'} = {in_units(row)[0]}"
 
 
 def _differences(result: Slopes) -> str:
@@ -113,8 +158,9 @@ def _differences(result: Slopes) -> str:
             )
             continue
         sentences.append(
-            f"The slopes {both} {'differed' if row['p'] < 0.05 else 'did not differ'} significantly, difference = "
-            f"{in_units(row)[0]}, {apa_test(statistic_name(result.model), row)}."
+            f"The slopes {both} {'differed' if row['p'] < 0.05 else 'did not differ'} significantly, "
+            f"{_size(result, row, is_gap=True)}, "
+            f"{apa_test(statistic_name(result.model), row, result.scale.is_odds)}."
         )
     if not result.is_one_test and (correction := result.correction.sentence(quote=literal, verb="were")):
         sentences.append(f"For these differences, t{correction[1:]}")
@@ -135,8 +181,8 @@ def plot_slopes(result: Slopes, kind: str | None = None) -> Plot:
             f"This picture holds from 1 to {MOST_INTERVALS} estimable slopes, and there are {len(known):,}. "
             "Read the table instead."
         )
-    if kind is None and has_lines:
-        plot = draw_lines(result.model, grid, result.column)
+    if kind is None and has_lines and not result.scale.is_odds:
+        plot = draw_lines(result.scale, grid, result.column)
         if result.is_straight:
             each = listing(
                 f"{estimate(slope)} for {literal(cell_name(cell))}" for cell, slope in known.items()
@@ -150,6 +196,10 @@ def plot_slopes(result: Slopes, kind: str | None = None) -> Plot:
     ]
     return plot_intervals(
         result.table.set_axis(labels),
-        f"slope of {result.model.scale_name} on {result.x.label}",
+        f"odds ratio per unit of {result.x.label}"
+        if result.scale.is_odds
+        else f"slope of {result.scale.label} on {result.x.label}",
         "Slopes that are not estimable are left out." * (len(known) < len(labels)),
+        noun="odds ratio" if result.scale.is_odds else "slope",
+        is_ratio=result.scale.is_odds,
     )

@@ -1,6 +1,7 @@
 """Explains, reports and draws the tests of a model's terms."""
 
 from labkit.errors import LabkitError, did_you_mean, listing
+from labkit.inference.deviance_tables import DevianceTerms
 from labkit.inference.f_test import sum_of_squares
 from labkit.inference.term_comparisons import ADJUSTED_FOR, TermComparison
 from labkit.inference.term_tests import TermTests
@@ -13,7 +14,7 @@ from labkit.tables import Block, Math, Page, Title
 from labkit.wording import f_equals, literal, name, number, p_equals, proportion, small_proportion
 
 
-def _chosen(tests: TermTests, term: object) -> list[tuple[int, TermComparison]]:
+def chosen_terms(tests: TermTests | DevianceTerms, term: object) -> list[tuple[int, TermComparison]]:
     """Every row, or the one for `term`. b:a and a * b stand for a:b, and k for factor(k)."""
     rows = list(enumerate(tests.comparisons))
     if term is None:
@@ -33,7 +34,7 @@ def _chosen(tests: TermTests, term: object) -> list[tuple[int, TermComparison]]:
     )
 
 
-def _models(each: TermComparison) -> str:
+def models_compared(each: TermComparison) -> str:
     full = name(each.formula(with_term=True))
     if (
         each.moderators
@@ -47,9 +48,9 @@ def _models(each: TermComparison) -> str:
 @explanation.register
 def explain_term_tests(tests: TermTests, term: str | None = None) -> Page:
     model, blocks = tests.model, list[Block]()
-    for position, each in _chosen(tests, term):
+    for position, each in chosen_terms(tests, term):
         row = tests.table.iloc[position]
-        blocks += [Title(name(each.label)), _models(each)]
+        blocks += [Title(name(each.label)), models_compared(each)]
         if not row["df"]:
             blocks.append("The two fit equally well with the same degrees of freedom, so there is no test.")
             continue
@@ -87,18 +88,19 @@ def explain_term_tests(tests: TermTests, term: str | None = None) -> Page:
     )
 
 
+def term_subject(tests: TermTests | DevianceTerms, each: TermComparison) -> str:
+    names, zeros = " × ".join(map(literal, each.term)), each.zeros(literal)
+    subject = f"The {names} interaction" if len(each.term) > 1 else f"The association with {names}"
+    if len(each.term) == 1 and each.label in tests.model.layout.factors:
+        subject = f"The {'main effect' if len(tests.comparisons) > 1 and not zeros else 'effect'} of {names}"
+    return subject + f", tested where {zeros}," * bool(zeros)
+
+
 @write_up.register
 def report_term_tests(tests: TermTests, term: str | None = None) -> Page:
     model, sentences = tests.model, []
-    for position, each in _chosen(tests, term):
-        row, names = tests.table.iloc[position], " × ".join(map(literal, each.term))
-        subject = f"The {names} interaction" if len(each.term) > 1 else f"The association with {names}"
-        zeros = each.zeros(literal)
-        if len(each.term) == 1 and each.label in model.layout.factors:
-            subject = (
-                f"The {'main effect' if len(tests.comparisons) > 1 and not zeros else 'effect'} of {names}"
-            )
-        subject += f", tested where {zeros}," * bool(zeros)
+    for position, each in chosen_terms(tests, term):
+        row, subject = tests.table.iloc[position], term_subject(tests, each)
         if not row["df"]:
             sentences.append(f"{subject} could not be tested.")
             continue

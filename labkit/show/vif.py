@@ -58,6 +58,7 @@ def explain_vif(result: Inflation, term: str | None = None) -> Page:
         Title("The question"),
         f"How much precision does {name(term)} lose by overlapping with {others}?",
         Title("The formula, then your numbers"),
+        result.weights_note(),
         *working,
         "Overlap does not bias the estimates, and the standard errors already allow for it. A VIF over 5 or 10 is a "
         "prompt to look, not a reason to drop a predictor: dropping one changes what the other slopes mean.",

@@ -1,0 +1,58 @@
+"""Writes up a logistic model, or one of its coefficients, in APA style."""
+
+from contextlib import suppress
+
+from labkit.errors import LabkitError
+from labkit.inference.deviance_tables import deviance_terms
+from labkit.inference.lr_test import lr_test
+from labkit.inference.partial import estimated_coefficient
+from labkit.models.logistic import LogisticModel
+from labkit.show.coefficient import fitted_meaning
+from labkit.show.deviance_tables import term_sentence
+from labkit.show.generics import write_up
+from labkit.show.model_report import in_units, left_out, wide_interactions
+from labkit.show.odds import kind_of_exp, odds_reading, ratios
+from labkit.tables import Block, Page
+from labkit.wording import as_text, literal, number, p_equals
+
+METHODS = "Intervals are profile-likelihood intervals, and each *z* is a Wald test."
+
+
+@write_up.register
+def report_logistic(model: LogisticModel, coefficient: str | None = None) -> Page:
+    if coefficient is not None:
+        return Page(_sentence(model, estimated_coefficient(model, coefficient)))
+    overall = write_up(lr_test(model)).blocks()[0]
+    slopes = model.tests.iloc[int(model.layout.formula.intercept) :].dropna()
+    return Page(
+        f"A logistic model of {model.event_words(literal)} was fitted to {model.n:,} cases, {model.events:,} of "
+        f"them with that outcome{left_out(model)}. {overall} {METHODS}",
+        *_interaction_tests(model),
+        *(_sentence(model, each) for each in slopes.index),
+        *(literal(as_text(note)) for note in model.not_estimable_notes()),
+    )
+
+
+def _interaction_tests(model: LogisticModel) -> list[Block]:
+    with suppress(LabkitError):  # a model whose terms cannot be tested can still be reported
+        if terms := wide_interactions(model):
+            tests = deviance_terms(model, 2)
+            return [term_sentence(tests, each) for each in tests.comparisons if each.term in terms]
+    return []
+
+
+def _sentence(model: LogisticModel, coefficient: str) -> str:
+    row, kind = model.coefficients.loc[coefficient], kind_of_exp(model, coefficient)
+    its, (b, se, _) = fitted_meaning(model, coefficient, literal), in_units(row)
+    ratio, interval = ratios(model.odds_ratios.loc[coefficient])
+    if kind in ("odds", "odds ratio"):
+        claim, null = odds_reading(model, coefficient, ratio, literal, "were"), "1"
+    else:
+        text = its.reading(b, "was")
+        claim, null = f"In log-odds, {text[0].lower()}{text[1:]}", "zero"
+    doubt = f", but this estimate did not differ significantly from {null}" * bool(row["p"] >= 0.05)
+    label = {"odds ratio": "*OR*", "": "exp(*b*)"}.get(kind, kind)
+    return (
+        f"{claim}{doubt}, *b* = {b}, *SE* = {se}, *z* = {number(row['statistic'])}, {p_equals(row['p'])}, "
+        f"{label} = {ratio}, 95% CI {interval}. {its.caution}"
+    ).strip()

@@ -1,0 +1,79 @@
+"""Explains, reports and draws a likelihood-ratio test."""
+
+from scipy import stats
+
+from labkit.errors import listing
+from labkit.inference.comparable import added_terms
+from labkit.inference.lr_test import LRTest, chi2_equals
+from labkit.show.f_test import conclusion, step_sentence
+from labkit.show.figure import Plot
+from labkit.show.generics import explanation, picture, write_up
+from labkit.show.null_distribution import Null, plot_against_null
+from labkit.show.working import worked
+from labkit.tables import Math, Page, Title
+from labkit.wording import level, literal, name, number
+
+
+def fall_in_deviance(reduced: float, full: float) -> str:
+    """'30.55 - 21.55 = 9.00'."""
+    before, after, chi2 = worked(lambda a, b: max(a - b, 0), [reduced, full], number)
+    return f"{before} - {after} = {chi2}"
+
+
+@explanation.register
+def explain_lr_test(test: LRTest) -> Page:
+    full = test.full
+    if test.reduced:
+        question = (
+            f"Does the full model, {name(full.formula)}, predict better than the reduced model, "
+            f"{name(test.reduced_formula)}? The null hypothesis says no: in the population, the reduced model "
+            "is enough."
+        )
+    else:
+        guess = "the same probability" if full.layout.formula.intercept else "a probability of .5"
+        question = (
+            f"Does {name(full.formula)} predict better than the empty model, {name(test.reduced_formula)}, which "
+            f"gives everyone {guess}? The null hypothesis says no: in the population, every slope is zero."
+        )
+    return Page(
+        Title("The question"),
+        question,
+        Title("The formula, then your numbers"),
+        Math(
+            r"\chi^2 &= D_\text{reduced} - D_\text{full} = "
+            + fall_in_deviance(test.deviance_reduced, full.deviance),
+            rf"\text{{df}} &= \text{{df}}_\text{{reduced}} - \text{{df}}_\text{{full}} = "
+            f"{full.df_residual + test.df} - {full.df_residual} = {test.df}",
+        ),
+        "*D* is a model's deviance. For each case, take the probability that the model gives to what actually "
+        "happened; the product of these is the likelihood, *L*, and *D* = −2 ln *L*. Less is better. A difference "
+        "of logarithms is the logarithm of a ratio, which gives the test its name. Its df counts the coefficients "
+        "added.",
+        Title("What it means"),
+        "Even useless predictors lower the deviance, by about 1 for each coefficient on average. If the null "
+        f"hypothesis were true, χ² would exceed {number(test.critical)} in about {100 * test.alpha:g}% of samples. "
+        + conclusion(test, "a χ²", test.chi2, test.df),
+        "The χ² distribution is a large-sample approximation, and is less accurate when few cases have one of the "
+        "two outcomes. For the size of an effect, give odds ratios and predicted probabilities.",
+    )
+
+
+@write_up.register
+def report_lr_test(test: LRTest) -> Page:
+    is_significant = test.p < test.alpha
+    statistics = chi2_equals(test.chi2, test.df, test.p, test.full.n)
+    claim = step_sentence(test, is_significant)
+    if not test.reduced:
+        claim = (
+            f"The model with {listing(map(literal, added_terms(None, test.full)))} "
+            f"{'fitted' if is_significant else 'did not fit'} the data on {literal(test.full.outcome)} significantly "
+            "better than the empty model"
+        )
+    return Page(
+        f"{claim}{f' at α = {level(test.alpha)}' * (test.alpha != 0.05)}, likelihood-ratio {statistics}."
+    )
+
+
+@picture.register
+def plot_lr_test(test: LRTest) -> Plot:
+    return plot_against_null(Null(stats.chi2(test.df), "χ²", "χ²"), test.chi2, test.p, test.alpha)
