@@ -97,11 +97,11 @@ def profile_reach(basis: np.ndarray, y: np.ndarray, log_odds: np.ndarray, root: 
 
         @cache
         def held_at(away: float) -> tuple[float, float]:
-            """The square root of the rise in deviance, less its critical value, and how fast that grows."""
+            """The rise in deviance, less 3.84, and its slope. That curve is convex, so Newton's method is safe."""
             nonlocal bend
             fit = maximise(others, y, start=away * bend, offset=log_odds + away * path, least_gain=1e-9)
-            bend, z = fit.estimates / away, np.sqrt(fit.deviance - best)
-            return z - critical, -misses(y, fit.log_odds) @ (path + others @ bend) / z
+            bend = fit.estimates / away
+            return fit.deviance - best - critical**2, -2 * misses(y, fit.log_odds) @ (path + others @ bend)
 
         away = critical  # the end if the deviance were a parabola; near separation it is far from one
         while deviances(y, log_odds + away * path).sum() > best + 2 * critical**2:

@@ -195,6 +195,17 @@ def test_profile_ends_raise_the_deviance_by_the_critical_value_in_tiny_samples()
     assert fitted > 10
 
 
+def test_profile_intervals_are_found_with_heavy_tailed_predictors():
+    random = np.random.default_rng(0)
+    for sample in range(200):
+        n = random.integers(8, 40)
+        x = random.standard_t(2, size=(n, 3))
+        y = random.logistic(size=n) < x @ random.normal(size=3) * 2
+        if sample >= 170 and not is_separated(np.column_stack([np.ones(n), x]), y):
+            table = lk.logistic("y ~ .", pd.DataFrame(x, columns=list("xzw")).assign(y=y)).coefficients
+            assert table["estimate"].between(table["ci_low"], table["ci_high"], "neither").all()
+
+
 def test_each_resample_is_a_refit_and_those_that_separate_are_counted():
     result, random, expected = (
         lk.bootstrap(WIDER, draws=80, seed=3, method="bca"),
