@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from labkit.course import launch
+from labkit.course import launch, review
 from labkit.course.materials import checkout, label, select, write_whole
 from labkit.course.refresh import refresh
 from labkit.course.release import outdated_exercises, stray_exercises
@@ -21,6 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             return _start(arguments.folder, not arguments.no_solutions, jupyter_options)
         if arguments.command == "refresh":
             return _refresh(arguments.weeks)
+        if arguments.command == "review":
+            return _review(arguments.folder, arguments.csv, arguments.by_folder)
         return _release(arguments.weeks, arguments.check)
     except LabkitError as error:
         print(error, file=sys.stderr)
@@ -46,6 +48,11 @@ def _parser() -> argparse.ArgumentParser:
     for maintenance in (refresh, release):
         maintenance.add_argument("weeks", nargs="*", metavar="WEEK", help="a number or name; default: all")
     release.add_argument("--check", action="store_true", help="write nothing; fail if any are out of date")
+
+    lab = command("review", "Show what a class got right and wrong, from their saved notebooks.")
+    lab.add_argument("folder", type=Path, metavar="FOLDER", help="its subfolders are read too")
+    lab.add_argument("--csv", type=Path, metavar="FILE", help="also write every verdict to a new spreadsheet")
+    lab.add_argument("--by-folder", action="store_true", help="count each folder in FOLDER as one student")
     return parser
 
 
@@ -80,6 +87,21 @@ def _refresh(weeks: list[str]) -> int:
             print(error, file=sys.stderr)
             status = 1
     return status
+
+
+def _review(folder: Path, csv: Path | None, by_folder: bool) -> int:
+    if csv:
+        review.require_new_csv(csv.expanduser())
+    found = review.review(folder.expanduser(), by_folder=by_folder)
+    # Redirected on Windows, the output's encoding has no Greek letters.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(review.summary(found).encode(encoding, "backslashreplace").decode(encoding))
+    if not found.students:
+        raise LabkitError("There is nothing to review. Name the folder that holds the students' exercises.")
+    if csv:
+        review.write_csv(found, csv.expanduser())
+        print(f"Wrote {csv}")
+    return 0
 
 
 def _release(weeks: list[str], only_check: bool) -> int:

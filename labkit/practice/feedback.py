@@ -8,11 +8,8 @@ import pandas as pd
 
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
+from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 from labkit.tables import Block, Note, Page, Shown, Table, Title
-
-# A saved notebook is the only record of a student's progress. Every later release must read this format.
-RECORD_TYPE = "application/vnd.labkit.check+json"
-RECORD_FORMAT = 1
 
 _SIGNS = {CORRECT: ("✓", "#009E73"), NOT_YET: ("✗", "#D55E00"), NOT_ATTEMPTED: ("○", "#7B8794")}
 
