@@ -68,7 +68,7 @@ def set_up(sample: Panel, matrix: Panel, effects: Panel) -> None:
     matrix.axes.spines[:].set_visible(False)
     matrix.axes.tick_params(length=0, labelsize=10)
     matrix.axes.text(0, 0.68, "Intercept", ha="center", va="center", size=8.5)
-    for row in PLACES:
+    for row in range(3):
         matrix.axes.fill(*cell(0, row), color=CELL_COLOURS[1], alpha=0.35, linewidth=0)
         matrix.axes.text(0, -row, "1", ha="center", va="center", size=12)
     effects.frame(

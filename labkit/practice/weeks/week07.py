@@ -274,7 +274,7 @@ def contrast_power() -> Number:
         Mistake(
             "omnibus",
             power(f2=0.06, n=60, tested=3),
-            "That is the *F*-test's power, or that of a contrast which does not match the true means. Check both menus, "
+            "That is the *F*-test's power, or that of a contrast that misfits the true means. Check both menus, "
             "and read the comparison's power.",
         ),
         Mistake(
