@@ -59,7 +59,7 @@ def test_lr_test_power_matches_a_plain_simulation():
         significant.append(peer(x, random.random(100) < 1 / (1 + 1.5**-x)).llr_pvalue < 0.05)
     assert lr_test.compute(100, 1.5, 0.5, 0.05, 1).power == pytest.approx(np.mean(significant), abs=0.08)
     assert lr_test.compute(500, 1, 0.5, 0.05, 1).power == pytest.approx(0.05, abs=0.015)
-    assert lr_test.SHARES @ lr_test.SCORES**2 == pytest.approx(1, abs=0.005)
+    assert np.sum(lr_test.SHARES * lr_test.SCORES**2) == pytest.approx(1, abs=0.005)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -126,7 +126,7 @@ def read_out(state: State) -> ReadOut:
     else:
         sentence += f", a difference that is {'' if state.p < ALPHA else 'not '}significant at α = .05."
         if np.isin(state.yes, (0, state.n)).any():
-            sentence += " A group with only one outcome has odds of 0 or infinity, so the odds ratio is no usable estimate."
+            sentence += " One outcome is missing from a group, so there is no usable odds ratio."
         if min(state.yes.sum(), 2 * state.n - state.yes.sum()) < 10:
             sentence += " With so few of one outcome, *p* is rough."
     rate = "false-positive rate" if state.true_ratios[1] == 1 else "power (from the repeats)"
