@@ -104,7 +104,11 @@ class Influence(Shown):
         rules = pd.DataFrame(
             {"worth a look if": [rule.words for rule in self.rules.values()], "rows": self.flags.sum()}
         )
-        compare = f"lk.sensitivity(model, without=[{as_typed(self.table['cooks_d'].idxmax())}])"
+        call = f"lk.sensitivity(model, without=[{as_typed(self.table['cooks_d'].idxmax())}])"
+        # With a leverage of 1, the row that matters most has no Cook's distance and cannot be left out.
+        compare = f", and see what depends on it with {name(call)}" * bool(
+            self.table["cooks_d"].notna().all()
+        )
         is_logistic = isinstance(self.model, LogisticModel)
         usual = "about 1 studentised residual in 20 is beyond ±2"
         if is_logistic:
@@ -138,7 +142,7 @@ class Influence(Shown):
             Note(
                 "These rules are prompts to look, not tests. Sound data have flagged rows too: "
                 f"{usual}. Look for a row that stands apart from the rest, check it for an "
-                f"error, and see what depends on it with {name(compare)}. `.flagged` has every flagged row, and "
+                f"error{compare}. `.flagged` has every flagged row, and "
                 "`.table` every row, with DFBETAS."
                 + " In a logistic model, `standardized` is the standardised deviance residual, and the measures of "
                 "leaving a row out are approximate, DFBETAS and COVRATIO only roughly so." * is_logistic

@@ -12,7 +12,7 @@ from labkit.inference.term_comparisons import TermComparison, term_comparisons, 
 from labkit.models.least_squares import solve, triangular_factor
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, number, proportion
+from labkit.wording import name, number, small_proportion
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,7 +32,7 @@ class TermTests(Shown):
         return [
             Title(f"Type {self.type} analysis of variance: {name(self.model.formula)}"),
             Note(self.model.rows_sentence()),
-            Table(self.table, {"ss": sum_of_squares, "f": number, "partial_eta2": proportion}),
+            Table(self.table, {"ss": sum_of_squares, "f": number, "partial_eta2": _share}),
             Note(" ".join(self.notes())),
         ]
 
@@ -62,3 +62,7 @@ def term_tests(model: LinearModel, kind: int) -> TermTests:
     residuals = pd.DataFrame({"ss": model.rss, "df": model.df_residual}, index=["Residuals"])
     table = pd.concat([terms, residuals]).rename_axis("term")
     return TermTests(model, kind, comparisons, fits[["reduced", "full"]], table)
+
+
+def _share(value: float) -> str:
+    return small_proportion(value).removeprefix("= ")

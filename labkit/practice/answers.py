@@ -108,6 +108,8 @@ class Number(Answer):
                 f"That is a whole table, and the question asks for {wanted}. `.loc[row, column]` picks out a "
                 "cell, and `len(...)` counts the rows."
             )
+        if isinstance(given, dict):
+            raise WrongKind(f"That is a dictionary. Give just {wanted}, in the order that the question asks.")
         if callable(given):
             raise WrongKind(
                 f"That is a function, and the question asks for {wanted}. Call it with brackets: `()`."

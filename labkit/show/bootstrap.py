@@ -160,7 +160,8 @@ def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
                 text, (end, 0.45 * top), (shift, 0), color=colours.MODEL, path_effects=HALO, **place
             )
         if span[0] <= 0 <= span[1]:
-            axes.axvline(0, color=colours.NULL, linestyle="--", linewidth=1, zorder=1)
+            for low_end, high_end in ((0, 0.42), (0.54, 1)):  # with a gap for the numbers
+                axes.axvline(0, low_end, high_end, color=colours.NULL, linestyle="--", linewidth=1, zorder=1)
         room = 0.36 * (high - low)  # for the numbers at the ends
         axes.set(
             xlim=(min(span[0], low - room), max(span[1], high + room)),

@@ -82,7 +82,7 @@ def draw_residuals(axes: Axes, checks: Checks) -> str:
     axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
     axes.set_ylabel("residual")
     trend, named = _against_fitted(axes, checks, residuals, np.abs(residuals))
-    return f"A curve means that the model has the wrong shape; {trend}. Largest residuals: {named}."
+    return f"The residuals should form a level band round zero; {trend}. Largest residuals: {named}."
 
 
 def draw_scale(axes: Axes, checks: Checks) -> str:

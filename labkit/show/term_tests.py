@@ -92,7 +92,8 @@ def term_subject(tests: TermTests | DevianceTerms, each: TermComparison) -> str:
     names, zeros = " × ".join(map(literal, each.term)), each.zeros(literal)
     subject = f"The {names} interaction" if len(each.term) > 1 else f"The association with {names}"
     if len(each.term) == 1 and each.label in tests.model.layout.factors:
-        subject = f"The {'main effect' if len(tests.comparisons) > 1 and not zeros else 'effect'} of {names}"
+        is_factorial = any(len(other.term) > 1 for other in tests.comparisons)
+        subject = f"The {'main effect' if is_factorial and not zeros else 'overall test'} of {names}"
     return subject + f", tested where {zeros}," * bool(zeros)
 
 

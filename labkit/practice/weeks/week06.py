@@ -238,7 +238,7 @@ def codes() -> Number:
         Mistake(
             "codes_as_numbers",
             f_test(lm("energy_post ~ code", films())).f,
-            "That tests one straight line through the codes, as if a comedy were four times a sad film.",
+            "That tests one straight line through the codes, as if the films were equal steps on a scale.",
         ),
         Mistake(
             "wrong_outcome",

@@ -84,7 +84,7 @@ def leverage_by_hand() -> Number:
 def most_influential() -> Number:
     data = third_set()
     cooks_d = influence(lm("y ~ x", data)).table["cooks_d"]
-    message = "That row ties for the highest leverage, but influence needs a large residual as well."
+    message = "That row ties for the highest leverage, but it lies fairly near the other rows' line."
     return Number(
         cooks_d.idxmax(),
         Mistake("leverage_for_influence", data["x"].idxmax(), message),
@@ -170,6 +170,7 @@ def cooks_by_hand() -> Number:
             row["studentized"] ** 2 / (k + 1) * pull,
             "That uses the studentised residual. The formula takes the standardised one.",
         ),
+        Mistake("one_slope", r**2 / 2 * pull, "The lesson's model had one slope. Count this model's."),
         Mistake("not_squared", r / (k + 1) * pull, "Square the standardised residual."),
         Mistake("leverage_undivided", r**2 / (k + 1) * h, "The leverage enters as *h* / (1 − *h*)."),
         places=3,
@@ -248,6 +249,11 @@ def vif_by_hand() -> Number:
         Mistake("r2_for_vif", 1 - 1 / right, "That is the right *R*². Now turn it into a VIF."),
         Mistake("tolerance", 1 / right, "That is 1 − *R*², called the tolerance. One step is left."),
         Mistake("root_of_vif", np.sqrt(right), "That is the inflation of the SE, the VIF's square root."),
+        Mistake(
+            "factor_left_out",
+            1 / (1 - fit("trait_anxiety ~ neuroticism + extraversion").r2),
+            "`film` is one of the other predictors too.",
+        ),
         Mistake(
             "one_other_predictor",
             1 / (1 - fit("trait_anxiety ~ neuroticism").r2),

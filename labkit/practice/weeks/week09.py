@@ -208,7 +208,7 @@ def why_narrower() -> Choice:
             "b",
             "In the lesson, the bootstrap's standard error for self-efficacy was the larger one.",
         ),
-        Mistake("luck_of_the_seed", "c", "Try a few other seeds. The gap stays."),
+        Mistake("group_size", "c", "The usual standard error allows for the groups' sizes too."),
     )
 
 
