@@ -1,6 +1,8 @@
 """Set the course up in .venv, the first time, and then start it.
 
     python start.py [FOLDER] [--no-solutions] [JupyterLab's options]
+    python start.py demo WEEK            show a week's explorers on a lecture screen
+    python start.py review FOLDER        what a class got right and wrong, from their saved notebooks
     python start.py test                 lint, types, tests and notebooks
     python start.py refresh [WEEK ...]   run the lessons and solutions, and store their outputs
     python start.py release [WEEK ...]   write the exercises from the solutions
@@ -44,7 +46,7 @@ def main(words: list[str]) -> int:
     if "--help" in words or "-h" in words:
         print(__doc__)
         return 0
-    if not words or words[0] not in ("start", "test", "refresh", "release"):
+    if not words or words[0] not in ("start", "copy", "demo", "review", "test", "refresh", "release"):
         words = ["start", *words]
     if words[0] == "test" and words[1:]:
         sys.exit(f"'test' runs everything. To choose tests, type: {PYTHON} -m pytest {' '.join(words[1:])}")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.browser.demo import demo_server
 from tests.browser.lab import isolated, serving
 from tests.course.making import code, save
 
@@ -71,3 +72,11 @@ def test_the_wheel_does_not_rewrite_itself(unpacked, tmp_path):
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert result.returncode == 1
     assert "needs a clone" in result.stderr
+
+
+def test_the_wheel_serves_a_demo(unpacked, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(unpacked))
+    with demo_server("1", tmp_path) as server:
+        page = server.ask("")
+    assert b"Least squares: find the best line" in page
+    assert b"fontawesome-free@" not in page

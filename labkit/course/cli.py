@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from labkit.course import launch, review
+from labkit.course import demo, launch, review
 from labkit.course.materials import checkout, label, select, write_whole
 from labkit.course.refresh import refresh
 from labkit.course.release import outdated_exercises, stray_exercises
@@ -19,6 +19,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if arguments.command == "start":
             return _start(arguments.folder, not arguments.no_solutions, jupyter_options)
+        if arguments.command == "copy":
+            _copy(arguments.folder, not arguments.no_solutions)
+            return 0
+        if arguments.command == "demo":
+            demo.open_demo(arguments.week, port=arguments.port, browser=not arguments.no_browser)
+            return 0
         if arguments.command == "refresh":
             return _refresh(arguments.weeks)
         if arguments.command == "review":
@@ -40,8 +46,15 @@ def _parser() -> argparse.ArgumentParser:
 
     start = command("start", "Copy the course to your own folder and open JupyterLab there.")
     start.usage = "labkit start [FOLDER] [--no-solutions] [JupyterLab's options]"
-    start.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help="default: my_course")
-    start.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
+    copy = command("copy", "Copy the course to your own folder, as start does, and open nothing.")
+    for copying in (start, copy):
+        copying.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help="default: my_course")
+        copying.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
+
+    lecture = command("demo", "Show a week's explorers on a lecture screen, with no code in sight.")
+    lecture.add_argument("week", metavar="WEEK", help="a number or name")
+    lecture.add_argument("--port", type=int, default=8866, help="default: 8866, or the next that is free")
+    lecture.add_argument("--no-browser", action="store_true", help="only print the address")
 
     refresh = command("refresh", "Run the lessons and solutions, and store their outputs.")
     release = command("release", "Write the exercises from the solutions.")
@@ -71,10 +84,14 @@ def _split(words: list[str]) -> tuple[list[str], list[str]]:
     return own, passed_on
 
 
-def _start(folder: Path | None, solutions: bool, jupyter_options: list[str]) -> int:
+def _copy(folder: Path | None, solutions: bool) -> Path:
     folder = (folder or launch.default_folder()).expanduser().resolve()
     launch.prepare(folder, solutions=solutions)
-    launch.open_jupyterlab(folder, jupyter_options)
+    return folder
+
+
+def _start(folder: Path | None, solutions: bool, jupyter_options: list[str]) -> int:
+    launch.open_jupyterlab(_copy(folder, solutions), jupyter_options)
     return 0
 
 

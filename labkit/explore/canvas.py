@@ -11,15 +11,15 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from labkit.explore.panel import Panel
-from labkit.show.figure import DPI, SHARPNESS, course_style
+from labkit.show.figure import DPI, course_style
 
 WIDTH, HEIGHT = 880, 280  # on screen; with its controls it fits JupyterLab on a 1366 × 768 laptop
 
 
 class Canvas:
-    def __init__(self, widths: Sequence[float], set_up: Callable[..., None]) -> None:
+    def __init__(self, widths: Sequence[float], set_up: Callable[..., None], sharpness: float) -> None:
         with course_style():
-            figure = Figure((WIDTH / DPI, HEIGHT / DPI), DPI * SHARPNESS, layout="constrained")
+            figure = Figure((WIDTH / DPI, HEIGHT / DPI), DPI * sharpness, layout="constrained")
             self.agg = FigureCanvasAgg(figure)
             all_axes = figure.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
             self.panels = [Panel(axes) for axes in all_axes]
@@ -44,8 +44,8 @@ class Canvas:
 
 
 @lru_cache(maxsize=5)
-def kept_canvas(widths: tuple[float, ...], set_up: Callable[..., None]) -> Canvas:
+def kept_canvas(widths: tuple[float, ...], set_up: Callable[..., None], sharpness: float) -> Canvas:
     """A kernel never forgets a widget, so explorers borrow their canvases and only the latest few are kept."""
     if kept_canvas.cache_info().currsize == kept_canvas.cache_info().maxsize:
         gc.collect()  # a figure refers to itself, so a dropped one keeps its megabytes until now
-    return Canvas(widths, set_up)
+    return Canvas(widths, set_up, sharpness)

@@ -16,9 +16,17 @@ import ipywidgets as widgets
 from labkit.errors import LabkitError, did_you_mean, listing, require_whole
 from labkit.explore.canvas import WIDTH, kept_canvas
 from labkit.explore.controls import Control
+from labkit.show.figure import SHARPNESS
 from labkit.wording import as_html, as_text, escape
 
-_STYLE_AND_SCRIPT = Path(__file__).with_name("frame.html").read_text(encoding="utf-8")
+_USUAL_LABEL = 24  # letters that fit beside a slider
+
+
+def style_and_script(*files: str) -> widgets.Output:
+    """An unseen widget that adds these files to the page. Only an Output widget may run a script."""
+    html = "".join(Path(__file__).with_name(file).read_text(encoding="utf-8") for file in files)
+    page = {"output_type": "display_data", "data": {"text/html": html}, "metadata": {}}
+    return widgets.Output(outputs=(page,), layout={"display": "none"})
 
 
 @dataclass(frozen=True)
@@ -73,31 +81,34 @@ class Explorer(widgets.VBox):
         self.start = {
             name: each.require(name, start.get(name, each.start)) for name, each in controls.items()
         }
+        self._first_seed, self._usual_seed = self.seed, seed if is_random else None
+        self._usual = {name: each.start for name, each in controls.items()}
+        self.sharpness: float = SHARPNESS
         self._compute, self._draw, self._read_out = compute, draw, read_out
         self._widths, self._set_up = tuple(widths), set_up
         self._is_paused = False
 
         self.controls: dict[str, widgets.Widget] = {}
-        cells = []
+        self.cells: dict[str, widgets.VBox] = {}  # each control with the marks under it
         for name, control in controls.items():
-            in_presets = [preset[name] for preset in presets.values() if name in preset]
+            in_presets = [preset[name] for preset in (self._usual, *presets.values()) if name in preset]
             self.controls[name], extras = control.build(self.start[name], in_presets)
             self.controls[name].observe(self._on_change, "value")
-            cells.append(widgets.VBox([self.controls[name], *extras]))
+            self.cells[name] = widgets.VBox([self.controls[name], *extras])
+            if max(len(each.label) for each in controls.values()) > _USUAL_LABEL:
+                self.cells[name].add_class("labkit-long-label")
         self.new_sample = widgets.Button(description="New sample", tooltip="Draw a new random sample")
         self.new_sample.on_click(self._on_new_sample)
         self.picture = widgets.Image(format="png").add_class("labkit-picture")
         self.words = widgets.HTML().add_class("labkit-read-out")
-        # Only an Output widget may run a script, and the sliders need one to get accessible names.
-        page = {"output_type": "display_data", "data": {"text/html": _STYLE_AND_SCRIPT}, "metadata": {}}
         heading = [widgets.HTML(f"<b>{escape(title)}</b>"), *([self.new_sample] if is_random else [])]
         super().__init__(
             [
                 widgets.HBox(heading).add_class("labkit-heading"),
-                widgets.GridBox(cells).add_class("labkit-controls"),
+                widgets.GridBox(list(self.cells.values())).add_class("labkit-controls"),
                 self.picture,
                 self.words,
-                widgets.Output(outputs=(page,), layout={"display": "none"}),
+                style_and_script("frame.html"),
             ]
         )
         self.add_class("labkit-explorer")
@@ -111,7 +122,7 @@ class Explorer(widgets.VBox):
         self.words.value = self.read_out.html()
 
     def _png(self, *, small: bool = False) -> bytes:
-        canvas = kept_canvas(self._widths, self._set_up)
+        canvas = kept_canvas(self._widths, self._set_up, self.sharpness)
         canvas.paint(self._draw, self.state)
         return canvas.png(small=small)
 
@@ -124,6 +135,16 @@ class Explorer(widgets.VBox):
         finally:
             self._is_paused = False
         self.update()
+
+    def restart(self) -> None:
+        """Go back to the first settings and the first sample."""
+        self.seed = self._first_seed
+        self.set(**self.start)
+
+    def show_preset(self, name: str) -> None:
+        """A preset's name is true of the usual settings and sample, so all that it leaves out goes back to those."""
+        self.seed = self._usual_seed
+        self.set(**{**self._usual, **self.presets[name]})
 
     def _on_change(self, change: object = None) -> None:
         if self._is_paused:

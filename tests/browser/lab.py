@@ -72,7 +72,7 @@ def serving(command, *, cwd=None, dark=False, windowing=False):
         options = [
             "--no-browser",
             "--allow-root",
-            f"--port={_free_port()}",
+            f"--port={free_port()}",
             "--expose-app-in-browser",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
@@ -108,7 +108,7 @@ def _write_settings(folder, dark, windowing):
         path.write_text(json.dumps(values))
 
 
-def _free_port():
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]

@@ -86,3 +86,12 @@ def test_it_opens_on_the_first_notebook(chromium, server):
         page.goto(f"{server.url}/?token={server.token}")
         wait_for_notebook(page, launch.FIRST_NOTEBOOK)
         assert page.locator(".lm-DockPanel-tabBar .lm-mod-current").inner_text() == "00_start_here.ipynb"
+
+
+def test_copy_opens_nothing_and_keeps_work(opened, tmp_path):
+    assert cli.main(["copy", "mine", "--no-solutions"]) == 0
+    (tmp_path / "mine/exercises/04_f.ipynb").write_text("work")
+    assert cli.main(["copy", "mine", "--no-solutions"]) == 0
+    assert (tmp_path / "mine/exercises/04_f.ipynb").read_text() == "work"
+    assert not (tmp_path / "mine/solutions").exists()
+    assert opened == []

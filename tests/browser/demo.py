@@ -1,0 +1,64 @@
+"""Drive `labkit demo` in Chromium."""
+
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.browser.lab import PATIENCE, Server, free_port, isolated
+
+
+@contextmanager
+def demo_server(week, cwd):
+    with TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        log = Path(home) / "log"
+        command = [sys.executable, "-m", "labkit", "demo", week, "--no-browser", f"--port={free_port()}"]
+        with log.open("wb") as file:
+            process = subprocess.Popen(command, cwd=cwd, env=isolated(home), stdout=file, stderr=file)
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while not (found := re.search(r"(http://\S+)/\?token=(\w+)\s", log.read_text(errors="replace"))):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"The demo did not start:\n{log.read_text(errors='replace')}")
+                time.sleep(0.1)
+            yield Server(*found.groups())
+        finally:
+            process.terminate()  # Voilà then ends its kernels
+            process.wait(timeout=PATIENCE)
+
+
+def open_demo(page, server):
+    page.goto(f"{server.url}/?token={server.token}")
+    wait_for_tab(page, 0)
+
+
+def wait_for_tab(page, place):
+    """Wait until the explorer at `place` is drawn, with its title."""
+    page.wait_for_function(
+        """place => {
+            const tab = document.querySelectorAll(".labkit-tab")[place];
+            const picture = document.querySelector(".labkit-picture");
+            return tab?.getAttribute("aria-current") === "true"
+                && document.querySelector("h1")?.textContent === tab.title
+                && picture?.complete && picture.clientHeight > 0 && picture !== window.lastPicture
+                && (window.lastPicture = picture);
+        }""",
+        arg=place,
+    )
+
+
+def clipped(page):
+    """The words that are cut off, or that reach beyond the screen."""
+    return page.evaluate(
+        """() => [...document.querySelectorAll(`.labkit-stage :is(h1, button, label, .widget-readout,
+                .labkit-read-out, .labkit-numbers div, .labkit-picture)`)]
+            .filter(part => {
+                const box = part.getBoundingClientRect();
+                return part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1
+                    || box.right > innerWidth || box.bottom > innerHeight;
+            })
+            .map(part => part.textContent)"""
+    )

@@ -1,0 +1,57 @@
+from queue import SimpleQueue
+
+import pytest
+from jupyter_server.auth import IdentityProvider
+
+from labkit.course import cli, demo
+from labkit.course.lesson_explorers import explorers_of
+from labkit.course.materials import course_root, read_notebook
+from tests.course.making import code, prose, save
+
+
+def test_it_makes_the_lessons_calls_with_the_variables_of_that_moment(tmp_path, capsys):
+    lesson = save(
+        tmp_path / "04_f.ipynb",
+        code("import labkit as lk\nn = 20\nprint('unseen')"),
+        prose("lk.explore.power()"),
+        code("1 / 0", "raises-exception"),
+        code("lk.explore.f_test(n=n)"),
+        code("n = 40\nmine = lk.explore.f_test(n=n)\nmine"),
+        code("raise RuntimeError('no explorer needs this cell')"),
+        code("lk.explore.f_test(n=80)"),
+    )
+    assert [explorer.controls["n"].value for explorer in explorers_of(lesson)] == [20, 40, 80]
+    assert capsys.readouterr().out == ""
+
+
+def test_week_4_shows_what_its_lesson_stores():
+    lesson = demo.lesson_for("4")
+    cells = [cell for cell in read_notebook(lesson).cells if cell.source.startswith("lk.explore.")]
+    stored = [cell.outputs[-1].data["text/plain"] for cell in cells]
+    assert [repr(explorer) for explorer in explorers_of(lesson)] == stored != []
+
+
+def test_every_week_has_a_demo():
+    lessons = sorted((course_root() / "notebooks").glob("[0-9]*.ipynb"))
+    assert [demo.lesson_for(lesson.name[:2]) for lesson in lessons] == lessons != []
+
+
+@pytest.mark.parametrize(
+    ("week", "words"), [("99", "No notebook"), ("1", "has no explorers"), ("2", "cell 1, is not Python")]
+)
+def test_a_week_with_nothing_to_show_is_refused(tmp_path, monkeypatch, capsys, week, words):
+    save(tmp_path / "notebooks/01_plain.ipynb", code("1"))
+    save(tmp_path / "notebooks/02_broken.ipynb", code("lk.explore.f_test("))
+    monkeypatch.setattr(demo, "course_root", lambda: tmp_path)
+    assert cli.main(["demo", week]) == 1
+    assert words in capsys.readouterr().err
+
+
+def test_the_browser_is_opened_with_the_token(tmp_path, monkeypatch):
+    opened = SimpleQueue()
+    monkeypatch.setattr(demo.webbrowser, "open", opened.put)
+    server = demo.DemoServer(auto_token=True, connection_dir=str(tmp_path))
+    server.identity_provider = IdentityProvider()
+    server.launch_browser()
+    assert opened.get(timeout=30) == (tmp_path / "open.html").as_uri()
+    assert f"?token={server.identity_provider.token}" in (tmp_path / "open.html").read_text()
