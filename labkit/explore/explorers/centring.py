@@ -49,7 +49,7 @@ class State:
 
 def subtract(name: str, values: np.ndarray, highest: float, step: float) -> controls.Slider:
     stops, marks = controls.steps(0.0, highest, step), {float(values.mean()): "mean"}
-    return controls.Slider(f"Subtract from {name}", stops, 0.0, "{:.3g}".format, marks)
+    return controls.Slider(f"{name.capitalize()} minus", stops, 0.0, "{:.3g}".format, marks)
 
 
 @cache
@@ -63,7 +63,7 @@ def conformity() -> Example:
         Variable("conformity", y, (0, 27), range(0, 26, 5)),
         {0: "low", 1: "high"},
         subtract("authoritarianism", x, 80, 5),
-        controls.Slider("Subtract from status", [0.0, 0.5, 1.0], 0.0, marks={0.0: "low", 1.0: "high"}),
+        controls.Slider("Status dummy minus", [0.0, 0.5, 1.0], 0.0, marks={0.0: "low", 1.0: "high"}),
         range(-4, 7, 2),
     )
 
@@ -147,7 +147,7 @@ def read_out(state: State) -> ReadOut:
     terms = [f"*b*₁, {x.name}", f"*b*₂, {z.name}", "*b*₃, interaction"]
     return ReadOut(
         {"*b*₀": number(b[0])}
-        | {term: f"{precise(b[i], 2)} ({p_equals(p[i])})" for i, term in enumerate(terms, 1)}
+        | {term: f"{precise(b[i], 2)}, {p_equals(p[i])}" for i, term in enumerate(terms, 1)}
         | {"*R*²": proportion(state.fit.r2)},
         f"*b*₁ is the slope of {x.name} where {place(z, state.z_zero)}. *b*₂ is the slope of {z.name} where "
         f"{place(x, state.x_zero)}. *b*₀ is the prediction where both are so.",
