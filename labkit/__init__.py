@@ -27,6 +27,7 @@ from labkit.models.linear import lm
 from labkit.models.logistic import logistic
 from labkit.models.odds import log_odds, odds, probability
 from labkit.practice.feedback import check, hint, progress
+from labkit.practice.reports.verdict import check_report
 from labkit.show import colours
 from labkit.show.apa_table import apa_table
 from labkit.show.figure import figure
@@ -40,6 +41,7 @@ __all__ = [
     "apa_table",
     "bootstrap",
     "check",
+    "check_report",
     "colours",
     "compare",
     "contrast",

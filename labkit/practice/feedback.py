@@ -2,19 +2,27 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from labkit.errors import LabkitError
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
+from labkit.practice.overview import course_folder, overview
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 from labkit.tables import Block, Note, Page, Shown, Table, Title
 
-_SIGNS = {CORRECT: ("✓", "#009E73"), NOT_YET: ("✗", "#D55E00"), NOT_ATTEMPTED: ("○", "#7B8794")}
+SIGNS = {CORRECT: ("✓", "#009E73"), NOT_YET: ("✗", "#D55E00"), NOT_ATTEMPTED: ("○", "#7B8794")}
 
 _latest: dict[str, str] = {}
 _hints_given: Counter[str] = Counter()
+
+
+def barred(html: str, verdict: str) -> str:
+    """With a bar down the side, in the verdict's colour."""
+    return f'<div style="border-left:4px solid {SIGNS[verdict][1]};padding:1px .8em">{html}</div>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,11 +37,10 @@ class Verdict(Shown):
         return self.verdict == CORRECT
 
     def blocks(self) -> list[Block]:
-        return [f"**{_SIGNS[self.verdict][0]} {self.question}: {self.verdict}.** {self.message}".strip()]
+        return [f"**{SIGNS[self.verdict][0]} {self.question}: {self.verdict}.** {self.message}".strip()]
 
     def _repr_html_(self) -> str:
-        style = f"border-left:4px solid {_SIGNS[self.verdict][1]};padding:1px .8em"
-        return f'<div style="{style}">{super()._repr_html_()}</div>'
+        return barred(super()._repr_html_(), self.verdict)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         record = {"format": RECORD_FORMAT, "question": self.question, "verdict": self.verdict}
@@ -68,8 +75,21 @@ def hint(question: str) -> Page:
     )
 
 
-def progress(week: int) -> Page:
-    """Show where you stand on a week's exercises, from the checks run since this notebook's kernel started."""
+def progress(week: int | None = None, *, folder: str | Path | None = None) -> Page:
+    """Show where you stand on one week's exercises, or on the whole course.
+
+    Parameters
+    ----------
+    week : int, optional
+        One week, from the checks run since this notebook's kernel started. Leave it out to see the whole
+        course and what to revisit, from your saved notebooks.
+    folder : str, optional
+        Where your notebooks are, if this one is not in your course folder.
+    """
+    if folder is not None and (week is not None or not isinstance(folder, str | Path)):
+        raise LabkitError('folder= takes a name in quotes, and no week: lk.progress(folder="~/my_course").')
+    if week is None:
+        return overview(course_folder() if folder is None else Path(folder).expanduser())
     rows = [
         (label, each.title, _latest.get(label, NOT_ATTEMPTED))
         for label, each in questions.of_week(week).items()
@@ -78,7 +98,7 @@ def progress(week: int) -> Page:
     done = (table["verdict"] == CORRECT).sum()
     return Page(
         Title(f"Week {week}: {done} of {len(table)} correct"),
-        Table(table, {"verdict": lambda verdict: f"{_SIGNS[verdict][0]} {verdict}"}, index=False),
+        Table(table, {"verdict": lambda verdict: f"{SIGNS[verdict][0]} {verdict}"}, index=False),
         Note(
             "This counts the checks run since the kernel started. After a restart, run all the cells again."
         ),

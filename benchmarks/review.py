@@ -1,0 +1,54 @@
+"""Reviewing a class of 300, against only opening its notebooks. Run it with: python benchmarks/review.py"""
+
+import random
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from timing import median_seconds, report_ratio
+
+from labkit.course.materials import course_root, read_notebook
+from labkit.course.review import review, summary
+from labkit.practice import questions
+from labkit.practice.saved import RECORD_TYPE
+
+STUDENTS, NOTEBOOK = 300, "04_f_tests.ipynb"
+
+
+def hand_in(folder: Path) -> None:
+    """The exercises with the solutions' outputs, pictures included, and a mistake in a third of the checks."""
+    chance = random.Random(1)
+    worked = {cell.id: cell for cell in read_notebook(course_root() / "solutions" / NOTEBOOK).cells}
+    notebook = read_notebook(course_root() / "exercises" / NOTEBOOK)
+    records = []
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        cell.outputs = worked[cell.id].outputs
+        records += [each.data[RECORD_TYPE] for each in cell.outputs if RECORD_TYPE in each.get("data", {})]
+    for student in range(STUDENTS):
+        for record in records:
+            names = [mistake.name for mistake in questions.find(record["question"]).answer.mistakes]
+            mistake = chance.choice(names) if names and chance.random() < 1 / 3 else None
+            record.update(verdict="not yet" if mistake else "correct", mistake=mistake)
+        nbformat.write(notebook, folder / f"{student}.ipynb")
+
+
+def a_class() -> bool:
+    with TemporaryDirectory() as name:
+        hand_in(folder := Path(name))
+        paths = list(folder.iterdir())
+
+        def ours() -> str:
+            return summary(review(folder))
+
+        def theirs() -> None:
+            for path in paths:
+                nbformat.read(path, as_version=4)
+
+        assert f"Week 4: {STUDENTS} students" in ours()
+        job = f"{STUDENTS} notebooks, {sum(path.stat().st_size for path in paths) / 1e6:.0f} MB"
+        return report_ratio(job, *median_seconds(ours, theirs, rounds=3), peer="nbformat.read", target=1)
+
+
+if __name__ == "__main__":
+    sys.exit(not a_class())

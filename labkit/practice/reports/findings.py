@@ -1,0 +1,237 @@
+"""What a write-up could say about a result: each of its tests and estimates, with the true values."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import singledispatch
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+
+from labkit.errors import LabkitError
+from labkit.inference.anova import ModelSequence
+from labkit.inference.bootstrap import Bootstrap
+from labkit.inference.contrast import Contrasts
+from labkit.inference.criteria import Comparison
+from labkit.inference.deviance_tables import DevianceSequence, DevianceTerms, deviance_terms
+from labkit.inference.f_test import FTest, f_test
+from labkit.inference.lr_test import LRTest, lr_test
+from labkit.inference.means import Means
+from labkit.inference.pairwise import Pairwise
+from labkit.inference.slopes import Slopes
+from labkit.inference.term_tests import TermTests, term_tests
+from labkit.models.linear import LinearModel
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model
+from labkit.show.model_report import standardised_slopes, wide_interactions
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """`values` holds, under each symbol, an interval's two ends or the values that the symbol could mean.
+
+    A finding that is not `is_main` belongs to a model behind the result: it is checked, but is not enough.
+    """
+
+    name: str
+    values: dict[str, tuple[float, ...]]
+    df: tuple[int, ...] = ()
+    n: int = 0
+    level: float = 95
+    is_main: bool = True
+
+
+def _finding(label: object, values: dict[str, Any], *df: float, **details: Any) -> Finding:
+    several = {symbol: each if isinstance(each, tuple) else (each,) for symbol, each in values.items()}
+    known = {
+        symbol: tuple(map(float, each)) for symbol, each in several.items() if not any(map(pd.isna, each))
+    }
+    name = ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+    return Finding(name, known, tuple(int(each) for each in df if math.isfinite(each)), **details)
+
+
+def _behind(*models: Model | None) -> Iterator[Finding]:
+    """The largest model comes first, and needs no naming."""
+    for position, model in enumerate(filter(None, models)):
+        for each in findings(model):
+            yield replace(each, name=each.name + f" of {model.formula}" * bool(position), is_main=False)
+
+
+def _estimate(label: object, row: pd.Series, df: float, others: dict[str, Any], **details: Any) -> Finding:
+    values = {
+        "estimate": row["estimate"],
+        "β": row["estimate"],
+        "SE": row.get("se"),
+        "CI": (row["ci_low"], row["ci_high"]),
+        "t" if math.isfinite(df) else "z": row.get("statistic"),
+        "p": row.get("p"),
+    }
+    return _finding(label, values | others, df, **details)
+
+
+def _ratio(row: pd.Series) -> dict[str, Any]:
+    return {"OR": row["estimate"], "OR CI": (row["ci_low"], row["ci_high"])}
+
+
+def _rows(table: pd.DataFrame, result: Contrasts | Slopes, *, either_way: bool = False) -> Iterator[Finding]:
+    """With `either_way`, b minus a is as right as a minus b."""
+    is_odds = result.scale.is_odds
+    tables = [table]
+    if either_way:
+        ends = table[["estimate", "ci_high", "ci_low"]].set_axis(["estimate", "ci_low", "ci_high"], axis=1)
+        tables.append(table.assign(statistic=-table["statistic"], **(1 / ends if is_odds else -ends)))
+    for way, each in zip(("", ", reversed"), tables, strict=False):
+        for label, row in each.iterrows():
+            finding = _estimate(label, row, result.model.test_df, _ratio(row) if is_odds else {})
+            yield replace(finding, name=finding.name + way)
+
+
+@singledispatch
+def findings(result: Any) -> Iterator[Finding]:
+    raise LabkitError(
+        f"lk.check_report cannot check a write-up against a value of type {type(result).__name__}. After the "
+        "text, give a whole result of lm, logistic, f_test, lr_test, anova, contrast, pairwise, slopes, means, "
+        "bootstrap or compare, as in lk.check_report(text, lk.f_test(reduced, full))."
+    )
+
+
+def _f(test: FTest) -> Finding:
+    partial = test.ss / test.rss_reduced
+    sizes = {"ΔR²": test.r2_change, "f²": test.f2, "partial η²": partial, "η²": (test.r2_change, partial)}
+    values = {"F": test.f, "p": test.p, "R²": test.full.r2, "adjusted R²": test.full.adj_r2} | sizes
+    return _finding("the F-test" if test.reduced else "the overall test", values, test.df_num, test.df_den)
+
+
+def _chi2(test: LRTest) -> Finding:
+    name = "the likelihood-ratio test" if test.reduced else "the overall test"
+    return _finding(name, {"χ²": test.chi2, "p": test.p}, test.df, n=test.full.n)
+
+
+def _terms(tests: TermTests) -> Iterator[Finding]:
+    for term, row in tests.table.dropna(subset="f").iterrows():
+        share, partial = row["ss"] / tests.model.tss, row["partial_eta2"]
+        values = {"F": row["f"], "p": row["p"], "partial η²": partial, "η²": (share, partial), "ΔR²": share}
+        if len(tests.comparisons) == 1:
+            values["R²"] = tests.model.r2
+        yield _finding(term, values | {"f²": partial / (1 - partial)}, row["df"], tests.model.df_residual)
+
+
+def _deviances(table: pd.DataFrame, n: int) -> Iterator[Finding]:
+    for label, row in table.dropna(subset="chi2").iterrows():
+        yield _finding(label, {"χ²": row["chi2"], "p": row["p"]}, row["df"], n=n)
+
+
+@findings.register
+def _linear(model: LinearModel) -> Iterator[Finding]:
+    with suppress(LabkitError):  # a model with no slopes has no overall test
+        yield _f(f_test(model))
+    standardised = standardised_slopes(model)
+    for label, row in model.coefficients.iterrows():
+        b_star = standardised.get(label)
+        others = {} if b_star is None else {"b*": b_star, "β": (b_star, row["estimate"])}
+        yield _estimate(label, row, model.test_df, others, is_main=label != "Intercept" or not model.df_model)
+    if terms := {":".join(term) for term in wide_interactions(model)}:
+        with suppress(LabkitError):
+            yield from (each for each in _terms(term_tests(model, 2)) if each.name in terms)
+
+
+@findings.register
+def _logistic(model: LogisticModel) -> Iterator[Finding]:
+    with suppress(LabkitError):
+        yield _chi2(lr_test(model))
+    for label, row in model.coefficients.iterrows():
+        ratio, is_main = model.odds_ratios.loc[label], label != "Intercept" or not model.df_model
+        yield _estimate(label, row, math.inf, _ratio(ratio), is_main=is_main)
+        # An interval may follow an odds ratio that is given in words.
+        in_words = {"CI": _ratio(ratio)["OR CI"], "OR": ratio["estimate"]}
+        rest = {"z": row["statistic"], "p": row["p"]}
+        yield _finding(f"{label}, as an odds ratio", in_words | rest, is_main=is_main)
+    if terms := {":".join(term) for term in wide_interactions(model)}:
+        with suppress(LabkitError):
+            tests = _deviances(deviance_terms(model, 2).table, model.n)
+            yield from (each for each in tests if each.name in terms)
+
+
+@findings.register
+def _f_test(test: FTest) -> Iterator[Finding]:
+    yield _f(test)
+    yield from _behind(test.full, test.reduced)
+
+
+@findings.register
+def _lr_test(test: LRTest) -> Iterator[Finding]:
+    yield _chi2(test)
+    yield from _behind(test.full, test.reduced)
+
+
+@findings.register
+def _term_tests(tests: TermTests) -> Iterator[Finding]:
+    yield from _terms(tests)
+    yield from _behind(tests.model)
+
+
+@findings.register
+def _deviance_terms(tests: DevianceTerms) -> Iterator[Finding]:
+    yield from _deviances(tests.table, tests.model.n)
+    yield from _behind(tests.model)
+
+
+@findings.register
+def _sequence(steps: ModelSequence) -> Iterator[Finding]:
+    for label, row in steps.table.dropna(subset="f").iterrows():
+        values = {"F": row["f"], "p": row["p"], "ΔR²": row["r2_change"], "R²": row["r2"]}
+        f2 = row["ss"] / row["rss"]
+        yield _finding(
+            f"the step to {label}", values | {"f²": f2}, row["df"], steps.table["df_residual"].min()
+        )
+    yield from _behind(*steps.models[::-1])
+
+
+@findings.register
+def _deviance_sequence(steps: DevianceSequence) -> Iterator[Finding]:
+    yield from _deviances(steps.table, steps.models[0].n)
+    yield from _behind(*steps.models[::-1])
+
+
+@findings.register
+def _contrasts(result: Contrasts) -> Iterator[Finding]:
+    yield from _rows(result.table, result, either_way=isinstance(result, Pairwise))
+    if result.scale.is_odds:  # its report also gives the differences in log-odds
+        yield from _contrasts(result.additive)
+
+
+@findings.register
+def _slopes(result: Slopes) -> Iterator[Finding]:
+    yield from _rows(result.table, result)
+    if result.can_differ:
+        yield from _rows(result.differences, result, either_way=True)
+
+
+@findings.register
+def _means(result: Means) -> Iterator[Finding]:
+    for label, row in result.table.iterrows():
+        yield _estimate(label, row, math.inf, {"M": row["estimate"]})
+
+
+@findings.register
+def _bootstrap(result: Bootstrap) -> Iterator[Finding]:
+    level = 100 * result.level
+    for label, row in result.table.iterrows():
+        others = {}
+        if isinstance(result.model, LogisticModel):
+            with suppress(OverflowError):
+                others = _ratio(row[["estimate", "ci_low", "ci_high"]].map(math.exp))
+        yield _estimate(label, row, math.inf, others, level=level)
+    yield from (each for each in _behind(result.model) if "CI" not in each.values)
+
+
+@findings.register
+def _comparison(result: Comparison) -> Iterator[Finding]:
+    for label, row in result.table.iterrows():
+        values = {"AIC": row["aic"], "BIC": row["bic"], "ΔAIC": row["delta_aic"], "ΔBIC": row["delta_bic"]}
+        yield _finding(label, values)
+    for a, b in combinations(result.models, 2):
+        gaps = {"ΔAIC": (a.aic - b.aic, b.aic - a.aic), "ΔBIC": (a.bic - b.bic, b.bic - a.bic)}
+        yield _finding(f"{a.formula} against {b.formula}", gaps)
