@@ -144,5 +144,5 @@ def likelihood(**start: Any) -> Explorer:
             "Show the best curve": {"best_curve": "shown"},
         },
         start=start,
-        seed=11,
+        seed=1,
     )
