@@ -2,6 +2,7 @@
 
 import ast
 import io
+import re
 import symtable
 import tokenize
 
@@ -10,6 +11,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from labkit.errors import LabkitError, listing
 
 EMPTY_CELL = "# Your code here"
+CHECK = re.compile(r"(lk\.|labkit\.)?check(_report)?")
 
 
 class Blanker:
@@ -104,13 +106,14 @@ class _AsGenerators(ast.NodeTransformer):
 
 
 def _is_check(node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func) in ("lk.check", "labkit.check", "check")
+    return isinstance(node, ast.Call) and bool(CHECK.fullmatch(ast.unparse(node.func)))
 
 
 def _answer_names(check: ast.expr) -> list[str]:
     assert isinstance(check, ast.Call)
     names = []
-    for answer in [*check.args[1:], *(keyword.value for keyword in check.keywords)]:
+    has_label = not ast.unparse(check.func).endswith("check_report")
+    for answer in [*check.args[has_label:], *(keyword.value for keyword in check.keywords)]:
         for part in answer.elts if isinstance(answer, ast.Tuple) else [answer]:
             if not isinstance(part, ast.Name):
                 raise LabkitError(

@@ -16,7 +16,7 @@ from tests.notebooks.stored import (
     shown_text,
 )
 
-BLANK = re.compile(r"\w+ = \.\.\.|lk\.check\('\d+\.\d+', [\w, ()=]+\)")
+BLANK = re.compile(r"\w+ = \.\.\.|lk\.check\('\d+\.\d+', [\w, ()=]+\)|lk\.check_report\([\w, ]+\)")
 
 
 def questions_of(path):
@@ -58,6 +58,15 @@ def test_there_are_ten_exercises_and_eight_are_checked(path):
 @for_each(SOLUTIONS)
 def test_the_exercises_are_up_to_date(path):
     assert list(outdated_exercises(ROOT, [path.name])) == [], "Type: labkit release"
+
+
+@for_each(SOLUTIONS)
+def test_the_write_up_is_checked_and_the_models_passes(path):
+    solutions = read_notebook(path)
+    (cell,) = [cell for cell in cells_of(solutions, "code") if "lk.check_report(" in cell.source]
+    assert shown_text([cell]).strip().startswith("✓")
+    quoted = ast.literal_eval(ast.parse(cell.source).body[0].value)
+    assert " ".join(quoted.split()) in " ".join(each.source for each in cells_of(solutions, "markdown"))
 
 
 def test_no_exercises_are_without_solutions():
