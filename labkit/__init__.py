@@ -28,6 +28,8 @@ from labkit.models.logistic import logistic
 from labkit.models.odds import log_odds, odds, probability
 from labkit.practice.feedback import check, hint, progress
 from labkit.practice.reports.verdict import check_report
+from labkit.practice.revision.quiz import quiz
+from labkit.practice.revision.terms import cards, glossary
 from labkit.show import colours
 from labkit.show.apa_table import apa_table
 from labkit.show.figure import figure
@@ -40,6 +42,7 @@ __all__ = [
     "anova",
     "apa_table",
     "bootstrap",
+    "cards",
     "check",
     "check_report",
     "colours",
@@ -51,6 +54,7 @@ __all__ = [
     "explore",
     "f_test",
     "figure",
+    "glossary",
     "hint",
     "influence",
     "johnson_neyman",
@@ -66,6 +70,7 @@ __all__ = [
     "power",
     "probability",
     "progress",
+    "quiz",
     "read",
     "report",
     "same_rows",

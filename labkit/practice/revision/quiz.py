@@ -1,0 +1,125 @@
+"""`quiz`: conceptual questions, with an explanation folded under every option."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from labkit.errors import counted, require_whole
+from labkit.practice.answers import CORRECT, NOT_YET
+from labkit.practice.feedback import SIGNS, barred
+from labkit.practice.revision.folds import column, fold
+from labkit.practice.revision.source import (
+    LAST_WEEK,
+    LETTERS,
+    Option,
+    QuizQuestion,
+    content_of,
+    heading,
+    weeks_covered,
+)
+from labkit.tables import Block, Note, Shown, Text, Title
+
+FROM_EACH_WEEK_OF_A_BLOCK = 2
+FROM_EACH_WEEK_OF_THE_COURSE = 1
+
+
+@dataclass(frozen=True, repr=False)
+class Quiz(Shown):
+    weeks: range
+    seed: int
+    questions: tuple[QuizQuestion, ...]
+
+    def blocks(self) -> list[Block]:
+        """Text cannot fold, so the answers come after all the questions."""
+        asked: list[Block] = []
+        answers: list[Block] = []
+        for number, question in enumerate(self.questions, start=1):
+            asked.append(Title(f"{number}. {question.ask}"))
+            answers.append(Title(f"{number}. {_where_taught(question)}"))
+            for letter, option in zip(LETTERS, question.options, strict=False):
+                asked.append(f"   {letter}. {option.text}")
+                answers.append(f"   {letter}. {_feedback(option)}")
+        opening = f"{counted(len(self.questions), 'question')}. The answers follow the last one."
+        return [Title(heading("quiz", self.weeks)), opening, *asked, Title("Answers"), *answers]
+
+    def _repr_html_(self) -> str:
+        opening = (
+            f"{counted(len(self.questions), 'question')}, each with one right answer. Decide first, then open "
+            "your choice: click it, or Tab to it and press Enter. Afterwards, read why the others are wrong."
+        )
+        other = "other questions" if len(self.weeks) > 1 else "a new order"
+        return column(
+            Title(heading("quiz", self.weeks)).html(),
+            Text(opening).html(),
+            *(_question_html(number, each) for number, each in enumerate(self.questions, start=1)),
+            Note(f"For {other}, run `lk.quiz({self.weeks[-1]}, seed={self.seed + 1})`.").html(),
+        )
+
+
+def quiz(week: int | None = None, seed: int = 0) -> Quiz:
+    """Test your understanding of a week. Open an option to see whether it is right, and why.
+
+    Parameters
+    ----------
+    week : int
+        From 1 to 20. A practice week (5, 10, 15, 19) revises its block, and week 20 the whole course.
+    seed : int, optional
+        Another number gives another order and, in a week that revises, another choice of questions.
+
+    Examples
+    --------
+    >>> quiz(4)
+    """
+    weeks = weeks_covered(week, "quiz")
+    seed = require_whole("seed", seed, 0, 10**12)
+    random = Random(f"{weeks[-1]} {seed}")
+    questions = _choose(weeks, random)
+    if seed or len(weeks) > 1:
+        random.shuffle(questions)
+    return Quiz(weeks, seed, _shuffle_options(questions, random))
+
+
+def _choose(weeks: range, random: Random) -> list[QuizQuestion]:
+    """All of the week's own questions, and a few from each week that it revises."""
+    few = FROM_EACH_WEEK_OF_THE_COURSE if weeks[-1] == LAST_WEEK else FROM_EACH_WEEK_OF_A_BLOCK
+    *revised, own = (content_of(week).questions for week in weeks)
+    return [*(each for pool in revised for each in random.sample(pool, min(few, len(pool)))), *own]
+
+
+def _shuffle_options(questions: list[QuizQuestion], random: Random) -> tuple[QuizQuestion, ...]:
+    """The right option's places are dealt from a pack, since chance alone can put most under one letter."""
+    packs: dict[int, list[int]] = {}
+    shuffled = []
+    for question in questions:
+        right, *options = question.options
+        size = len(question.options)
+        if not packs.get(size):
+            # With each place twice, one answer does not rule out that letter for the next.
+            packs[size] = random.sample(2 * list(range(size)), 2 * size)
+        random.shuffle(options)
+        options.insert(packs[size].pop(), right)
+        shuffled.append(replace(question, options=tuple(options)))
+    return tuple(shuffled)
+
+
+def _verdict(option: Option) -> str:
+    return CORRECT if option.correct else NOT_YET
+
+
+def _feedback(option: Option) -> str:
+    return f"**{SIGNS[_verdict(option)][0]} {'Right' if option.correct else 'Not this one'}.** {option.why}"
+
+
+def _where_taught(question: QuizQuestion) -> str:
+    return f"See week {question.week}, section {question.section}."
+
+
+def _question_html(number: int, question: QuizQuestion) -> str:
+    options = (
+        fold(
+            f"**{letter}.** {option.text}",
+            barred(Text(f"{_feedback(option)} {_where_taught(question)}").html(), _verdict(option)),
+        )
+        for letter, option in zip(LETTERS, question.options, strict=False)
+    )
+    asked = Text(f"**Question {number}.** {question.ask}").html()
+    return f'<div style="margin:22px 0">{asked}{"".join(options)}</div>'

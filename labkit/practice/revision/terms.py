@@ -1,0 +1,116 @@
+"""`cards` and `glossary`: two views of the terms that the lessons introduce."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from random import Random
+
+from labkit.errors import counted, require_whole
+from labkit.practice.revision.folds import EDGE, column, fold
+from labkit.practice.revision.source import LAST_WEEK, Term, content_of, heading, weeks_covered
+from labkit.tables import Block, Note, Shown, Text, Title
+from labkit.wording import as_html, as_text
+
+SPELT_OUT = str.maketrans({"δ": "delta ", "η": "eta ", "χ": "chi ", "²": " squared"})
+
+
+@dataclass(frozen=True, repr=False)
+class Cards(Shown):
+    weeks: range
+    seed: int
+    terms: tuple[Term, ...]
+
+    def blocks(self) -> list[Block]:
+        """Text cannot fold, so the definitions come after all the terms."""
+        numbered = list(enumerate(self.terms, start=1))
+        return [
+            Title(heading("cards", self.weeks)),
+            f"{counted(len(self.terms), 'card')}. The definitions follow the last one.",
+            *(f"{number}. {term.name}" for number, term in numbered),
+            Title("Definitions"),
+            *(f"{number}. {_entry(term)}" for number, term in numbered),
+        ]
+
+    def _repr_html_(self) -> str:
+        opening = (
+            f"{counted(len(self.terms), 'card')}. Say what the term means, then open its card: "
+            "click it, or Tab to it and press Enter."
+        )
+        return column(
+            Title(heading("cards", self.weeks)).html(),
+            Text(opening).html(),
+            *(fold(term.name, Text(f"{term.definition} (Week {term.week})").html()) for term in self.terms),
+            Note(f"To shuffle them, run `lk.cards({self.weeks[-1]}, seed={self.seed + 1})`.").html(),
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Glossary(Shown):
+    terms: tuple[Term, ...]
+
+    def _by_letter(self) -> list[tuple[str, list[Term]]]:
+        groups = groupby(self.terms, key=lambda term: _as_spoken(term)[:1].upper())
+        return [(letter, list(terms)) for letter, terms in groups]
+
+    def blocks(self) -> list[Block]:
+        return [
+            block for letter, terms in self._by_letter() for block in (Title(letter), *map(_entry, terms))
+        ]
+
+    def _repr_html_(self) -> str:
+        return column(
+            *(
+                f'<h2 style="border-bottom:{EDGE}">{as_html(letter)}</h2>\n'
+                + "\n".join(["<dl>", *map(_entry_html, terms), "</dl>"])
+                for letter, terms in self._by_letter()
+            )
+        )
+
+
+def cards(week: int | None = None, seed: int = 0) -> Cards:
+    """Flash cards for a week's terms. Open a card to see its definition.
+
+    Parameters
+    ----------
+    week : int
+        From 1 to 20. A practice week (5, 10, 15, 19) has its block's cards, and week 20 has them all.
+    seed : int, optional
+        Any number but 0 shuffles the cards, which otherwise come in the lessons' order.
+
+    Examples
+    --------
+    >>> cards(4)
+    """
+    weeks = weeks_covered(week, "cards")
+    seed = require_whole("seed", seed, 0, 10**12)
+    terms = _terms_of(weeks)
+    if seed:
+        Random(seed).shuffle(terms)
+    return Cards(weeks, seed, tuple(terms))
+
+
+def glossary() -> Glossary:
+    """Every term in the course, in alphabetical order, with the week that introduces it."""
+    return Glossary(tuple(sorted(_terms_of(range(1, LAST_WEEK + 1)), key=_as_spoken)))
+
+
+def _terms_of(weeks: range) -> list[Term]:
+    return [term for week in weeks for term in content_of(week).terms]
+
+
+def _as_spoken(term: Term) -> str:
+    """So that η² is filed as 'eta squared', and neither italics nor hyphens affect the order."""
+    return " ".join(re.findall(r"\w+", as_text(term.name).casefold().translate(SPELT_OUT)))
+
+
+def _entry(term: Term) -> str:
+    return f"{term.name}: {term.definition} (Week {term.week})"
+
+
+def _entry_html(term: Term) -> str:
+    # JupyterLab sets a term and its definition side by side, in columns too narrow for these.
+    stacked = "float:none;width:auto;padding:0"
+    return (
+        f'<dt style="{stacked};margin:10px 0 0 0;font-weight:bold">{as_html(term.name)}</dt>'
+        f'<dd style="{stacked};margin:0 0 0 20px">{as_html(term.definition)} (Week&nbsp;{term.week})</dd>'
+    )
