@@ -26,6 +26,7 @@ from labkit.inference.vif import vif
 from labkit.models.linear import lm
 from labkit.models.logistic import logistic
 from labkit.models.odds import log_odds, odds, probability
+from labkit.practice.drill import drill
 from labkit.practice.feedback import check, hint, progress
 from labkit.practice.reports.verdict import check_report
 from labkit.practice.revision.quiz import quiz
@@ -50,6 +51,7 @@ __all__ = [
     "contrast",
     "correlations",
     "describe",
+    "drill",
     "explain",
     "explore",
     "f_test",

@@ -1,0 +1,107 @@
+"""`drill`: a new practice problem for every seed."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labkit.errors import LabkitError, counted, require_whole
+from labkit.models.slips import called_as
+from labkit.practice.answers import NOT_ATTEMPTED, NOT_YET, Number
+from labkit.practice.drills.kinds import LAST_WEEK, Kind, Task, kinds_for
+from labkit.practice.drills.marking import is_clear
+from labkit.practice.feedback import Verdict
+from labkit.tables import Block, Math, Note, Page, Shown, Title
+from labkit.wording import number
+
+MOST_DRAWS = 2000
+
+
+class DrillVerdict(Verdict):
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        # No record goes into the notebook, so `progress` and `labkit review` never count a drill.
+        return {}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Problem(Shown):
+    week: int
+    seed: int
+    kind: Kind
+    task: Task
+
+    def blocks(self) -> list[Block]:
+        return [
+            Title(f"Week {self.week} drill: {self.kind.topic}"),
+            *self.task.question,
+            Note(self._how_to_answer() + " For the solution: `problem.working()`."),
+            Note(f"To get this problem again: `problem = lk.drill({self.week}, seed={self.seed})`."),
+        ]
+
+    def _how_to_answer(self) -> str:
+        answer = self.task.answer
+        if not isinstance(answer, Number):
+            return "Answer in a new cell, with a letter in quotes: `problem.check(...)`."
+        size, places = np.size(answer.right), counted(answer.places, "decimal place")
+        if size == 1:
+            return f"Answer in a new cell, to {places}: `problem.check(...)`."
+        return (
+            f"Answer in a new cell, with {size} numbers in that order, to {places} unless whole: "
+            f"`problem.check(({', '.join(['...'] * size)}))`."
+        )
+
+    def check(self, answer: Any = ..., *more: Any) -> Verdict:
+        """Check your answer. A wrong one never raises an error, and nothing is recorded."""
+        judgement = self.task.answer.judge((answer, *more) if more else answer)
+        message = judgement.message
+        if judgement.verdict == NOT_ATTEMPTED:
+            message = "Put your answer in place of the `...` and run the cell again."
+        elif judgement.verdict == NOT_YET and not judgement.mistake:
+            message += " If you are stuck: `problem.working()`."
+        return DrillVerdict(f"Week {self.week} drill", judgement.verdict, judgement.mistake, message)
+
+    def working(self) -> Page:
+        """Show the solution: the formula, then the numbers, then the result."""
+        answer = self.task.answer
+        if isinstance(answer, Number):
+            parts = answer.right if isinstance(answer.right, tuple) else (answer.right,)
+            result = ", ".join(number(part, 0 if isinstance(part, int) else answer.places) for part in parts)
+        else:
+            result = f"({answer.right})"
+        has_steps = any(isinstance(block, Math) for block in self.task.working)
+        return Page(
+            Title(f"Working: {self.kind.topic}"),
+            *self.task.working,
+            f"**Answer: {result}**",
+            Note("Any step that is shown rounded was carried forward in full.") if has_steps else "",
+        )
+
+
+@called_as("lk.drill(4) or lk.drill(4, seed=7)")
+def drill(week: int, seed: int | None = None) -> Problem:
+    """Set a practice problem on one week's ideas, from a made-up study.
+
+    Parameters
+    ----------
+    week : int
+        From 1 to 20. Weeks 5, 10, 15 and 19 draw on their block, and week 20 on the whole course.
+    seed : int, optional
+        The same seed gives the same problem. Leave it out for a new one each time.
+
+    Examples
+    --------
+    >>> problem = drill(4, seed=7)
+    >>> problem.check("a")
+    >>> problem.working()
+    """
+    week = require_whole("week", week, 1, LAST_WEEK)
+    seed = secrets.randbelow(1_000_000) if seed is None else require_whole("seed", seed, 0, 2**32 - 1)
+    kinds = kinds_for(week)
+    kind = kinds[seed % len(kinds)]  # so that seeds 1, 2, 3, ... take each kind in turn
+    rng = np.random.default_rng([week, seed])
+    for _ in range(MOST_DRAWS):
+        task = kind.draw(rng)
+        if task is not None and is_clear(task.answer):
+            return Problem(week, seed, kind, task)
+    raise LabkitError(f"This seed gives no clear problem. Try lk.drill({week}, seed={seed + 1}).")

@@ -1,0 +1,48 @@
+"""What a kind of problem is, and which kinds a week draws on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+
+from numpy.random import Generator
+
+from labkit.practice import drills
+from labkit.practice.answers import Answer
+from labkit.tables import Block
+
+LAST_WEEK = 20
+# A week that teaches nothing new draws on every week from this one up to itself.
+REVISES_FROM = {5: 1, 10: 6, 15: 11, 19: 16, LAST_WEEK: 1}
+
+
+@dataclass(frozen=True)
+class Task:
+    question: Sequence[Block]
+    answer: Answer
+    working: Sequence[Block]
+
+
+Draw = Callable[[Generator], Task | None]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`draw` makes up the numbers. It returns None to ask for another go, if they make a poor problem."""
+
+    name: str
+    topic: str
+    draw: Draw
+
+
+def kind(topic: str) -> Callable[[Draw], Kind]:
+    return lambda draw: Kind(draw.__name__, topic, draw)
+
+
+@cache
+def kinds_for(week: int) -> tuple[Kind, ...]:
+    files = {module.name for module in iter_modules(drills.__path__)}
+    names = (f"week{each:02}" for each in range(REVISES_FROM.get(week, week), week + 1))
+    modules = (import_module(f"{drills.__name__}.{name}") for name in names if name in files)
+    return tuple(each for module in modules for each in vars(module).values() if isinstance(each, Kind))
