@@ -33,7 +33,7 @@ def anxiety_models() -> tuple[LinearModel, LinearModel]:
 
 
 def by_education() -> LinearModel:
-    return lm("hardship ~ education", load("job_search"), coding={"education": "sum"})
+    return lm("hardship ~ education", load("job_search"))
 
 
 def hardship_groups() -> pd.DataFrame:
@@ -82,7 +82,7 @@ def standardised_slope() -> Number:
     "The df are *n* − *k* − 1, and a 95% interval leaves 2.5% in each tail.",
 )
 def interval_by_hand() -> Number:
-    n, k, estimate, se = 18, 3, 0.46, 0.22
+    n, k, estimate, se = 18, 3, 0.44, 0.21
     df = n - k - 1
 
     def interval(critical: float) -> tuple[float, float]:
@@ -214,7 +214,8 @@ def factor_f() -> Number:
     "Find the missing effect. A group's mean is the intercept plus its effect.",
 )
 def missing_level() -> Number:
-    estimates = by_education().coefficients["estimate"]
+    summed = lm("age ~ education", load("job_search"), coding={"education": "sum"})
+    estimates = summed.coefficients["estimate"]
     intercept, others = estimates.iloc[0], estimates.iloc[1:].sum()
     return Number(
         intercept - others,
@@ -571,7 +572,7 @@ def reading_the_result() -> Choice:
         Mistake(
             "odds_ratio_as_risk_ratio",
             "a",
-            "“As likely” describes a risk ratio. Switching is common, so the odds ratio is well away from it.",
+            "“As likely” describes a risk ratio. Switching is common, so the odds ratio overstates it.",
         ),
         Mistake(
             "null_accepted",
