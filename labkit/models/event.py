@@ -71,7 +71,8 @@ def _require_two(outcome: Expression, levels: tuple[str, ...]) -> None:
     if len(levels) > 2:
         raise LabkitError(
             f"{outcome.label} has {len(levels):,} values ({listing(levels, most=6)}), and lk.logistic needs two. "
-            f"Keep the rows with two of them, or set one against the rest: I({outcome.text} == {levels[-1]!r})."
+            "Merge any that are spellings of one value, and mark any that mean 'not known' as missing. Otherwise "
+            f"keep the rows with two of them, or set one against the rest: I({outcome.text} == {levels[-1]!r})."
         )
     if len(levels) < 2:
         raise LabkitError(

@@ -85,7 +85,7 @@ def find_table(grid: Grid, header: int | bool | None, skip: list[int], notes: li
 def _note_skipped(cells: np.ndarray, rows: np.ndarray, where: str, notes: list[str]) -> None:
     if len(rows):
         start = " ".join(next(filter(None, cells[rows[0]].tolist())).split())
-        quoted = name(start if len(start) <= 40 else start[:40].rsplit(" ", 1)[0])
+        quoted = name(start if len(start) <= 70 else start[:70].rsplit(" ", 1)[0] + " …")
         numbers = f"{'row' if len(rows) == 1 else 'rows'} {listing(rows + 1, most=4)}"
         notes.append(f"Skipped {numbers}, {where}, beginning {quoted}.")
 

@@ -80,7 +80,7 @@ def set_up(people: Panel, by_intercept: Panel, by_slope: Panel) -> None:
     )
     by_slope.frame("Moving the slope", ("slope", -1.6, 1.6), ("", LOWEST, -2), [-1, 0, 1], heights)
     for panel in (by_intercept, by_slope):
-        panel.key("others", colours.NULL)
+        panel.key("other values", colours.NULL)
         panel.key("your curve", colours.OTHER, "", "o")
 
 

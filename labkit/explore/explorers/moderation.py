@@ -113,18 +113,19 @@ def draw(state: State, sample: Panel, slopes: Panel, repeats: Panel) -> None:
     repeats.segments(starts, rows, ends, rows, colours.REJECT, width=5, alpha=0.85)
 
 
-def where_significant(own: Region) -> str:
-    if not own.bounds:
-        return f"at {'every' if own.significant else 'no'} z within the data"
-    places = [
-        f"below {number(end)}"
-        if start == own.low
-        else f"above {number(start)}"
-        if end == own.high
-        else f"between {number(start)} and {number(end)}"
+def where_significant(own: Region, fit: ProductFit) -> str:
+    def place(start: float, end: float) -> str:
+        if not own.bounds:
+            return "at every z"
+        if start == own.low:
+            return f"below {number(end)}"
+        return f"above {number(start)}" if end == own.high else f"between {number(start)} and {number(end)}"
+
+    stretches = [
+        f"{'positive' if fit.simple_slope((start + end) / 2)[0] > 0 else 'negative'} {place(start, end)}"
         for start, end in own.significant
     ]
-    return f"for z {' and '.join(places)}, within the data"
+    return f"significantly {' and '.join(stretches)}" if stretches else "nowhere significant"
 
 
 def read_out(state: State) -> ReadOut:
@@ -140,8 +141,8 @@ def read_out(state: State) -> ReadOut:
         | {
             f"simple slope at z = {state.at:g}": f"{number(slope)} ({p_equals(float(fit.p_for(slope / se)))})"
         },
-        f"The true slope of x {truth}. In this sample z runs from {number(own.low)} to {number(own.high)}, and the "
-        f"slope is significant {where_significant(own)}.{beyond}",
+        f"The true slope of x {truth}. In this sample z runs from {number(own.low)} to {number(own.high)}. Within "
+        f"that range, the slope is {where_significant(own, fit)}.{beyond}",
     )
 
 

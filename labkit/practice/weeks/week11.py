@@ -259,7 +259,7 @@ def here_not_there() -> Choice:
 @question(
     "11.10",
     "people for an interaction",
-    "Two of the sliders need to move. The sample size does not matter here.",
+    "Work out the difference between the two slopes, and set that slider. The sample size does not matter here.",
     "The sentence under the picture gives two sample sizes. You want the one for the difference.",
 )
 def people() -> Number:
@@ -308,7 +308,7 @@ def crossing() -> Number:
     "11.13",
     "dropping a lower-order term",
     "Write the terms out one by one, with `:` for the product.",
-    "Keep `flipper_length` and the product, in the raw millimetres.",
+    "Two terms are left. Using `*` would bring back the third.",
 )
 def dropped() -> Number:
     return Number(
@@ -317,6 +317,11 @@ def dropped() -> Number:
             "not_dropped",
             gentoo_coefficients()[3],
             "That is from the full model. `*` puts `species` back in.",
+        ),
+        Mistake(
+            "product_alone",
+            fit("flipper_length:species").coefficients.loc[GENTOO_PRODUCT, "estimate"],
+            "Those are the right lines, but that row is now the whole Gentoo slope. Keep `flipper_length` too.",
         ),
     )
 

@@ -182,6 +182,11 @@ def either_side() -> Number:
             "Those are one SD either side of zero, where nobody scored. Start from the mean.",
         ),
         Mistake(
+            "sds_as_scores",
+            b1 + b3 * sides,
+            "You put in −1 and 1. This model uses raw scores, so put in the mean minus one SD, then plus one SD.",
+        ),
+        Mistake(
             "points_for_sds", b1 + b3 * (z.mean() + sides), "Those are one point from the mean, not one SD."
         ),
         places=3,

@@ -164,6 +164,14 @@ def degrees_of_freedom() -> Number:
             (added, left + added),
             "The second is the additive model's. The noise comes from the full model.",
         ),
+        *(
+            Mistake(
+                "too_few_means",
+                (added, test.full.n - taken),
+                "The first is right. For the second, take off one for each cell mean.",
+            )
+            for taken in (1, 2, 3)
+        ),
         Mistake("swapped_df", (left, added), "The two are swapped. The interaction's comes first."),
         places=0,
     )
@@ -291,7 +299,7 @@ def people_per_cell() -> Number:
 @question(
     "13.12",
     "what the interaction adds",
-    "The additive prediction is the row's mean plus the column's mean, minus the mean of all the cells.",
+    "Start from the mean of all the cells. Add how far the row's mean is from it, and how far the column's is.",
     "`means.mean(axis=1, keepdims=True)` keeps the row means as a column, so that they subtract row by row.",
 )
 def leftovers() -> Function:
@@ -305,6 +313,11 @@ def leftovers() -> Function:
             "middle_taken_twice",
             without_margins,
             "The row and column means each hold the overall mean, so it has gone twice.",
+        ),
+        Mistake(
+            "middle_subtracted",
+            lambda means: without_margins(means) - means.mean(),
+            "The row and column means each hold the overall mean already, so you have taken it out too often.",
         ),
         Mistake(
             "only_centred", lambda means: means - means.mean(), "Both main effects are still in your table."

@@ -123,7 +123,7 @@ def bonferroni() -> Number:
             p[-1],
             "That is unadjusted. With `by=`, each level is its own family unless you say otherwise.",
         ),
-        Mistake("divided", p[-1] / 3, "You divided *p*. Either divide α or multiply *p*."),
+        Mistake("divided", p[-1] / 3, "You divided *p*, or gave the adjusted α. An adjusted *p* is multiplied."),
         Mistake(
             "holm",
             corrected(p, "holm")[-1],
@@ -249,6 +249,11 @@ def interaction_contrast() -> Number:
             good,
             "That is the simple effect under one instruction. Compare it with the others.",
         ),
+        Mistake(
+            "signs_lost",
+            good + (control + scientific) / 2,
+            "The other two effects are negative, so subtracting their average makes the estimate larger.",
+        ),
         Mistake("one_other", good - control, "That compares `good` with `control` alone."),
         slack=0.015,
     )
@@ -277,8 +282,8 @@ def price_in_power() -> Number:
 @question(
     "14.11",
     "your own Holm",
-    "Work on `p[order]`, where `order = np.argsort(p)`. The multipliers are `np.arange(len(p), 0, -1)`.",
-    "After the running maximum, cap the values with `np.minimum`. `np.argsort(order)` undoes the sorting.",
+    "Follow the lesson's three steps. `np.argsort(p)` gives the positions of the values, from the smallest up.",
+    "No result may pass 1. To undo the sorting, put each result back at the position that it came from.",
 )
 def own_holm() -> Function:
     return Function(
@@ -305,7 +310,7 @@ def own_holm() -> Function:
     "14.12",
     "an adjusted interval",
     "It is the estimate plus and minus a critical *t* times the standard error, as usual.",
-    "Share α among the tests, then between the two tails. `stats.t.isf(area, df)` turns one tail's area into *t*.",
+    "Share α among the tests, then between the two tails. `stats.t.ppf(1 - area, df)` turns a tail's area into *t*.",
 )
 def adjusted_interval() -> Number:
     def interval(tail: float) -> np.ndarray:

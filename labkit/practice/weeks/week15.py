@@ -18,6 +18,7 @@ from labkit.practice.questions import question
 
 CROSSED, ADDITIVE = "rating ~ gender * tenure_track", "rating ~ gender + tenure_track"
 GAP = {"male": 1, "female": -1}
+T_FOR_F = "That is *t*. With only one product, *F* is its square."
 INTERVAL = ["estimate", "ci_low", "ci_high"]
 
 
@@ -70,7 +71,7 @@ def planned_size() -> Number:
     "15.2",
     "the independent cases",
     "Could two rows of the file resemble each other for a reason that is not in the model?",
-    "Week 8 made one row for each source. Group by all the columns that you want to keep, with `as_index=False`.",
+    "Follow the lesson's repair. Group by every category that you want to keep, and name the columns to average.",
 )
 def independent_cases() -> Number:
     def sizes(data: pd.DataFrame) -> np.ndarray:
@@ -113,10 +114,11 @@ def the_model() -> Fit:
     "Give your model to `lk.anova`, and read the row with a colon in its name.",
 )
 def planned_test() -> Number:
-    overall = f_test(fit(instructors()))
+    overall, product = f_test(fit(instructors())), fit(instructors()).coefficients.iloc[-1]
     return Number(
         interaction_test(instructors()),
         on_courses(interaction_test),
+        Mistake("t_for_f", (product["statistic"], product["p"]), T_FOR_F),
         Mistake(
             "overall_f", (overall.f, overall.p), "That is the overall test, which includes both main effects."
         ),
@@ -213,8 +215,10 @@ def simple_effects() -> Number:
 def without_one() -> Number:
     data = instructors()
     model = fit(data)
+    without = data.drop(influence(model).table["cooks_d"].idxmax())
     return Number(
-        interaction_test(data.drop(influence(model).table["cooks_d"].idxmax()))[0],
+        interaction_test(without)[0],
+        Mistake("t_for_f", fit(without).coefficients["statistic"].iloc[-1], T_FOR_F),
         Mistake(
             "largest_residual",
             interaction_test(data.drop(model.residuals.abs().idxmax()))[0],

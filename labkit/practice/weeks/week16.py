@@ -94,6 +94,7 @@ def mens_log_odds() -> Number:
             logit(odds(p)),
             "You treated the odds as a probability. `lk.log_odds` takes a probability; for odds, use `np.log`.",
         ),
+        Mistake("wrong_group", logit(share("female")), "Those are the women's log-odds."),
         Mistake("exp_for_log", np.exp(odds(p)), "`np.exp` goes the other way, from log-odds to odds."),
     )
 
@@ -138,6 +139,11 @@ def odds_ratio() -> Number:
             "That is a ratio of probabilities, the risk ratio. Turn each into odds first.",
         ),
         Mistake("upside_down", odds(women) / odds(men), "That is women relative to men. Turn it over."),
+        Mistake(
+            "counts_compared",
+            counts("male")[0] / counts("female")[0],
+            "That compares the counts of volunteers. Compare the odds.",
+        ),
         Mistake("subtracted", odds(men) - odds(women), "That is a difference. A ratio divides."),
         Mistake(
             "left_in_logs", logit(men) - logit(women), "That is the logarithm of the odds ratio. Undo it."
@@ -344,5 +350,6 @@ def line_against_curve() -> Number:
             (line.fitted - curve.log_odds).abs().max(),
             "You compared probabilities with log-odds. Use `.fitted` for both.",
         ),
-        places=3,
+        Mistake("average_gap", gaps.abs().mean(), "That is the average gap. Find the largest."),
+        places=4,
     )

@@ -62,6 +62,11 @@ def deviance() -> Number:
         Mistake("log_likelihood", log_likelihood, "That is the log-likelihood. There is one more step."),
         Mistake("not_doubled", -log_likelihood, "The sign is right, but a factor is missing."),
         Mistake("base_10", -2 * np.log10(GIVEN.prod()), BASE_10),
+        Mistake(
+            "outcomes_ignored",
+            -2 * np.log(PREDICTED.prod()),
+            "The method is right, but the likelihood is not. Go back to 17.1.",
+        ),
         Mistake("no_logarithm", -2 * GIVEN.prod(), "Take the logarithm of the likelihood first."),
     )
 
@@ -70,7 +75,7 @@ def deviance() -> Number:
     "17.3",
     "the model",
     "The outcome is yes or no, so the function is not `lk.lm`.",
-    "Join the three predictors with `+`. The first line of the display should name being employed as the event.",
+    "Join the three predictors with `+`. The line under the display's title should name being employed as the event.",
 )
 def the_model() -> Fit:
     return Fit(
@@ -182,7 +187,7 @@ def classmates_model() -> Number:
         Mistake(
             "wrong_event",
             np.exp(-b),
-            "That is the table's odds ratio, but for which event? The first line says.",
+            "That is the table's odds ratio, but for which event? The line under the title says.",
         ),
         Mistake(
             "mirrored_about_one",

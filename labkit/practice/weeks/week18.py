@@ -166,6 +166,11 @@ def falls() -> Number:
         Mistake(
             "log_odds", fall(np.log(p / (1 - p))), "Those are falls in log-odds. Subtract probabilities."
         ),
+        Mistake(
+            "metres",
+            fall(predicted(fit(), 20, 120)),
+            "`distance_100` is in hundreds of metres, so 20 metres is 0.2.",
+        ),
         Mistake("additive", fall(predicted(fit(ADDITIVE))), "Those come from the model without the product."),
         Mistake(
             "not_subtracted", p[1::2], "Those are the probabilities at 120 metres. How far did each fall?"
@@ -272,7 +277,11 @@ def remedy() -> Choice:
     return Choice(
         "c",
         Mistake("certainty", "a", "Look at how many households that claim would rest on."),
-        Mistake("data_changed", "b", "That would be falsifying the data. Change the model instead."),
+        Mistake(
+            "null_accepted",
+            "b",
+            "One thin level stopped the fit. That says nothing about the other households.",
+        ),
         Mistake(
             "separation_ignored",
             "d",

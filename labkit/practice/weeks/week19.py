@@ -129,17 +129,12 @@ def mean_age() -> Number:
         ),
         Mistake("impossible_kept", with_slips.mean(), "The codes are gone, but some impossible ages remain."),
         Mistake(
-            "too_young_kept",
+            "too_young_kept",  # dropping the unreached happens to give the same mean
             with_slips[with_slips < 100].mean(),
-            "The ages that were too large are gone. Now look at the smallest.",
+            "Either an age below 16 is still in, or you left out the people who have an age but no outcome.",
         ),
         Mistake(
             "repeats_kept", table(repeats=True)["age"].mean(), "Some people are still in your data twice."
-        ),
-        Mistake(
-            "unreached_dropped",
-            table().dropna(subset=USED)["age"].mean(),
-            "You left out the people who were not reached. They still have an age.",
         ),
     )
 
@@ -159,6 +154,7 @@ def analysed() -> Number:
             table()["age"].count(),
             "That includes the people who were not reached. `unknown` is not an outcome.",
         ),
+        Mistake("bad_ages_kept", table()["employed"].count(), "That includes people with no usable age."),
         *cleaning_slips(lambda jobs: len(jobs.dropna(subset=USED)))[:3],
         places=0,
     )
@@ -232,6 +228,11 @@ def odds_ratio() -> Number:
         right,
         *cleaning_slips(row),
         Mistake("log_odds", np.log(right), "Those are in log-odds. Take the exp of each."),
+        Mistake(
+            "interval_in_log_odds",
+            [right[0], *np.log(right[1:])],
+            "Your interval is still in log-odds. Take the exp of both ends.",
+        ),
         Mistake("upside_down", 1 / right[[0, 2, 1]], "That is booklet against workshop, or the wrong event."),
         also=[right[0] * np.exp(stats.norm.ppf([0.5, 0.025, 0.975]) * se)],  # Wald's, as `pairwise` gives
         slack=0.001,
