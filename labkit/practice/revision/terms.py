@@ -53,9 +53,10 @@ class Glossary(Shown):
         return [(letter, list(terms)) for letter, terms in groups]
 
     def blocks(self) -> list[Block]:
-        return [
-            block for letter, terms in self._by_letter() for block in (Title(letter), *map(_entry, terms))
-        ]
+        blocks: list[Block] = []
+        for letter, terms in self._by_letter():
+            blocks += [Title(letter), *map(_entry, terms)]
+        return blocks
 
     def _repr_html_(self) -> str:
         return column(
