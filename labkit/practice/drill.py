@@ -1,5 +1,6 @@
 """`drill`: a new practice problem for every seed."""
 
+import re
 import secrets
 from dataclasses import dataclass
 from typing import Any
@@ -69,12 +70,15 @@ class Problem(Shown):
             result = ", ".join(number(part, 0 if isinstance(part, int) else answer.places) for part in parts)
         else:
             result = f"({answer.right})"
-        has_steps = any(isinstance(block, Math) for block in self.task.working)
+        formulas = (block.text() for block in self.task.working if isinstance(block, Math))
+        is_rounded = any(re.search(r"\.\d{4}", formula) for formula in formulas)
         return Page(
             Title(f"Working: {self.kind.topic}"),
             *self.task.working,
             f"**Answer: {result}**",
-            Note("Any step that is shown rounded was carried forward in full.") if has_steps else "",
+            Note("Steps are shown to four decimal places, but carried forward in full.")
+            if is_rounded
+            else "",
         )
 
 

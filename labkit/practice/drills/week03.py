@@ -53,7 +53,7 @@ def t_test(rng: Generator) -> Task:
         [
             worked(r"\text{df}", "n - k - 1", f"{n} - {k} - 1", df),
             worked("t", over("b", "SE"), over(b, se), t),
-            worked("p", r"2 \times \text{area beyond }|t|", rf"2 \times {p / 2:.5f}", p),
+            worked("p", r"2 \times \text{area beyond }|t|", rf"2 \times {short(p / 2)}", p),
         ],
     )
 

@@ -56,12 +56,12 @@ def resample(rng: Generator) -> Task | None:
 def draws_or_people(rng: Generator) -> Task:
     study = survey(rng)
     n, se, draws = whole(rng, 40, 120), decimal(rng, 0.12, 0.4, 3), one_of(rng, (1000, 2000))
-    people, more = one_of(rng, (2, 3, 4, 9)), one_of(rng, (5, 10))
+    people, more = one_of(rng, (4, 16)), one_of(rng, (5, 10))
     return Task(
         [
             f"{study.opening(n, 1)} From {draws} bootstrap draws, the slope's standard error is {se:.3f}. A new "
             f"study will sample {n * people} {study.people} from the same population, and take {draws * more} draws.",
-            "**What standard error should it expect?** Scale the first study's.",
+            "**Going by the first study, what standard error should it expect?**",
         ],
         calculated(
             lambda step: se / step(sqrt(people)),
@@ -76,13 +76,15 @@ def draws_or_people(rng: Generator) -> Task:
                 "Only one of the two changes brings new information.",
             ),
             Mistake(
-                "no_root", se / people, "A standard error shrinks with the square root of the sample size."
+                "no_root",
+                se / people,
+                "It shrinks more slowly than that. Four times the people only halve it.",
             ),
             Mistake("unchanged", se, "The extra draws leave it as it was, but the extra people do not."),
             places=3,
         ),
         [
-            "The number of draws plays no part. A standard error shrinks roughly with the square root of *n*.",
+            "The number of draws plays no part. Each time that *n* grows fourfold, the SE roughly halves.",
             worked(
                 r"SE_\text{new}",
                 r"SE \times \sqrt{" + over("n", r"n_\text{new}") + "}",
