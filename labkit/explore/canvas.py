@@ -43,7 +43,7 @@ class Canvas:
         return buffer.getvalue()
 
 
-@lru_cache(maxsize=5)
+@lru_cache(maxsize=2)
 def kept_canvas(widths: tuple[float, ...], set_up: Callable[..., None], sharpness: float) -> Canvas:
     """A kernel never forgets a widget, so explorers borrow their canvases and only the latest few are kept."""
     if kept_canvas.cache_info().currsize == kept_canvas.cache_info().maxsize:

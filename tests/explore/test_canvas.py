@@ -7,10 +7,10 @@ from labkit.explore.canvas import Canvas
 def test_rerunning_a_cell_keeps_few_canvases_and_old_explorers_still_draw():
     first = lk.explore.f_test()
     picture = first.picture.value
-    for _ in range(7):
-        lk.explore.f_test()
+    for explorer in (lk.explore.criteria, lk.explore.fishing, lk.explore.power, lk.explore.f_test) * 2:
+        explorer()
     gc.collect()
-    assert sum(isinstance(each, Canvas) for each in gc.get_objects()) <= 5
+    assert sum(isinstance(each, Canvas) for each in gc.get_objects()) <= 2
     first.update()
     assert first.picture.value == picture
 
