@@ -8,7 +8,7 @@ import pandas as pd
 
 from labkit.errors import LabkitError, counted, listing
 from labkit.models.columns import Groups
-from labkit.models.design import Design, _build_matrix
+from labkit.models.design import Design, build_matrix
 from labkit.models.functions import options_of
 from labkit.models.least_squares import solve
 from labkit.models.linear import LinearModel
@@ -101,7 +101,7 @@ def standardise(model: LinearModel) -> Standardised:
     for label, its_values in design.values.items():
         if not isinstance(its_values, Groups):
             values[label], units[label] = _in_sds(design, label, its_values)
-    matrix = _build_matrix(formula, design.factors, values, model.n)[0]
+    matrix = build_matrix(formula, design.factors, values, model.n)[0]
     y = z_scores(design.y)
     refitted = LinearModel(replace(design, y=y, matrix=matrix, values=values), solve(matrix, y))
     if refitted.df_model != model.df_model or abs(refitted.r2 - model.r2) > 1e-7:

@@ -62,7 +62,7 @@ class Design:
         if absent := [column for column in needed if column not in column_names(new)]:
             raise LabkitError(f"The new data need a value for every predictor, and lack {listing(absent)}.")
         values = self.evaluate(own_copy(new, needed), self.formula.variables)
-        matrix = _build_matrix(self.formula, self.factors, values, len(new))[0]
+        matrix = build_matrix(self.formula, self.factors, values, len(new))[0]
         for its_values in values.values():
             matrix[is_missing(its_values)] = np.nan
         return matrix
@@ -83,7 +83,7 @@ class Design:
     def sum_coded_matrix(self) -> np.ndarray:
         """The design matrix as it would be with every factor sum-coded."""
         factors = {label: replace(factor, coding="sum") for label, factor in self.factors.items()}
-        return _build_matrix(self.formula, factors, self.values, len(self.y))[0]
+        return build_matrix(self.formula, factors, self.values, len(self.y))[0]
 
     def width_of(self, label: str) -> int:
         """How many columns a numeric variable makes: one, unless it is a polynomial."""
@@ -129,7 +129,7 @@ def build_design(
 
     levels = {label: each.levels for label, each in values.items() if isinstance(each, Groups)}
     factors = code_factors(formula, levels, coding, reference)
-    matrix, names, terms = _build_matrix(formula, factors, values, int(used.sum()))
+    matrix, names, terms = build_matrix(formula, factors, values, int(used.sum()))
     return Design(formula, data, used, y[used], matrix, names, terms, factors, values, variables.learnt)
 
 
@@ -174,7 +174,7 @@ def _with_intercept(formula: Formula) -> list[Term]:
     return [()] * formula.intercept + list(formula.terms)
 
 
-def _build_matrix(
+def build_matrix(
     formula: Formula, factors: Mapping[str, Factor], values: Mapping[str, Values], n: int
 ) -> tuple[np.ndarray, tuple[str, ...], tuple[Term, ...]]:
     every_level = needs_every_level(formula, factors)

@@ -254,3 +254,10 @@ def test_no_jumble_raises_or_passes():
     for _ in range(150):
         verdict = lk.check_report("x " + "".join(chance.choices(pieces, k=60)), reported("contrast")[0])
         assert not verdict.correct and verdict._repr_html_()
+
+
+def test_an_estimate_alone_is_asked_for_its_interval():
+    model = lk.logistic("survived ~ sex", lk.load("titanic"), reference={"sex": "male"})
+    odds_ratio = (339 / 127) / (161 / 682)
+    (problem,) = lk.check_report(f"Females had higher odds, OR = {odds_ratio:.2f}.", model).problems
+    assert problem.startswith("Give the interval for")

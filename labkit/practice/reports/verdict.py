@@ -179,7 +179,11 @@ def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: li
     enough = {*TESTS, *INTERVALS, *CRITERIA, "SE"}
     reported = [finding for finding in main if said[finding] & enough]
     if not reported:
-        yield f"Nothing here matches the main statistics of {which}. {_wanted(main)}"
+        bare = [each for each in main if said[each] & set(ESTIMATES) and "CI" in each.values]
+        if bare:
+            yield f"Give the interval for {literal(bare[0].name)}. An estimate alone does not say how precise it is."
+        else:
+            yield f"Nothing here matches the main statistics of {which}. {_wanted(main)}"
         return
     if not any(
         said[each] & {"p", *INTERVALS} or not each.values.keys() & {"p", "CI"} or "M" in each.values
