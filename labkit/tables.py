@@ -130,7 +130,9 @@ class Table:
 
         def row(tag: str, cells: tuple[str, ...]) -> str:
             inner = (
-                f"<{tag} {style}>{escape(cell)}</{tag}>" for style, cell in zip(styles, cells, strict=True)
+                # An empty corner is not a heading, or a screen reader would announce it as one.
+                f"<{tag} {style}>{escape(cell)}</{tag}>" if cell else f"<td {style}></td>"
+                for style, cell in zip(styles, cells, strict=True)
             )
             return f"<tr>{''.join(inner)}</tr>"
 

@@ -47,6 +47,21 @@ STYLE: dict[Any, Any] = {
     "lines.linewidth": 2,
 }
 
+# JupyterLab gives an image no alt text, whatever its metadata says. This copies each caption to the image above.
+ALT_SCRIPT = """<script>{
+const describe = () => document.querySelectorAll(".labkit-caption").forEach(caption => caption
+  .closest(".jp-OutputArea-child")?.previousElementSibling?.querySelector(".jp-RenderedImage img:not([alt])")
+  ?.setAttribute("alt", caption.textContent));
+window.labkitAlt ??= new MutationObserver(describe);
+window.labkitAlt.observe(document.body, { childList: true, subtree: true });
+describe();
+}</script>"""
+
+
+class Caption(Note):
+    def html(self) -> str:
+        return f'<div class="labkit-caption">{super().html()}</div>{ALT_SCRIPT}'
+
 
 def course_style() -> AbstractContextManager[None]:
     """Our style for a while, leaving the student's own matplotlib settings as they were."""
@@ -73,8 +88,8 @@ class Plot(Figure):
     def _ipython_display_(self) -> None:
         png, size = self._repr_png_()
         display({"image/png": png, "text/plain": "Figure"}, metadata={"image/png": size}, raw=True)
-        if self.caption:  # JupyterLab gives an image no alt text
-            display(Page(Note(self.caption)))
+        if self.caption:
+            display(Page(Caption(self.caption)))
 
 
 def new_plot(
