@@ -13,10 +13,14 @@ from voila.app import Voila
 from labkit.course.lesson_explorers import explorer_call, statements_of
 from labkit.course.materials import course_root, label, notebook_bytes, select
 from labkit.course.refresh import METADATA
-from labkit.errors import LabkitError
+from labkit.errors import LabkitError, require_whole
 
 # Holds voila/templates/demo, which is Voilà's page without the icon font that it fetches from the internet.
 TEMPLATES = Path(__file__).with_name("demo_page")
+KEYS = (
+    "Keys: Page Down and Page Up change the explorer, 1 to 9 choose a preset, 0 starts again,\n"
+    "H hides the result, P plays a slider and N draws a new sample."
+)
 SOURCE = """from pathlib import Path
 
 from labkit.course.lesson_explorers import explorers_of
@@ -54,11 +58,12 @@ class DemoServer(Voila):
 
 def open_demo(week: str, *, port: int, browser: bool) -> None:
     """Serve the demo, to this computer only and behind a token, until Ctrl+C."""
+    require_whole("--port", port, 1, 65535)  # a larger one would wrap round, and the printed address be wrong
     lesson = lesson_for(week)
     # This environment's Python must win over a "python3" kernel that was installed earlier.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["JUPYTER_PATH"] = str(TEMPLATES)
-    print(f"Showing the explorers of {label(lesson)}. To stop, press Ctrl+C here.", flush=True)
+    print(f"Showing the explorers of {label(lesson)}. To stop, press Ctrl+C here.\n{KEYS}", flush=True)
     with TemporaryDirectory(prefix="labkit-demo-", ignore_cleanup_errors=True) as folder:
         options = {
             "Voila.ip": "127.0.0.1",

@@ -1,14 +1,26 @@
 """Drive `labkit demo` in Chromium."""
 
 import re
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.browser.lab import PATIENCE, Server, free_port, isolated
+
+
+@dataclass(frozen=True)
+class Demo(Server):
+    process: subprocess.Popen
+
+
+def _hear_ctrl_c():
+    """A test run that was started in the background would pass on its deafness to Ctrl+C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @contextmanager
@@ -17,14 +29,21 @@ def demo_server(week, cwd):
         log = Path(home) / "log"
         command = [sys.executable, "-m", "labkit", "demo", week, "--no-browser", f"--port={free_port()}"]
         with log.open("wb") as file:
-            process = subprocess.Popen(command, cwd=cwd, env=isolated(home), stdout=file, stderr=file)
+            process = subprocess.Popen(
+                command,
+                cwd=cwd,
+                env=isolated(home),
+                stdout=file,
+                stderr=file,
+                preexec_fn=None if sys.platform == "win32" else _hear_ctrl_c,
+            )
         try:
             deadline = time.monotonic() + PATIENCE
             while not (found := re.search(r"(http://\S+)/\?token=(\w+)\s", log.read_text(errors="replace"))):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The demo did not start:\n{log.read_text(errors='replace')}")
                 time.sleep(0.1)
-            yield Server(*found.groups())
+            yield Demo(*found.groups(), process)
         finally:
             process.terminate()  # Voilà then ends its kernels
             process.wait(timeout=PATIENCE)

@@ -1,12 +1,18 @@
 """`labkit demo 4` in a real browser, by keyboard alone."""
 
-from urllib.parse import urlsplit
+import json
+import re
+import signal
+import sys
+from contextlib import closing
 
+import psutil
 import pytest
+import websocket
 from playwright.sync_api import expect
 
 from tests.browser.demo import clipped, demo_server, open_demo, wait_for_tab
-from tests.browser.lab import browser_page
+from tests.browser.lab import PATIENCE, browser_page
 
 SOON = {"timeout": 60_000}
 F_TEST = 1  # its place among week 4's explorers
@@ -60,10 +66,41 @@ def degrees_of_freedom(page):
     return page.locator(".labkit-numbers span").first
 
 
-def test_it_is_on_loopback_and_asks_for_its_token(server):
-    assert urlsplit(server.url).hostname == "127.0.0.1"
-    answer = server.ask("", signed_in=False)
-    assert b'name="password"' in answer and b"labkit-stage" not in answer
+def request(kind, **content):
+    header = {"msg_id": kind, "msg_type": kind, "session": "test", "username": "", "version": "5.3"}
+    return json.dumps(
+        {"header": header, "parent_header": {}, "metadata": {}, "channel": "shell", "content": content}
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl+C to one process")
+def test_it_is_private_runs_no_other_code_and_ends_with_its_kernel_on_ctrl_c(tmp_path):
+    with demo_server("0", tmp_path) as server:
+        process = psutil.Process(server.process.pid)
+        assert b'name="password"' in server.ask("", signed_in=False)
+        assert process.children() == []
+
+        kernel_id = re.search(r'"kernelId": "([^"]+)', server.ask("").decode())[1]
+        kernels = process.children(recursive=True)
+        sockets = [each for owner in (process, *kernels) for each in owner.net_connections()]
+        assert kernels and {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+
+        address = f"{server.url.replace('http', 'ws')}/api/kernels/{kernel_id}/channels"
+        direct = {"timeout": PATIENCE, "http_no_proxy": ["127.0.0.1"]}
+        with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+            websocket.create_connection(address, **direct)
+        with closing(websocket.create_connection(f"{address}?token={server.token}", **direct)) as channel:
+            channel.send(
+                request("execute_request", code=f"open({str(tmp_path / 'ran')!r}, 'w')", silent=True)
+            )
+            channel.send(request("comm_info_request"))  # a kernel answers in order
+            while json.loads(channel.recv())["msg_type"] != "comm_info_reply":
+                pass
+        assert list(tmp_path.iterdir()) == []
+
+        process.send_signal(signal.SIGINT)
+        assert server.process.wait(PATIENCE) == 0
+        assert psutil.wait_procs(kernels, PATIENCE)[1] == []
 
 
 @pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1280, 720)])

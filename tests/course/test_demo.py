@@ -5,8 +5,9 @@ from jupyter_server.auth import IdentityProvider
 
 from labkit.course import cli, demo
 from labkit.course.lesson_explorers import explorers_of
-from labkit.course.materials import course_root, read_notebook
+from labkit.course.materials import read_notebook
 from tests.course.making import code, prose, save
+from tests.notebooks.stored import cells_of
 
 
 def test_it_makes_the_lessons_calls_with_the_variables_of_that_moment(tmp_path, capsys):
@@ -24,16 +25,23 @@ def test_it_makes_the_lessons_calls_with_the_variables_of_that_moment(tmp_path, 
     assert capsys.readouterr().out == ""
 
 
-def test_week_4_shows_what_its_lesson_stores():
-    lesson = demo.lesson_for("4")
-    cells = [cell for cell in read_notebook(lesson).cells if cell.source.startswith("lk.explore.")]
+@pytest.mark.parametrize("week", range(20))
+def test_every_week_shows_what_its_lesson_stores_and_has_presets(week, tmp_path, monkeypatch):
+    lesson = demo.lesson_for(str(week))
+    demo.write_demo(lesson, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    explorers = explorers_of(tmp_path / lesson.name)
+    cells = [cell for cell in cells_of(read_notebook(lesson), "code") if "lk.explore." in cell.source]
     stored = [cell.outputs[-1].data["text/plain"] for cell in cells]
-    assert [repr(explorer) for explorer in explorers_of(lesson)] == stored != []
+    assert [repr(explorer) for explorer in explorers] == stored != []
+    assert all(3 <= len(explorer.presets) <= 9 for explorer in explorers)  # each has a number key
 
 
-def test_every_week_has_a_demo():
-    lessons = sorted((course_root() / "notebooks").glob("[0-9]*.ipynb"))
-    assert [demo.lesson_for(lesson.name[:2]) for lesson in lessons] == lessons != []
+@pytest.mark.parametrize("port", ["0", "99999"])
+def test_a_port_that_does_not_exist_is_refused(port, monkeypatch, capsys):
+    monkeypatch.setattr(demo.DemoServer, "launch_instance", lambda _: pytest.fail("It started a server."))
+    assert cli.main(["demo", "4", "--port", port]) == 1
+    assert "--port must be a whole number from 1 to 65,535" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
