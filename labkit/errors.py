@@ -51,7 +51,7 @@ def require_whole(argument: str, value: Any, least: int, most: int) -> int:
     if (
         isinstance(value, bool)
         or not isinstance(value, Real)
-        or not least <= float(value) <= most
+        or not least <= value <= most  # type: ignore[operator]
         or value % 1
     ):
         raise LabkitError(

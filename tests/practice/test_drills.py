@@ -189,3 +189,9 @@ def test_a_bad_seed_is_refused(seed):
 def test_no_week_gets_an_example():
     with pytest.raises(lk.LabkitError, match=r"lk\.drill\(4\)"):
         lk.drill()
+
+
+def test_rounding_only_the_step_that_the_working_shows_passes():
+    problem = lk.drill(11, seed=35)
+    assert re.search(r"campus +0\.11 +0\.20\s+online +0\.78 +0\.24", str(problem))
+    assert problem.check((0.78 - 0.11) / round((0.20**2 + 0.24**2) ** 0.5, 2)).correct

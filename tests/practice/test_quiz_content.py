@@ -134,7 +134,7 @@ def test_every_term_in_bold_is_in_the_glossary_by_that_week(week):
     prose = re.sub(r"(?m)^\| \*\*[a-z]+\*\* \| \$", "", prose_of(week))  # the row labels of a table of sums
     bold = re.findall(r"\*\*(?:95% )?(\*?[^*\s].*?)\*\*(?!\*)", prose)
     # A whole sentence, or a label such as "Predict:", is not a term.
-    phrases = {words(each) for each in bold if len(each.split()) <= 5 and each[-1] not in ".:?"}
+    phrases = {words(each) for each in bold if len(each.split()) <= 5 and each[-1] not in ".:?,"}
     known = [words(term.name) for term in TERMS if term.week <= week]
     missing = {phrase.strip() for phrase in phrases if not any(phrase in name for name in known)}
     assert missing - EMPHASIS == set()

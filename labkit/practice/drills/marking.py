@@ -38,7 +38,7 @@ def calculated(
     """An answer that takes several steps. `solve` passes each value that a student might round through `step`.
 
     The slack is the most that the result can move if each of those keeps three significant figures and two decimals,
-    or `step(value, places)` decimals. Two decimals throughout pass too, if the result moves by 3% or less.
+    or `step(value, places)` decimals. Two decimals in any run of steps pass too, if the result moves by 3% or less.
     """
 
     def with_one_nudged(which: int) -> tuple[Any, int]:
@@ -50,11 +50,15 @@ def calculated(
 
         return solve(step), next(calls)
 
+    def with_rounded(which: range) -> Any:
+        calls = count()
+        return solve(lambda value, places=None: round(value, 2) if next(calls) in which else value)
+
     right, steps = with_one_nudged(-1)
     # The extra 5% is for curvature: rounding down need not move the result as far as rounding up.
     slack: Any = 1.05 * sum(np.abs(np.subtract(with_one_nudged(each)[0], right)) for each in range(steps))
-    rough = solve(lambda value, places=None: round(value, 2))
-    also = [*also, rough] if np.allclose(rough, right, rtol=0.03, atol=0) else also
+    rough = (with_rounded(range(start, stop)) for start, stop in combinations(range(steps + 1), 2))
+    also = [*also, *(each for each in rough if np.allclose(each, right, rtol=0.03, atol=0))]
     return Numbers(right, *mistakes, places=places, slack=slack, also=also)
 
 

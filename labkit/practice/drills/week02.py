@@ -25,7 +25,7 @@ def simple_or_partial(rng: Generator) -> Task:
             "simple_for_partial", gap * simple, f"That slope ignores {z}, but these two are alike on it."
         )
     else:
-        slope, known = simple, f"You know nothing about their {z}."
+        slope, known = simple, f"You do not know their scores on {z}."
         reason = f"Nothing holds {z} constant, so use the simple slope, from the model with {x} alone."
         mixed_up = Mistake(
             "partial_for_simple",

@@ -173,8 +173,8 @@ def _repeated_rows(rng: Generator, study: Survey) -> Task:
     n, times = whole(rng, 30, 60), whole(rng, 4, 9)
     return _advice(
         rng,
-        f"{study.opening(n, 1)} Each gave {study.predictors[0]} once and {study.outcome} {times} times, and the "
-        f"model was fitted to all {n * times} rows. The Q-Q plot looks fine.",
+        f"{study.opening(n, 1)} Each was scored once on {study.predictors[0]} and {times} times on "
+        f"{study.outcome}, and the model was fitted to all {n * times} rows. The Q-Q plot looks fine.",
         "Average each person's rows, and fit the model to one row a person.",
         f"Rows from one person tend to be alike, so there are {n} independent cases, not {n * times}. Counting "
         "every row would usually make the standard error too small, and a Q-Q plot cannot show that.",

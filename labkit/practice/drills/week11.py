@@ -136,6 +136,7 @@ def slopes_differ(rng: Generator) -> Task | None:
             Mistake("reversed", -t, "The subtraction is the wrong way round."),
         ),
         [
+            "The groups are different people, so the two slopes are independent and their squared SEs add.",
             worked(
                 r"SE_\text{difference}",
                 r"\sqrt{SE_1^2 + SE_2^2}",

@@ -103,7 +103,7 @@ def interaction_f(rng: Generator) -> Task:
                 rf"{a - 1} \times {b - 1}",
                 products,
             ),
-            worked(r"\text{df}_\text{full}", r"n - \text{cells}", f"{n} - {a * b}", df),
+            worked(r"\text{df}_\text{full}", r"n - \text{cells}", rf"{n} - {a} \times {b}", df),
             f_worked(*pair),
         ],
     )

@@ -84,7 +84,7 @@ def interaction_test(rng: Generator) -> Task:
     return Task(
         [
             f"{study.logistic_opening(n, [x, 'region'])} There are {regions} regions. A full model lets the slope "
-            f"of {x} differ between them.",
+            f"of {x} differ between them. The reduced model gives them all one slope.",
             table({"model": ["empty", "reduced", "full"], "deviance": [empty, reduced, full]}, places=1),
             "**What is the test statistic for the interaction, and how many slopes does it test?**",
         ],

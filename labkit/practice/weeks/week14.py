@@ -123,7 +123,9 @@ def bonferroni() -> Number:
             p[-1],
             "That is unadjusted. With `by=`, each level is its own family unless you say otherwise.",
         ),
-        Mistake("divided", p[-1] / 3, "You divided *p*, or gave the adjusted α. An adjusted *p* is multiplied."),
+        Mistake(
+            "divided", p[-1] / 3, "You divided *p*, or gave the adjusted α. An adjusted *p* is multiplied."
+        ),
         Mistake(
             "holm",
             corrected(p, "holm")[-1],

@@ -572,7 +572,7 @@ def reading_the_result() -> Choice:
         Mistake(
             "odds_ratio_as_risk_ratio",
             "a",
-            "“As likely” describes a risk ratio. Switching is common, so the odds ratio overstates it.",
+            "“As likely” describes a risk ratio. Switching is common, so the risk ratio is much nearer 1 than this is.",
         ),
         Mistake(
             "null_accepted",
