@@ -25,7 +25,7 @@ def test_it_makes_the_lessons_calls_with_the_variables_of_that_moment(tmp_path, 
     assert capsys.readouterr().out == ""
 
 
-@pytest.mark.parametrize("week", range(20))
+@pytest.mark.parametrize("week", range(21))
 def test_every_week_shows_what_its_lesson_stores_and_has_presets(week, tmp_path, monkeypatch):
     lesson = demo.lesson_for(str(week))
     demo.write_demo(lesson, tmp_path)
