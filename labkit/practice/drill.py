@@ -10,9 +10,10 @@ import numpy as np
 from labkit.errors import LabkitError, counted, require_whole
 from labkit.models.slips import called_as
 from labkit.practice.answers import NOT_ATTEMPTED, NOT_YET, Number
-from labkit.practice.drills.kinds import LAST_WEEK, Kind, Task, kinds_for
+from labkit.practice.drills.kinds import Kind, Task, kinds_for
 from labkit.practice.drills.marking import is_clear
 from labkit.practice.feedback import Verdict
+from labkit.practice.questions import require_week
 from labkit.tables import Block, Math, Note, Page, Shown, Title
 from labkit.wording import number
 
@@ -36,21 +37,26 @@ class Problem(Shown):
         return [
             Title(f"Week {self.week} drill: {self.kind.topic}"),
             *self.task.question,
-            Note(self._how_to_answer() + " For the solution: `problem.working()`."),
-            Note(f"To get this problem again: `problem = lk.drill({self.week}, seed={self.seed})`."),
+            Note(self._how_to_answer()),
+            Note(f"For the solution: `{self._call}.working()`."),
         ]
 
+    @property
+    def _call(self) -> str:
+        """Spelt out with its seed, so that an answer cannot go to some other problem left in a variable."""
+        return f"lk.drill({self.week}, seed={self.seed})"
+
     def _how_to_answer(self) -> str:
-        answer = self.task.answer
+        answer, blank = self.task.answer, "..."
         if not isinstance(answer, Number):
-            return "Answer in a new cell, with a letter in quotes: `problem.check(...)`."
-        size, places = np.size(answer.right), counted(answer.places, "decimal place")
-        if size == 1:
-            return f"Answer in a new cell, to {places}: `problem.check(...)`."
-        return (
-            f"Answer in a new cell, with {size} numbers in that order, to {places} unless whole: "
-            f"`problem.check(({', '.join(['...'] * size)}))`."
-        )
+            form = "a letter in quotes"
+        elif (size := np.size(answer.right)) == 1:
+            form = f"a number with at least {counted(answer.places, 'decimal place')}"
+        else:
+            places = counted(answer.places, "decimal place")
+            form = f"{size} numbers in that order, keeping at least {places} of any that is not whole"
+            blank = ", ".join([blank] * size)
+        return f"To answer, copy `{self._call}.check({blank})` into a new cell, and fill in {form}."
 
     def check(self, answer: Any = ..., *more: Any) -> Verdict:
         """Check your answer. A wrong one never raises an error, and nothing is recorded."""
@@ -59,7 +65,7 @@ class Problem(Shown):
         if judgement.verdict == NOT_ATTEMPTED:
             message = "Put your answer in place of the `...` and run the cell again."
         elif judgement.verdict == NOT_YET and not judgement.mistake:
-            message += " If you are stuck: `problem.working()`."
+            message += f" If you are stuck: `{self._call}.working()`."
         return DrillVerdict(f"Week {self.week} drill", judgement.verdict, judgement.mistake, message)
 
     def working(self) -> Page:
@@ -99,7 +105,7 @@ def drill(week: int, seed: int | None = None) -> Problem:
     >>> problem.check("a")
     >>> problem.working()
     """
-    week = require_whole("week", week, 1, LAST_WEEK)
+    week = require_week(week)
     seed = secrets.randbelow(1_000_000) if seed is None else require_whole("seed", seed, 0, 2**32 - 1)
     kinds = kinds_for(week)
     kind = kinds[seed % len(kinds)]  # so that seeds 1, 2, 3, ... take each kind in turn

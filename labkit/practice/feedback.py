@@ -100,6 +100,7 @@ def progress(week: int | None = None, *, folder: str | Path | None = None) -> Pa
         Title(f"Week {week}: {done} of {len(table)} correct"),
         Table(table, {"verdict": lambda verdict: f"{SIGNS[verdict][0]} {verdict}"}, index=False),
         Note(
-            "This counts the checks run since the kernel started. After a restart, run all the cells again."
+            "This counts the checks run since this notebook's kernel started. For all your saved work, run "
+            "`lk.progress()` with no week."
         ),
     )

@@ -148,9 +148,7 @@ def test_blanks_are_not_attempted_and_nonsense_never_raises(kind):
         assert problem.check(blank).verdict == "not attempted"
     for given in ("what?", "", "<b>", np.nan, 10**400, 1j, [1, "a"], [], {}, pd.DataFrame(), len, problem):
         verdict = problem.check(given)
-        assert (
-            verdict.verdict == "not yet" and verdict.mistake is None and "problem.working()" in str(verdict)
-        )
+        assert verdict.verdict == "not yet" and verdict.mistake is None and ".working()" in str(verdict)
 
 
 def test_several_numbers_need_no_brackets_and_the_wrong_one_is_pointed_out():
@@ -176,7 +174,7 @@ def test_no_markup_is_left_showing_in_the_notebook():
 
 @pytest.mark.parametrize("week", [0, 21, -4, 4.5, "four", None, True, [4], np.nan])
 def test_a_bad_week_is_refused(week):
-    with pytest.raises(lk.LabkitError, match="week must be a whole number from 1 to 20"):
+    with pytest.raises(lk.LabkitError, match="There is no week"):
         lk.drill(week)
 
 

@@ -27,7 +27,7 @@ def names_in(text):
 
 class Printed:
     def __init__(self, problem):
-        lines = str(problem).split("\nAnswer in a new cell")[0].splitlines()[1:]
+        lines = str(problem).split("\nTo answer, copy")[0].splitlines()[1:]
         self.options = {line[1]: line[4:] for line in lines if re.match(r"\(\w\) ", line)}
         self.rows = [re.split("  +", line.strip()) for line in lines if "  " in line][1:]
         self.text = " ".join(line for line in lines if "  " not in line and not re.match(r"\(|stats\.", line))

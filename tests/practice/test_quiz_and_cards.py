@@ -48,7 +48,8 @@ def test_a_practice_week_revises_every_week_of_its_block(week):
     questions = lk.quiz(week).questions
     assert {question.week for question in questions} == set(BLOCKS[week])
     assert len({question.ask for question in questions}) == len(questions)
-    assert lk.cards(week).terms == tuple(t for each in BLOCKS[week] for t in source.content_of(each).terms)
+    terms = tuple(term for each in BLOCKS[week] for term in source.content_of(each).terms)
+    assert set(lk.cards(week).terms) < set(terms) if week == 20 else lk.cards(week).terms == terms
 
 
 def test_other_seeds_reach_every_question_of_the_block():
@@ -100,7 +101,8 @@ def test_the_text_form_keeps_the_answers_to_the_end():
 
 
 def test_the_glossary_is_the_cards_in_alphabetical_order():
-    assert set(lk.glossary().terms) == set(lk.cards(20).terms)
+    assert set(lk.glossary().terms) == {term for week in (5, 10, 15, 19) for term in lk.cards(week).terms}
+    assert len(set(lk.cards(20).terms)) == 30 and set(lk.cards(20).terms) != set(lk.cards(20, seed=1).terms)
     page = tree(lk.glossary())
     entries = {said(name): said(text) for name, text in zip(page.iter("dt"), page.iter("dd"), strict=True)}
     some = ["AIC", "centre", "χ² distribution", "ΔR²", "deviance", "η² (eta squared)", "F-ratio", "factor"]

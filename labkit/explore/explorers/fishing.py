@@ -110,8 +110,8 @@ def read_out(state: State) -> ReadOut:
             "its *p* in a replication": p_value(state.replication_p),
             "searches that find one": chance(state.false_positive_rate),
         },
-        f"Every candidate is independent noise. Of {counted(tried, 'candidate')} tested one at a time, {found or 'none'} "
-        f"{'are' if found > 1 else 'is'} significant at α = {level(state.alpha)}. In the long run, "
+        f"Every candidate is independent noise. Of {counted(tried, 'candidate')} tested one at a time, "
+        f"{found or 'none'} {'are' if found > 1 else 'is'} significant at α = {level(state.alpha)}. In the long run, "
         f"{chance(state.false_positive_rate)} of such searches find at least one, whatever the sample size.",
     )
 

@@ -22,10 +22,15 @@ class Numbers(Number):
     def otherwise(self, given: np.ndarray) -> str:
         right = np.ravel(self.right)
         is_wrong = np.abs(given - right) > tolerance(self)
+        if (np.abs(np.sort(given) - np.sort(right)) <= np.max(tolerance(self))).all():
+            return "The numbers are right, but not their order."
         if is_wrong.all():
             return super().otherwise(given)
         wrong = listing(_POSITIONS[: right.size][is_wrong])
-        return f"Partly right. Check the {wrong} of your numbers, and round only at the last step."
+        is_near = np.allclose(given, right, rtol=0.05, atol=0)
+        return (
+            f"Partly right. Check the {wrong} of your numbers{', and round only at the last step' * is_near}."
+        )
 
 
 def tolerance(answer: Number) -> Any:

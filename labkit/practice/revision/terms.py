@@ -11,6 +11,7 @@ from labkit.practice.revision.source import LAST_WEEK, Term, content_of, heading
 from labkit.tables import Block, Note, Shown, Text, Title
 from labkit.wording import as_html, as_text
 
+HAND = 30  # cards dealt from the whole course
 SPELT_OUT = str.maketrans({"δ": "delta ", "η": "eta ", "χ": "chi ", "²": " squared"})
 
 
@@ -40,7 +41,7 @@ class Cards(Shown):
             Title(heading("cards", self.weeks)).html(),
             Text(opening).html(),
             *(fold(term.name, Text(f"{term.definition} (Week {term.week})").html()) for term in self.terms),
-            Note(f"To shuffle them, run `lk.cards({self.weeks[-1]}, seed={self.seed + 1})`.").html(),
+            Note(f"For another deal, run `lk.cards({self.weeks[-1]}, seed={self.seed + 1})`.").html(),
         )
 
 
@@ -74,7 +75,8 @@ def cards(week: int | None = None, seed: int = 0) -> Cards:
     Parameters
     ----------
     week : int
-        From 1 to 20. A practice week (5, 10, 15, 19) has its block's cards, and week 20 has them all.
+        From 1 to 20. A practice week (5, 10, 15, 19) has its block's cards, and week 20 deals 30 from
+        the whole course.
     seed : int, optional
         Any number but 0 shuffles the cards, which otherwise come in the lessons' order.
 
@@ -85,7 +87,9 @@ def cards(week: int | None = None, seed: int = 0) -> Cards:
     weeks = weeks_covered(week, "cards")
     seed = require_whole("seed", seed, 0, 10**12)
     terms = _terms_of(weeks)
-    if seed:
+    if len(weeks) == LAST_WEEK:
+        terms = Random(seed).sample(terms, HAND)
+    elif seed:
         Random(seed).shuffle(terms)
     return Cards(weeks, seed, tuple(terms))
 

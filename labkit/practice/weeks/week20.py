@@ -1,5 +1,7 @@
 """Week 20: a mock exam, on anxiety_depression, job_search, film_mood and wells."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy import special, stats
@@ -117,9 +119,19 @@ def interval_by_hand() -> Number:
 )
 def f_from_r2() -> Number:
     reduced, full = anxiety_models()
+    slips = slips_in_f(1 - reduced.r2, reduced.df_residual, 1 - full.r2, full.df_residual)
+    in_shares = {
+        "sums_not_divided": "That is *f*². Multiply it by the full model's df, and divide by the slopes added.",
+        "top_not_divided": "You used the whole rise in *R*². Divide it by the number of slopes added.",
+        "reduced_noise": "The bottom uses the reduced model's *R*² and df. Measure the noise from the full model.",
+        "reduced_rss": "The bottom needs 1 − *R*² of the full model, not of the reduced one.",
+        "reduced_df": "The bottom divides by the reduced model's residual df. Use the full model's.",
+    }
+    test = f_test(reduced, full)
     return Number(
-        f_test(reduced, full).f,
-        *slips_in_f(1 - reduced.r2, reduced.df_residual, 1 - full.r2, full.df_residual),
+        test.f,
+        *(replace(slip, message=in_shares.get(slip.name, slip.message)) for slip in slips),
+        Mistake("all_slopes", test.f * test.df_num / full.df_model, "Count only the slopes that were added."),
         Mistake(
             "overall_f",
             f_test(full).f,
@@ -228,6 +240,11 @@ def missing_level() -> Number:
             "effect_for_mean", -others, "That is the level's effect. Its mean is that far from the intercept."
         ),
         Mistake(
+            "last_row",
+            intercept + estimates.iloc[-1],
+            "That is the mean for the table's last row. Graduate work has no row.",
+        ),
+        Mistake(
             "minus_forgotten", intercept + others, "The missing effect is *minus* the sum of the other four."
         ),
         slack=0.001,  # the question shows rounded coefficients
@@ -269,6 +286,12 @@ def contrast_t() -> Number:
             t(side * groups["count"] / groups["count"].groupby(side).transform("sum")),
             "You pooled the people on each side, so larger groups count for more. Weight the means equally.",
         ),
+        Mistake("not_averaged", t(side), "Your weights do not add up to zero. Each side must be an average."),
+        Mistake(
+            "thirds_rounded",
+            t(weights.round(2)),
+            "Your weights do not quite add up to zero. Type 1/3, not 0.33.",
+        ),
         Mistake(
             "variance_for_sd",
             t(weights, s=model.sigma**2),
@@ -300,6 +323,9 @@ def cooks_distance() -> Number:
             "intercept_forgotten",
             d * coefficients / model.df_model,
             "You divided by *k*. Divide by *k* + 1, which counts the intercept too.",
+        ),
+        Mistake(
+            "levels_for_slopes", d * coefficients / (coefficients + 1), "Five levels take only four slopes."
         ),
         Mistake(
             "leverage_left_out_of_r",
