@@ -91,8 +91,9 @@ def errors_on_purpose(student: Student) -> list[str]:
 
 
 def report_times(what: str, times: list[float], alone: list[float]) -> None:
+    slow = quantiles(times, n=20)[-1]
     print(
-        f"  {what}: median {1000 * median(times):,.0f} ms, 95th percentile {1000 * quantiles(times, n=20)[-1]:,.0f} ms, "
+        f"  {what}: median {1000 * median(times):,.0f} ms, 95th percentile {1000 * slow:,.0f} ms, "
         f"{median(times) / median(alone):.1f} times one student alone"
     )
 
