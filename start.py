@@ -1,8 +1,12 @@
 """Set the course up in .venv, the first time, and then start it.
 
     python start.py [FOLDER] [--no-solutions] [JupyterLab's options]
-    python start.py demo WEEK            show a week's explorers on a lecture screen
-    python start.py review FOLDER        what a class got right and wrong, from their saved notebooks
+    python start.py copy [FOLDER] [--no-solutions]
+                                         make your own copy, and open nothing
+    python start.py demo WEEK [--port N] [--no-browser]
+                                         show a week's explorers on a lecture screen
+    python start.py review FOLDER [--csv FILE] [--by-folder]
+                                         what a class got right and wrong, from their saved notebooks
     python start.py test                 lint, types, tests and notebooks
     python start.py refresh [WEEK ...]   run the lessons and solutions, and store their outputs
     python start.py release [WEEK ...]   write the exercises from the solutions

@@ -78,5 +78,5 @@ def test_the_wheel_serves_a_demo(unpacked, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(unpacked))
     with demo_server("1", tmp_path) as server:
         page = server.ask("")
-    assert b"Least squares: find the best line" in page
+    assert b"Least squares" in page and b"Traceback" not in page
     assert b"fontawesome-free@" not in page

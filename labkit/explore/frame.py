@@ -169,6 +169,6 @@ class Explorer(widgets.VBox):
         return f"{self.title} ({settings})\n{self.read_out.text()}"
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        # With no kernel running, a reader still gets the picture and the numbers.
+        # With no kernel running, a reader still gets the picture, and nbval the numbers.
         still = {"image/png": b64encode(self._png(small=True)).decode(), "text/plain": repr(self)}
         return super()._repr_mimebundle_(**options) | still, {"image/png": {"width": WIDTH}}

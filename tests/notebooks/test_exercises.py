@@ -93,7 +93,8 @@ def test_untouched_exercises_run_and_give_nothing_away(path):
     untouched = run(read_notebook(exercises_of(path)), exercises_of(path))
 
     # A given cell may show a refusal, which is one message with no traceback.
-    assert {output.ename for output in outputs_of(untouched.cells) if "ename" in output} <= {"LabkitError"}
+    errors = [output for output in outputs_of(untouched.cells) if "ename" in output]
+    assert [each.ename for each in errors if each.traceback != [f"LabkitError: {each.evalue}"]] == []
     checks = bundles_of(untouched.cells, CHECK)
     assert {check["verdict"] for check in checks} == {"not attempted"}
     assert {check["question"] for check in checks} == questions_of(path)

@@ -91,4 +91,6 @@ def test_plots(text):
 def test_the_explorer_on_a_students_own_models(text):
     explorer, plain = (lk.explore.f_test(*fits(each)[1:]) for each in (text, PLAIN))
     assert_only_the_name_differs(explorer.words.value, plain.words.value, text)
-    assert words(text) in drawn(kept_canvas(explorer._widths, explorer._set_up).agg.figure)
+    assert words(text) in drawn(
+        kept_canvas(explorer._widths, explorer._set_up, explorer.sharpness).agg.figure
+    )
