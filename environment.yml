@@ -22,7 +22,7 @@ dependencies:
   - pillow>=10.4
   - pyreadstat>=1.3
   - scipy>=1.13
-  - voila>=0.5.13
   - pip
   - pip:
+      - voila>=0.5.13  # some conda mirrors have only an older one
       - --editable .

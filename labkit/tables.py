@@ -125,7 +125,10 @@ class Table:
 
     def html(self) -> str:
         columns = self.columns()
-        styles = [f'style="text-align:{"right" if numeric else "left"}"' for _, numeric in columns]
+        styles = [
+            f'style="text-align:{"right;white-space:nowrap" if numeric else "left"}"'
+            for _, numeric in columns
+        ]
         head, *body = zip(*(cells for cells, _ in columns), strict=True)
 
         def row(tag: str, cells: tuple[str, ...]) -> str:

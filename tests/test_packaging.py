@@ -28,8 +28,9 @@ def test_conda_installs_what_pip_does():
     *packages, from_pip = environment["dependencies"]
     for conda_name, name in CONDA_NAMES.items():
         packages = [package.replace(conda_name, name) for package in packages]
+    *packages, course = *packages, *from_pip["pip"]
     assert set(packages) == {*project["dependencies"], "python" + project["requires-python"], "pip"}
-    assert from_pip == {"pip": ["--editable ."]}
+    assert course == "--editable ."
     assert environment["channels"] == ["conda-forge", "nodefaults"]
 
 

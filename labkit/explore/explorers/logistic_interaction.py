@@ -104,7 +104,7 @@ def read_out(state: State) -> ReadOut:
     change_a, change_b = state.truth[1::2] - state.truth[::2]
     places = 3 if 1e-9 < abs(change_a - change_b) < 0.01 else 2
     numbers = {
-        "true change in probability": f"A {proportion(change_a, places)}, B {proportion(change_b, places)}",
+        "true change in *P*": f"A {proportion(change_a, places)}, B {proportion(change_b, places)}",
         "this sample's ratio": "none" if np.isnan(state.estimate) else precise(state.estimate, 2),
         **events.chi2_numbers(state.chi2, state.p),
         "power" if state.ratio != 1 else "false-positive rate": chance(state.power),
