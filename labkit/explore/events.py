@@ -19,6 +19,11 @@ ODDS_RATIOS = [0.2, 0.25, 0.33, 0.4, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1
 PROBABILITIES = [0.01, 0.02, *controls.steps(0.05, 0.95, 0.05), 0.98, 0.99]
 
 
+def luck_of_repeats(seed: int) -> np.random.RandomState:
+    """numpy has changed `default_rng`'s binomial draws, but keeps these, so a power is the same for everyone."""
+    return np.random.RandomState(np.random.PCG64(seed))
+
+
 @dataclass(frozen=True, eq=False)
 class Fits:
     """A row of `estimates` and one `deviance` for each sample."""

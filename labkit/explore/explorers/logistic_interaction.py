@@ -57,7 +57,7 @@ def compute(n: int, ratio: float, odds_ratio: float, baseline_b: float, seed: in
     start, each = logit(baseline_b), n // 4
     truth = expit([0, np.log(odds_ratio), start, start + np.log(odds_ratio * ratio)])
     yes = np.sum(luck(seed)[:each] < truth, axis=0)
-    others = np.random.default_rng(18).binomial(each, truth, (events.REPEATS, 4))
+    others = events.luck_of_repeats(18).binomial(each, truth, (events.REPEATS, 4))
     chi2 = interaction_chi2(np.vstack([yes, others]), each)
     is_separated = np.isin(yes, (0, each)).any()
     return State(

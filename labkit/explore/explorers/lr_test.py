@@ -73,7 +73,7 @@ def compute(n: int, odds_ratio: float, baseline: float, alpha: float, seed: int)
     estimates, chi2 = tests(yes, people)
     now, x = np.searchsorted(sizes, n), SCORES[places[:n]]
 
-    random = np.random.default_rng(17)
+    random = events.luck_of_repeats(17)
     others = random.multinomial(n, SHARES, events.REPEATS)
     repeats = tests(random.binomial(others, chances).astype(float), others.astype(float))[1]
     critical = events.critical_chi2(alpha)

@@ -49,7 +49,7 @@ def compute(n: int, odds_ratio: float, baseline: float, seed: int) -> State:
     chances = expit(logit(baseline) + np.log([1, odds_ratio]))
     luck = np.random.default_rng(seed).random((2, MOST_PEOPLE))
     yes = np.sum(luck[:, :n] < chances[:, None], axis=1)
-    repeats = np.random.default_rng(16).binomial(n, chances[:, None], (2, events.REPEATS))
+    repeats = events.luck_of_repeats(16).binomial(n, chances[:, None], (2, events.REPEATS))
     chi2 = float(chi2_of(yes, n))
     return State(
         n=n,
