@@ -9,7 +9,7 @@ import numpy as np
 
 from labkit.errors import LabkitError, counted, require_whole
 from labkit.models.slips import called_as
-from labkit.practice.answers import NOT_ATTEMPTED, NOT_YET, Number
+from labkit.practice.answers import Number
 from labkit.practice.drills.kinds import Kind, Task, kinds_for
 from labkit.practice.drills.marking import is_clear
 from labkit.practice.feedback import Verdict
@@ -61,12 +61,8 @@ class Problem(Shown):
     def check(self, answer: Any = ..., *more: Any) -> Verdict:
         """Check your answer. A wrong one never raises an error, and nothing is recorded."""
         judgement = self.task.answer.judge((answer, *more) if more else answer)
-        message = judgement.message
-        if judgement.verdict == NOT_ATTEMPTED:
-            message = "Put your answer in place of the `...` and run the cell again."
-        elif judgement.verdict == NOT_YET and not judgement.mistake:
-            message += f" If you are stuck: `{self._call}.working()`."
-        return DrillVerdict(f"Week {self.week} drill", judgement.verdict, judgement.mistake, message)
+        if_stuck = f"If you are stuck: `{self._call}.working()`."
+        return DrillVerdict.of(f"Week {self.week} drill", judgement, if_stuck=if_stuck)
 
     def working(self) -> Page:
         """Show the solution: the formula, then the numbers, then the result."""

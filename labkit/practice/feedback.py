@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
 
 from labkit.errors import LabkitError
 from labkit.practice import questions
-from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
+from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, Judgement
 from labkit.practice.overview import course_folder, overview
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 from labkit.tables import Block, Note, Page, Shown, Table, Title
@@ -31,6 +31,16 @@ class Verdict(Shown):
     verdict: str
     mistake: str | None
     message: str
+
+    @classmethod
+    def of(cls, question: str, judgement: Judgement, *, if_stuck: str) -> Self:
+        """`if_stuck` follows a wrong answer that is none of the usual mistakes."""
+        message = judgement.message
+        if judgement.verdict == NOT_ATTEMPTED:
+            message = "Put your answer in place of the `...` and run the cell again."
+        elif judgement.verdict == NOT_YET and not judgement.mistake:
+            message += f" {if_stuck}"
+        return cls(question, judgement.verdict, judgement.mistake, message)
 
     @property
     def correct(self) -> bool:
@@ -56,12 +66,7 @@ def check(question: str, answer: Any = ...) -> Verdict:
     """
     judgement = questions.find(question).answer.judge(answer)
     _latest[question] = judgement.verdict
-    message = judgement.message
-    if judgement.verdict == NOT_ATTEMPTED:
-        message = "Put your answer in place of the `...` and run the cell again."
-    elif judgement.verdict == NOT_YET and not judgement.mistake:
-        message += f' For a hint: `lk.hint("{question}")`.'
-    return Verdict(question, judgement.verdict, judgement.mistake, message)
+    return Verdict.of(question, judgement, if_stuck=f'For a hint: `lk.hint("{question}")`.')
 
 
 def hint(question: str) -> Page:

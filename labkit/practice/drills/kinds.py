@@ -10,11 +10,8 @@ from numpy.random import Generator
 
 from labkit.practice import drills
 from labkit.practice.answers import Answer
+from labkit.practice.blocks import weeks_of
 from labkit.tables import Block
-
-LAST_WEEK = 20
-# A week that teaches nothing new draws on every week from this one up to itself.
-REVISES_FROM = {5: 1, 10: 6, 15: 11, 19: 16, LAST_WEEK: 1}
 
 
 @dataclass(frozen=True)
@@ -43,6 +40,6 @@ def kind(topic: str) -> Callable[[Draw], Kind]:
 @cache
 def kinds_for(week: int) -> tuple[Kind, ...]:
     files = {module.name for module in iter_modules(drills.__path__)}
-    names = (f"week{each:02}" for each in range(REVISES_FROM.get(week, week), week + 1))
+    names = (f"week{each:02}" for each in weeks_of(week))
     modules = (import_module(f"{drills.__name__}.{name}") for name in names if name in files)
     return tuple(each for module in modules for each in vars(module).values() if isinstance(each, Kind))

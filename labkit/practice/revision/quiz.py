@@ -5,10 +5,10 @@ from random import Random
 
 from labkit.errors import counted, require_whole
 from labkit.practice.answers import CORRECT, NOT_YET
+from labkit.practice.blocks import LAST_WEEK
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.revision.folds import column, fold
 from labkit.practice.revision.source import (
-    LAST_WEEK,
     LETTERS,
     Option,
     QuizQuestion,

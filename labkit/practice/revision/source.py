@@ -1,4 +1,4 @@
-"""Read a week's quiz questions and terms, and say which weeks a practice week revises."""
+"""Read a week's quiz questions and terms."""
 
 import re
 import tomllib
@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from labkit.errors import LabkitError, listing
+from labkit.practice.blocks import LAST_WEEK, weeks_of
 
 CONTENT = Path(__file__).with_name("content")
-LAST_WEEK = 20
-BLOCK_LENGTH = 5
 LETTERS = "ABCDEF"
 
 
@@ -45,17 +44,11 @@ class Content:
 
 
 def weeks_covered(week: object, call: str) -> range:
-    """A teaching week alone, a practice week with its block, or the whole course. It ends at `week`."""
+    """The weeks that a quiz or its cards draw on, once `week` is known to be one."""
     if not re.fullmatch("[0-9]{1,2}", str(week)) or not 1 <= int(str(week)) <= LAST_WEEK:
         problem = "Which week?" if week is None else f"There is no week {week!r}."
         raise LabkitError(f"{problem} Give a number from 1 to {LAST_WEEK}, as in lk.{call}(4).")
-    last = int(str(week))
-    if last == LAST_WEEK:
-        return range(1, last + 1)
-    # The last block is a week short, to leave room for revision.
-    if last % BLOCK_LENGTH == 0 or last == LAST_WEEK - 1:
-        return range(last - (last - 1) % BLOCK_LENGTH, last + 1)
-    return range(last, last + 1)
+    return weeks_of(int(str(week)))
 
 
 def heading(kind: str, weeks: range) -> str:

@@ -6,8 +6,9 @@ from itertools import groupby
 from random import Random
 
 from labkit.errors import counted, require_whole
+from labkit.practice.blocks import LAST_WEEK, weeks_of
 from labkit.practice.revision.folds import EDGE, column, fold
-from labkit.practice.revision.source import LAST_WEEK, Term, content_of, heading, weeks_covered
+from labkit.practice.revision.source import Term, content_of, heading, weeks_covered
 from labkit.tables import Block, Note, Shown, Text, Title
 from labkit.wording import as_html, as_text
 
@@ -96,7 +97,7 @@ def cards(week: int | None = None, seed: int = 0) -> Cards:
 
 def glossary() -> Glossary:
     """Every term in the course, in alphabetical order, with the week that introduces it."""
-    return Glossary(tuple(sorted(_terms_of(range(1, LAST_WEEK + 1)), key=_as_spoken)))
+    return Glossary(tuple(sorted(_terms_of(weeks_of(LAST_WEEK)), key=_as_spoken)))
 
 
 def _terms_of(weeks: range) -> list[Term]:
