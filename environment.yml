@@ -17,12 +17,12 @@ dependencies:
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0
-  - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=10.4
   - pyreadstat>=1.3
   - scipy>=1.13
   - pip
   - pip:
+      - python-calamine>=0.12
       - voila>=0.5.13  # some conda mirrors have only an older one
       - --editable .

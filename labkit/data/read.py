@@ -9,24 +9,25 @@ from typing import Any
 import pandas as pd
 from IPython.display import display
 
-from labkit.data.files.columns import Converter, Missing, require_columns, some_names
+from labkit.data.files.columns import Converter, Missing, require_columns
 from labkit.data.files.excel import read_excel
 from labkit.data.files.grid import MOST_CELLS
+from labkit.data.files.labelled import read_labelled
 from labkit.data.files.layout import find_table
 from labkit.data.files.path import find_file
-from labkit.data.files.spss import read_spss
 from labkit.data.files.text import read_text
+from labkit.data.missing_codes import code_notes
 from labkit.errors import LabkitError, counted, listing, require_whole
 from labkit.tables import Note, Page
 from labkit.wording import name
 
 Codes = float | str | Sequence[float | str]
-USUAL_CODES = [-9999, -999, -99, -9, 99, 999, 9999]
 MOST_NOTES = 15
 _ONLY_FOR = {
     "text": ("encoding", "separator", "decimal", "header", "skip", "text", "dates"),
-    "Excel": ("sheet", "decimal", "header", "skip", "text", "dates"),
+    "spreadsheet": ("sheet", "decimal", "header", "skip", "text", "dates"),
     "SPSS": ("encoding", "labels"),
+    "Stata": ("encoding", "labels"),
 }
 
 
@@ -45,7 +46,7 @@ def read(
     labels: bool | None = None,
     quiet: bool = False,
 ) -> pd.DataFrame:
-    """Open a CSV, text, Excel (.xlsx) or SPSS (.sav) file, and say what was read.
+    """Open a CSV, text, spreadsheet (.xlsx, .xls, .ods), SPSS (.sav) or Stata (.dta) file, and say what was read.
 
     Start with the path alone. Where the file is ambiguous, the message names the argument to add.
 
@@ -72,7 +73,7 @@ def read(
     dates
         ``"dmy"`` if 01/02/2024 is in February, or ``"mdy"`` if it is in January.
     labels
-        False keeps an SPSS file's codes instead of their value labels.
+        False keeps an SPSS or Stata file's codes instead of their value labels.
     quiet
         True shows no summary.
 
@@ -89,12 +90,12 @@ def read(
         file, kind = find_file(path)
         _require_fitting(file, kind, sheet=sheet, encoding=encoding, decimal=decimal, separator=separator)
         _require_fitting(file, kind, header=header, skip=skip, text=text, dates=dates, labels=labels)
-        if kind == "SPSS":
-            data, source = read_spss(file, encoding, codes, labels is None or labels, notes)
+        if kind in ("SPSS", "Stata"):
+            data, source = read_labelled(file, kind, encoding, codes, labels is None or labels, notes)
         else:
             grid = (
                 read_excel(file, sheet, decimal, notes)
-                if kind == "Excel"
+                if kind == "spreadsheet"
                 else read_text(file, encoding, separator)
             )
             table = find_table(grid, header, skipped, notes)
@@ -111,7 +112,7 @@ def read(
             "that. Otherwise, copy the file into the notebook's folder and read the copy."
         ) from error
     if not quiet:
-        display(_summary(file, source, data, notes + _undeclared_codes(data)))
+        display(_summary(file, source, data, notes + code_notes(data)))
     return data
 
 
@@ -142,23 +143,6 @@ def _require_fitting(file: Path, kind: str, **given: object) -> None:
             raise LabkitError(
                 f"{argument}= does not apply to {kind} files such as {file.name!r}. Leave it out."
             )
-
-
-def _undeclared_codes(data: pd.DataFrame) -> list[str]:
-    """A usual code that lies far from a column's other values is worth a look, but only the student knows."""
-    suspects: dict[int, list[str]] = {}
-    for column, values in data.select_dtypes("number").items():
-        is_code = values.isin(USUAL_CODES)
-        if is_code.any():
-            low, high = values[~is_code].min(), values[~is_code].max()
-            for code in sorted(values[is_code].unique()):
-                if code < 0 <= low or max(low - code, code - high) > high - low:
-                    suspects.setdefault(int(code), []).append(column)
-    return [
-        f"**{code} lies far from the other values** of {some_names(columns)}. If it is a code for a missing "
-        f"value, add `missing=[{code}]`."
-        for code, columns in suspects.items()
-    ]
 
 
 def _summary(file: Path, source: str, data: pd.DataFrame, notes: list[str]) -> Page:

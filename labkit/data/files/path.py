@@ -12,13 +12,12 @@ from labkit.errors import LabkitError, listing
 
 KINDS = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt", ".dat"], "text"),
-    **dict.fromkeys([".xlsx", ".xlsm"], "Excel"),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "spreadsheet"),
     **dict.fromkeys([".sav", ".zsav"], "SPSS"),
+    ".dta": "Stata",
 }
 _ADVICE = {
-    **dict.fromkeys(
-        [".xls", ".xlsb", ".ods", ".numbers"], "Open it in its spreadsheet program, and save it as .xlsx."
-    ),
+    ".numbers": "Open it in Numbers, and export it to Excel.",
     **dict.fromkeys([".rds", ".rda", ".rdata"], 'In R, save the table with write.csv(data, "data.csv").'),
     **dict.fromkeys([".zip", ".gz"], "Unpack it, and read the file inside."),
     **dict.fromkeys([".spv", ".sps"], "This is SPSS output or syntax. The data are in a .sav file."),

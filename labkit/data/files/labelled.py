@@ -12,8 +12,8 @@ from labkit.errors import LabkitError, listing
 from labkit.wording import literal, name
 
 
-def read_spss(
-    path: Path, encoding: str | None, missing: Missing, labels: bool, notes: list[str]
+def read_labelled(
+    path: Path, kind: str, encoding: str | None, missing: Missing, labels: bool, notes: list[str]
 ) -> tuple[pd.DataFrame, str]:
     """The data, and how they were read."""
     import pyreadstat  # slow to import, and most lessons never need it
