@@ -1,6 +1,8 @@
 """Fit, test, explain and explore linear models. The course's notebooks use it as `import labkit as lk`."""
 
-from labkit import explore
+import inspect
+
+from labkit import calls, explore
 from labkit.data.describe import describe
 from labkit.data.read import read
 from labkit.data.shipped import about, load
@@ -83,3 +85,8 @@ __all__ = [
     "standardise",
     "vif",
 ]
+
+for _name in __all__:
+    if inspect.isfunction(_public := globals()[_name]):
+        globals()[_name] = calls.called_as()(_public)
+        globals()[_name].__module__ = __name__  # where pickle looks for it

@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from labkit.calls import with_plain_refusals
 from labkit.wording import as_html, as_text, common_places, escape, p_value, precise
 
 MOST_ROWS_SHOWN = 60
@@ -159,6 +160,9 @@ Block = str | Text | Math | Table
 
 class Shown:
     """A result that displays itself. A subclass says what is on its page."""
+
+    def __init_subclass__(cls) -> None:
+        with_plain_refusals(cls)
 
     def blocks(self) -> list[Block]:
         raise NotImplementedError

@@ -17,6 +17,7 @@ LAYERS = [
     "data",
     "tables",
     "wording",
+    "calls",
     "errors",
 ]
 MODULES = [path.relative_to(ROOT) for path in sorted((ROOT / "labkit").rglob("*.py"))]

@@ -5,6 +5,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
 
+from labkit.calls import called_as
 from labkit.explore import explorers
 
 __all__ = [module.name for module in iter_modules(explorers.__path__)]
@@ -13,7 +14,7 @@ __all__ = [module.name for module in iter_modules(explorers.__path__)]
 def __getattr__(name: str) -> Callable[..., Any]:
     if name not in __all__:
         raise AttributeError(f"There is no explorer called {name!r}. Choose from: {', '.join(__all__)}.")
-    return getattr(import_module(f"{explorers.__name__}.{name}"), name)
+    return called_as()(getattr(import_module(f"{explorers.__name__}.{name}"), name))
 
 
 def __dir__() -> list[str]:

@@ -13,7 +13,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from labkit.errors import LabkitError, did_you_mean, listing, require_whole
+from labkit.calls import require_names, with_plain_refusals
+from labkit.errors import require_whole
 from labkit.explore.canvas import WIDTH, kept_canvas
 from labkit.explore.controls import Control
 from labkit.show.figure import SHARPNESS
@@ -48,6 +49,7 @@ class ReadOut:
         return as_text(f"{numbers}\n{self.sentence}")
 
 
+@with_plain_refusals
 class Explorer(widgets.VBox):
     """`controls` maps each name to its widget, and `state` holds the numbers now shown.
 
@@ -70,12 +72,7 @@ class Explorer(widgets.VBox):
         seed: int = 1,
     ) -> None:
         is_random = "seed" in inspect.signature(compute).parameters
-        for name in start:
-            if name not in controls and not (is_random and name == "seed"):
-                raise LabkitError(
-                    f"This explorer has no control called {name!r}.{did_you_mean(name, controls)} "
-                    f"It has {listing(controls)}."
-                )
+        require_names("This explorer", start, [*controls, "seed"] if is_random else controls)
         self.title, self.presets = title, presets
         self.seed = require_whole("seed", start.get("seed", seed), 0, 2**32) if is_random else None
         self.start = {
@@ -128,6 +125,7 @@ class Explorer(widgets.VBox):
 
     def set(self, **values: Any) -> None:
         """Move several controls, and redraw once."""
+        require_names("This explorer", values, self.controls)
         self._is_paused = True
         try:
             for name, value in values.items():

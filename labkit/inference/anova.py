@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError
 from labkit.inference.comparable import AnyModel, nested_pair, require_comparable
 from labkit.inference.deviance_tables import (
@@ -21,7 +22,6 @@ from labkit.inference.term_tests import TermTests, term_tests
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number, proportion
 

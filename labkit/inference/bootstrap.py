@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, counted, did_you_mean, listing, require_probability, require_whole
 from labkit.inference.bootstrap_intervals import acceleration, bca_shares, bias_correction, percentile_shares
 from labkit.inference.deletion import deletion
@@ -19,7 +20,6 @@ from labkit.inference.resampling import least_squares_refits, resamples
 from labkit.inference.sensitivity import relearnt
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name
 

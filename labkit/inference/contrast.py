@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, listing
 from labkit.inference.contrast_weights import crossed_weights, read_weights
 from labkit.inference.f_test import require_noise
@@ -18,7 +19,6 @@ from labkit.inference.scales import Scale, read_scale
 from labkit.models.columns import level_name
 from labkit.models.grid import Grid, build_grid, combined, labelled
 from labkit.models.model import Model, require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import literal, number, proportion
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from labkit.calls import called_as
 from labkit.inference.comparable import require_comparable, require_several
 from labkit.inference.f_test import require_noise
 from labkit.models.model import Model
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number
 

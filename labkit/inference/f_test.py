@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy import stats
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, require_probability
 from labkit.inference.comparable import nested_pair
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import f_equals, level, name, number, precise, proportion
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from labkit.calls import called_as
 from labkit.errors import counted
 from labkit.inference.deletion import deletion
 from labkit.inference.f_test import require_noise
@@ -13,7 +14,6 @@ from labkit.inference.leverage import estimable_names
 from labkit.inference.row_labels import as_typed, case_labels, repeated_labels_note, rows_in_words
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number, precise
 

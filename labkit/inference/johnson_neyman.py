@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, listing
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import statistic_name
@@ -18,7 +19,6 @@ from labkit.models.derivatives import degrees
 from labkit.models.grid import Grid, combined
 from labkit.models.model import Model, require_models
 from labkit.models.predictors import find_predictor, predictors_of, set_to
-from labkit.models.slips import called_as
 from labkit.models.syntax import Expression
 from labkit.tables import Block, Note, Table, Title
 from labkit.wording import as_text, name, percent, precise

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, require_probability
 from labkit.inference.comparable import nested_pair
 from labkit.models.linear import SMALLEST_P
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import level, number, p_equals
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from labkit.calls import called_as
 from labkit.errors import listing
 from labkit.inference.scales import Scale, read_scale
 from labkit.models.grid import Grid, build_grid
 from labkit.models.model import Model, require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, did_you_mean, listing
-from labkit.models.slips import called_as
 from labkit.wording import name
 
 ALPHA = 0.05

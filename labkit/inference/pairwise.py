@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, listing
 from labkit.inference.contrast import Contrasts, tested
 from labkit.inference.contrast_weights import pair_weights
@@ -18,7 +19,6 @@ from labkit.inference.scales import SCALES, read_scale
 from labkit.models.grid import build_grid, labelled
 from labkit.models.linear import SMALLEST_P
 from labkit.models.model import Model, require_models
-from labkit.models.slips import called_as
 from labkit.tables import Block, Note, Table, Title
 from labkit.wording import name, number
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, listing
 from labkit.inference.contrast_weights import pair_weights
 from labkit.inference.f_test import require_noise
@@ -18,7 +19,6 @@ from labkit.models.derivatives import degrees
 from labkit.models.grid import Grid, build_grid
 from labkit.models.model import Model, require_models
 from labkit.models.predictors import find_predictor, predictors_of
-from labkit.models.slips import called_as
 from labkit.models.syntax import Expression
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import name, number

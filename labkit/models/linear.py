@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, counted, listing
 from labkit.models.columns import Groups
 from labkit.models.design import build_design
 from labkit.models.least_squares import ROUNDING, solve, weighted_sums
 from labkit.models.model import Model
-from labkit.models.slips import LOGISTIC_ONLY, called_as
+from labkit.models.slips import LOGISTIC_ONLY
 from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
 from labkit.tables import Block, Note, Table, Title

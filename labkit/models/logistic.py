@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import stats
 from scipy.special import expit, xlogy
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError
 from labkit.models.design import build_design
 from labkit.models.event import EventReader
@@ -19,7 +20,7 @@ from labkit.models.linear import SMALLEST_P
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
 from labkit.models.separation import Separation, is_separated, separation
-from labkit.models.slips import LINEAR_ONLY, called_as
+from labkit.models.slips import LINEAR_ONLY
 from labkit.tables import Block, Note, Table, Title
 from labkit.wording import as_text, literal, name, number, p_equals, precise
 

@@ -1,23 +1,8 @@
-"""Slips in calling labkit, each answered with the call to type instead of Python's own error."""
+"""Other programs' names for the parts of a model, each answered with what to type instead."""
 
-import inspect
-from collections.abc import Callable, Mapping
-from functools import wraps
-from typing import ParamSpec, TypeVar
+from collections.abc import Mapping
 
-from labkit.errors import LabkitError, closest
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
-_ARGUMENT_ADVICE = {
-    "subset": "Filter the data first, as in data[data['age'] > 18].",
-    "weights": "Weighted models are beyond this course.",
-    "family": "There are no families: lk.lm is for a score, and lk.logistic for an outcome with two values.",
-    "contrasts": "Write coding={'group': 'sum'}.",
-    "na_action": "Rows with missing values are always left out.",
-    "missing": "Rows with missing values are always left out.",
-}
+from labkit.errors import LabkitError
 
 # What statsmodels and R call the parts of a fitted model.
 _ATTRIBUTE_ADVICE = {
@@ -65,45 +50,3 @@ def refuse_foreign_attribute(attribute: str, of_other_kinds: Mapping[str, str]) 
         raise NoSuchAttribute(f"This model has no .{attribute}. {of_other_kinds[attribute]}")
     if attribute in _ATTRIBUTE_ADVICE:
         raise NoSuchAttribute(f"A labkit model has no .{attribute}. {_ATTRIBUTE_ADVICE[attribute]}")
-
-
-def called_as(
-    example: str, too_many: str = ""
-) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    """Answer arguments that do not fit a function with `example`, a call that does.
-
-    `too_many` replaces the usual sentence about surplus unnamed arguments.
-    """
-
-    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-        signature = inspect.signature(function)
-
-        @wraps(function)
-        def checked(*unnamed: Arguments.args, **named: Arguments.kwargs) -> Result:
-            try:
-                signature.bind(*unnamed, **named)
-            except TypeError:
-                fault = _fault(function.__name__, signature, len(unnamed), list(named), too_many)
-                raise LabkitError(f"{fault} The call looks like this: {example}.") from None
-            return function(*unnamed, **named)
-
-        return checked
-
-    return decorate
-
-
-def _fault(call: str, signature: inspect.Signature, unnamed: int, named: list[str], too_many: str) -> str:
-    parameters = [each for each in signature.parameters.values() if each.kind != each.VAR_POSITIONAL]
-    known = [each.name for each in parameters]
-    in_order = [each.name for each in parameters if each.kind == each.POSITIONAL_OR_KEYWORD]
-    for argument in named:
-        if argument not in known:
-            match = closest(argument, known)
-            advice = _ARGUMENT_ADVICE.get(argument, f"Did you mean {match}=?" if match else "")
-            return f"{call} has no argument called {argument}. {advice}".strip()
-        if argument in in_order[:unnamed]:
-            return f"{call} was given {argument} twice: once by its position and once by name."
-    if unnamed > len(in_order):
-        return too_many or f"{call} was given too many arguments without names."
-    absent = [each.name for each in parameters[unnamed:] if each.default is each.empty]
-    return f"{call} needs a value for {next(argument for argument in absent if argument not in named)}."

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from labkit.calls import called_as
 from labkit.errors import LabkitError, counted, require_whole
-from labkit.models.slips import called_as
 from labkit.practice.answers import Number
 from labkit.practice.drills.kinds import Kind, Task, kinds_for
 from labkit.practice.drills.marking import is_clear

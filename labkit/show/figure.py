@@ -11,11 +11,24 @@ from IPython.display import display
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
+from labkit.calls import require_names
 from labkit.errors import LabkitError
 from labkit.show import colours
 from labkit.tables import Note, Page
 from labkit.wording import as_text, literal
 
+_FIGURE_ARGUMENTS = (
+    *("caption", "panels", "rows", "size"),
+    *(
+        "sharex",
+        "sharey",
+        "squeeze",
+        "width_ratios",
+        "height_ratios",
+        "subplot_kw",
+        "gridspec_kw",
+    ),  # matplotlib's
+)
 DPI = 100
 SHARPNESS = 2  # pixels drawn for each pixel shown, for high-resolution screens
 
@@ -124,6 +137,7 @@ def figure(caption: str = "", panels: int = 1, **options: Any) -> tuple[Plot, An
         raise LabkitError(
             'lk.figure takes a caption first, as in lk.figure("Health against age.", panels=2).'
         )
+    require_names("figure", options, _FIGURE_ARGUMENTS)
     return new_plot(literal(caption) if caption else "", panels, **options)
 
 

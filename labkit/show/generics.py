@@ -1,11 +1,11 @@
 """`explain`, `report` and `plot`. Like R's generics, each chooses what to do from the kind of result."""
 
-import inspect
 from collections.abc import Callable
 from functools import singledispatch
 from typing import Any
 
-from labkit.errors import LabkitError, listing
+from labkit.calls import require_arguments
+from labkit.errors import LabkitError
 from labkit.models.model import require_models
 from labkit.show.figure import Plot, course_style
 from labkit.tables import Page
@@ -44,15 +44,9 @@ def plot(result: Any, *details: Any, **options: Any) -> Plot:
 
 def _call(verb: str, generic: Any, result: Any, details: tuple[Any, ...], options: dict[str, Any]) -> Any:
     method: Callable[..., Any] = generic.dispatch(type(result))
-    signature = inspect.signature(method)
-    try:
-        signature.bind(result, *details, **options)
-    except TypeError:
-        extras = [f"{option}=" for option in list(signature.parameters)[1:]]
-        raise LabkitError(
-            f"For this result, lk.{verb} takes {listing(extras) if extras else 'nothing else'}. "
-            f"Start with lk.{verb}(result), one result at a time."
-        ) from None
+    call = f"For this result, lk.{verb}"
+    too_many = f"{call} was given too many arguments. Give it one result at a time."
+    require_arguments(call, method, (result, *details), options, too_many=too_many, already_given=1)
     return method(result, *details, **options)
 
 

@@ -1,9 +1,9 @@
 """The register of a model's pictures. Any file in show/ adds one with `@model_plot("name")`."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
+from labkit.calls import require_arguments
 from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
@@ -46,10 +46,5 @@ def plot_model(model: Model, kind: str = "fit", *details: Any, **options: Any) -
             f"{listing(map(repr, sorted(kinds)), most=30, last='or')}, not {given}."
             f"{advice or did_you_mean(kind, kinds)}"
         )
-    signature = inspect.signature(kinds[kind])
-    try:
-        signature.bind(model, *details, **options)
-    except TypeError:
-        extras = listing(f"{option}=" for option in list(signature.parameters)[1:])
-        raise LabkitError(f"lk.plot(model, {kind!r}) takes {extras or 'nothing else'}.") from None
+    require_arguments(f"lk.plot(model, {kind!r})", kinds[kind], (model, *details), options, already_given=1)
     return kinds[kind](model, *details, **options)

@@ -82,5 +82,5 @@ def test_it_keeps_a_picture_and_its_numbers_for_readers_with_no_kernel(name):
 
 @every_explorer
 def test_an_unknown_control_is_refused(name):
-    with pytest.raises(lk.LabkitError, match="no control called 'colour'"):
+    with pytest.raises(lk.LabkitError, match="no argument called colour"):
         getattr(lk.explore, name)(colour=3)
