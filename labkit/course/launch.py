@@ -1,7 +1,9 @@
 """`labkit start`: update the student's folder, say what was done, and open JupyterLab there."""
 
 import os
+import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from jupyter_server import serverapp
@@ -62,10 +64,23 @@ def summary(outcomes: dict[str, Outcome]) -> str:
 
 def _trust(notebooks: Sequence[Path]) -> None:
     """Do what `jupyter trust` does: JupyterLab strips the styling from an untrusted notebook's tables."""
-    notary = NotebookNotary()
-    for path in notebooks:
-        notary.sign(read_notebook(path))
-    notary.store.close()
+    problem: Exception | None = None
+    try:
+        notary = NotebookNotary()
+        with closing(notary.store):
+            for path in notebooks:
+                try:
+                    notary.sign(read_notebook(path))
+                except LabkitError as error:
+                    problem = error
+    except (OSError, sqlite3.Error) as error:
+        problem = error
+    if problem:
+        print(
+            "Jupyter could not mark every notebook as trusted, so some tables may look plain until you run "
+            f"their cells. You can carry on as usual. The reason was: {problem}",
+            flush=True,
+        )
 
 
 def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:

@@ -64,6 +64,17 @@ def test_a_file_in_place_of_the_folder_is_refused(opened, tmp_path, capsys):
     assert opened == []
 
 
+@pytest.mark.parametrize(
+    "obstacle", ["jupyter", "jupyter/notebook_secret/file", "notebooks/05_unfinished_merge.ipynb"]
+)
+def test_failing_to_trust_does_not_stop_the_start(opened, tmp_path, capsys, obstacle):
+    (tmp_path / obstacle).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / obstacle).write_text("in the way")
+    assert cli.main(["start"]) == 0
+    assert "could not mark every notebook as trusted" in capsys.readouterr().out
+    assert len(opened) == 1
+
+
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with serving([sys.executable, "-m", "labkit", "start", str(tmp_path_factory.mktemp("mine"))]) as server:
