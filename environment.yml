@@ -9,20 +9,23 @@ channels:
 dependencies:
   - python>=3.11
   - charset-normalizer>=3.4
-  - ipykernel>=6.29
+  - cycler>=0.12
+  - ipykernel>=7.3
   - ipython>=8.20
   - ipywidgets>=8.1
+  - jupyter_client>=8.9
+  - jupyter_server>=2.20
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbclient>=0.10
   - nbformat>=5.10
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pillow>=10.4
-  - pyreadstat>=1.3
   - scipy>=1.13
   - pip
   - pip:
       - python-calamine>=0.12
+      - pyreadstat>=1.3.4  # some conda mirrors have only an older one
       - voila>=0.5.13  # some conda mirrors have only an older one
       - --editable .

@@ -33,6 +33,8 @@ VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 # Says what was installed. It is emptied while pip runs, so an interrupted install shows.
 STAMP = VENV / "labkit-installed.json"
+# Asked at every start, since importing it would add seconds.
+FINDS_LABKIT = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('labkit'))"
 
 PYTEST = ["pytest", "-q", "-ra", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 CHECKS = {
@@ -66,7 +68,7 @@ def set_up(testing: bool) -> None:
     """Make sure that .venv holds what pyproject.toml asks for."""
     wanted = requirements(testing)
     installed = read_stamp()
-    if all(installed.get(key) == wanted[key] for key in wanted) and works("-c", "pass"):
+    if all(installed.get(key) == wanted[key] for key in wanted) and works("-P", "-c", FINDS_LABKIT):
         return
     pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
     pip += ["--editable", ".[test]" if testing else "."]
@@ -84,6 +86,12 @@ def set_up(testing: bool) -> None:
     say("Installing. This needs the internet and can take a few minutes; later starts skip it")
     STAMP.write_text("{}")
     run_or_stop(pip, no_download)
+    # -P keeps the current folder out of the search, as it is for a notebook.
+    run_or_stop(
+        [PYTHON, "-P", "-c", "import labkit"],
+        "The install finished, but Python could not load the course's package, labkit (see above). "
+        "Type the same command to install it afresh. Your own work is not affected.",
+    )
     STAMP.write_text(json.dumps(wanted, indent=1))
 
 

@@ -1,9 +1,14 @@
+import ast
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
+import venv
 import zipfile
+from importlib.metadata import distributions, packages_distributions
 from pathlib import Path
 
 import pytest
@@ -15,6 +20,7 @@ from tests.course.making import code, save
 
 ROOT = Path(__file__).resolve().parents[1]
 CONDA_NAMES = {"matplotlib-base": "matplotlib"}  # conda's "matplotlib" would add Qt
+BUILD_FILES = ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE", "LICENSE-TEXT", ".gitignore")
 
 
 def files_in(folder):
@@ -34,13 +40,78 @@ def test_conda_installs_what_pip_does():
     assert environment["channels"] == ["conda-forge", "nodefaults"]
 
 
+def imported_by(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def package_name(requirement):
+    return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+
+@pytest.mark.parametrize(
+    ("folders", "extras"), [(["labkit", "notebooks", "solutions"], []), (["tests"], ["test"])]
+)
+def test_every_imported_package_is_declared(folders, extras):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    requirements = sum((project["optional-dependencies"][extra] for extra in extras), project["dependencies"])
+    declared = set(map(package_name, requirements))
+    sources = [path.read_bytes() for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    for path in (path for folder in folders for path in (ROOT / folder).glob("*.ipynb")):
+        cells = json.loads(path.read_bytes())["cells"]
+        sources += ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    imported = {module for source in sources for module in imported_by(source)}
+    imported -= {*sys.stdlib_module_names, "labkit", "tests"}
+    providers = packages_distributions()
+    assert "numpy" in imported
+    assert {name for name in imported if declared.isdisjoint(map(package_name, providers[name]))} == set()
+
+
+@pytest.fixture(scope="module")
+def windows_locale(tmp_path_factory):
+    """An environment whose locale is CP1252, as on Windows in western Europe and the Americas."""
+    folder = tmp_path_factory.mktemp("locales")
+    if not shutil.which("localedef") or not Path("/usr/share/i18n/locales/en_GB").exists():
+        pytest.skip("This needs localedef and its sources: Debian's package 'locales'.")
+    subprocess.run(["localedef", "-i", "en_GB", "-f", "CP1252", folder / "en_GB.CP1252"], check=True)
+    # As on Windows, file names are Unicode (UTF-8 mode) while .pth files are read in the locale's encoding.
+    environment = {**os.environ, "LOCPATH": str(folder), "LC_ALL": "en_GB.CP1252", "PYTHONUTF8": "1"}
+    environment.pop("PYTHONPATH", None)
+    return environment
+
+
+# In UTF-8, Á and Ł hold a byte that CP1252 lacks, which would stop Python itself from starting.
+@pytest.mark.parametrize("name", ["Jo", "José", "Álvaro O'Neill", "Łukasz 李"])
+def test_an_editable_install_imports_from_any_folder(windows_locale, tmp_path, name):
+    clone = tmp_path / name
+    (clone / "labkit").mkdir(parents=True)
+    (clone / "labkit/__init__.py").touch()
+    for file in BUILD_FILES:
+        shutil.copy(ROOT / file, clone)
+    build = "from hatchling.build import build_editable; build_editable('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=clone, env=windows_locale, check=True)
+    venv.create(clone / ".venv", symlinks=True)
+    [wheel], [packages] = clone.glob("dist/*.whl"), clone.glob(".venv/lib/*/site-packages")
+    shutil.unpack_archive(wheel, packages, "zip")
+
+    ask = "import labkit, locale; print(locale.getencoding(), labkit.__file__)"
+    said = subprocess.check_output([clone / ".venv/bin/python", "-P", "-c", ask], env=windows_locale)
+    assert said.decode().strip() == f"CP1252 {clone / 'labkit/__init__.py'}"
+    [installed] = distributions(path=[str(packages)])
+    [pth] = [file for file in installed.files if file.suffix == ".pth"]
+    assert pth.size == len(pth.read_binary())
+
+
 @pytest.fixture(scope="module")
 def unpacked(tmp_path_factory):
     """A wheel's contents, built from a copy of the project that has been worked in."""
     source, target = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("wheel")
     for name in ("labkit", "notebooks", "exercises", "solutions"):
         shutil.copytree(ROOT / name, source / name)
-    for name in ("pyproject.toml", "README.md", "LICENSE", "LICENSE-TEXT", ".gitignore"):
+    for name in BUILD_FILES:
         shutil.copy(ROOT / name, source)
     save(source / "notebooks" / ".ipynb_checkpoints" / "old.ipynb", code("1"))
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=source, check=True)

@@ -19,11 +19,18 @@ class Machine:
         self.folder = folder
         self.ran = []
         self.broken = False
+        self.lost_labkit = False
         self.failures = {}
 
+    def works(self, *arguments):
+        if self.lost_labkit and "labkit" in arguments[-1]:
+            return False
+        return (self.folder / ".venv").exists() and not self.broken
+
     def run(self, command, **_):
-        step = "rehearse" if "--dry-run" in command else command[2]
-        self.ran.append(step)
+        step = "rehearse" if "--dry-run" in command else command[3 if "-c" in command else 2]
+        if step != "import labkit" or step in self.failures:
+            self.ran.append(step)
         self.last = command
         outcome = self.failures.get(step, 0)
         if outcome is KeyboardInterrupt:
@@ -39,7 +46,7 @@ class Machine:
         spec = importlib.util.spec_from_file_location("start", self.folder / "start.py")
         start = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(start)
-        start.works = lambda *_: (self.folder / ".venv").exists() and not self.broken
+        start.works = self.works
         start.hand_over = lambda command: self.ran.append(" ".join(command[3:])) or 0
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(subprocess, "call", self.run)
@@ -89,6 +96,19 @@ def test_an_environment_whose_python_has_gone_is_made_again(machine):
     machine.start()
     machine.broken = True
     assert machine.start() == ["venv", "pip", "labkit start"]
+
+
+def test_an_install_that_cannot_be_imported_says_so_and_starts_afresh(machine):
+    with pytest.raises(SystemExit, match="could not load"):
+        machine.start(**{"import labkit": 1})
+    assert "-P" in machine.last
+    assert machine.start() == ["venv", "pip", "labkit start"]
+
+
+def test_an_environment_that_has_lost_labkit_is_installed_again(machine):
+    machine.start()
+    machine.lost_labkit = True
+    assert machine.start() == ["rehearse", "pip", "labkit start"]
 
 
 def test_an_environment_that_someone_made_themselves_is_kept(machine):
