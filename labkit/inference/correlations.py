@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.frames import column_names, find_column, require_frame
+from labkit.data.missing_codes import require_no_codes
 from labkit.errors import LabkitError, counted, listing
 from labkit.inference.standardised import z_scores
 from labkit.models.columns import read_column
@@ -66,6 +67,8 @@ def correlations(data: pd.DataFrame) -> Correlations:
             f"Correlations need from 2 to {MOST_COLUMNS} numeric columns, and the table has {len(numeric):,}. "
             'Choose them with two pairs of brackets, as in lk.correlations(data[["x", "y"]]).'
         )
+    for label, column in numeric.items():
+        require_no_codes(data, label, column)
     numbers = pd.DataFrame({label: read_column(label, each) for label, each in numeric.items()}, data.index)
     rows, gaps = numbers.dropna(), numbers.isna().sum()
     if len(rows) < 3:

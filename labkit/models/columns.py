@@ -12,10 +12,11 @@ from labkit.models.syntax import quoted
 
 _NUMBER = re.compile(r"[-+−]?[$£€]?(\d[\d.,' ]*|[.,]\d+)([eE][-+]?\d+)?\s?[%€]?")
 _DATE = re.compile(
-    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b.*|\d{1,2}:\d\d(:\d\d)?"
+    r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}\b.*"
     r"|(\d{1,2}[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[- ](\d{1,2},? \d{4}|\d{2,4})",
     re.IGNORECASE,
 )
+_DURATION = re.compile(r"-?\d+:\d\d(:\d\d(\.\d+)?)?")
 _IDENTIFIER = re.compile(
     r"(?i:(.*[_. ])?id|id[_. ].*|pid|ppt"
     r"|(participant|subject|subj|respondent)[_. ]?(id|no|nr|num|number|code)?"
@@ -103,11 +104,12 @@ def read_column(name: str, column: pd.Series, *, declared: bool = False) -> Valu
             )
         return numbers
     if kind.startswith("timedelta"):
-        raise LabkitError(
-            f"{name} holds lengths of time. Choose a unit: data[{name!r}] = "
-            f"data[{name!r}].dt.total_seconds()."
-        )
-    if kind.startswith(("date", "time", "period")):
+        lengths = f"data[{name!r}]" if column.dtype.kind == "m" else f"pd.to_timedelta(data[{name!r}])"
+        raise _durations(name, lengths, pd.to_timedelta(column))
+    if kind == "time":
+        lengths = f"pd.to_timedelta(data[{name!r}].map(str, na_action='ignore'))"
+        raise _durations(name, lengths, pd.to_timedelta(column.dropna().map(str)))
+    if kind.startswith(("date", "period")):
         raise _dates(name, is_ambiguous=False)
     if kind == "complex" or (kind == "mixed" and not column.map(pd.api.types.is_scalar).all()):
         raise LabkitError(
@@ -120,6 +122,19 @@ def read_column(name: str, column: pd.Series, *, declared: bool = False) -> Valu
 
 def _floats(column: pd.Series) -> np.ndarray:
     return column.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def _durations(name: str, lengths: str, examples: pd.Series | pd.Index) -> LabkitError:
+    """`lengths` is the code that gives the column as timedeltas. The unit suits their usual size."""
+    usual = pd.Series(examples).abs().median().total_seconds()
+    unit, divide = (
+        ("hours", " / 3600") if usual >= 3600 else ("minutes", " / 60") if usual >= 120 else ("seconds", "")
+    )
+    return LabkitError(
+        f"{name} holds lengths of time, and a model needs plain numbers. To count them in {unit}, run: "
+        f"data[{name!r}] = {lengths}.dt.total_seconds(){divide}\n"
+        "If they are times of day, this counts from midnight, so 00:30 comes long before 23:30."
+    )
 
 
 def _dates(name: str, is_ambiguous: bool) -> LabkitError:
@@ -142,6 +157,24 @@ def _require_real_groups(name: str, groups: Groups, labels: pd.Index) -> None:
     def first_row(position: int) -> object:
         return labels[np.argmax(groups.codes == position)]
 
+    if 2 * len(times := list(filter(_DURATION.fullmatch, levels))) > len(levels):
+        odd = [
+            level
+            for level in levels
+            if not _DURATION.fullmatch(level) or level.count(":") != times[0].count(":")
+        ]
+        if odd:
+            raise LabkitError(
+                f"{name} holds times such as {times[0]!r}, but row {first_row(levels.index(odd[0]))} holds "
+                f"{odd[0]!r}. Write them all in the same way, or leave that cell empty. {declare}"
+            )
+        if times[0].count(":") == 2:
+            raise _durations(name, f"pd.to_timedelta(data[{name!r}])", pd.to_timedelta(times))
+        raise LabkitError(
+            f"{name} holds times such as {times[0]!r}, and a model needs plain numbers. Run: data[{name!r}] = "
+            f"pd.to_timedelta(data[{name!r}] + ':00').dt.total_seconds() / 3600\n"
+            f"That turns hours:minutes into hours, or minutes:seconds into minutes. {declare}"
+        )
     if 2 * sum(bool(_DATE.fullmatch(level)) for level in levels) > len(levels):
         raise _dates(name, is_ambiguous=any(re.match(r"\d\d?[-/.]\d", level) for level in levels))
     words = [position for position, level in enumerate(levels) if not _NUMBER.fullmatch(level)]

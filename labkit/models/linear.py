@@ -197,6 +197,8 @@ def _fit(formula: Any, data: Any, coding: Any, reference: Any) -> LinearModel:
 
 def _numeric_outcome(variables: Variables, outcome: Expression) -> np.ndarray:
     values = variables.values(outcome)
+    if isinstance(values, Groups) and len(values.levels) > 2 and variables.advice_on_labels(outcome):
+        return variables.numbers(outcome)  # which refuses, with that advice
     if isinstance(values, Groups) and not values.is_logical:
         raise LabkitError(
             f"The outcome, {outcome.label}, holds groups ({listing(values.levels, most=4)}), and lk.lm needs "

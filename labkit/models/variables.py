@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from labkit.data.missing_codes import require_no_codes
 from labkit.errors import LabkitError, counted, listing
 from labkit.models import functions
 from labkit.models.columns import Groups, Values, as_groups, level_name, read_column
@@ -48,6 +49,8 @@ class Variables:
         return self.learnt[key]
 
     def column(self, name: str, declared: bool = False) -> Values:
+        if not self.is_new:
+            require_no_codes(self.data, name, self.data[name])
         was_text = self.is_new and self.learnt.get(f"text in {name}", False)
         values = read_column(name, self.data[name], declared=declared or was_text)
         if not declared:
@@ -83,11 +86,24 @@ class Variables:
                 return np.where(values.codes < 0, np.nan, values.codes)
             raise LabkitError(
                 f"{node.label} holds groups ({listing(values.levels, most=4)}), and numbers are needed here. "
-                "Use a numeric column, or recode this one as numbers first."
+                + (
+                    self.advice_on_labels(node)
+                    or "Use a numeric column, or recode this one as numbers first."
+                )
             )
         if values.ndim > 1:
             raise LabkitError(f"{node.text} makes several columns, so it must be a predictor of its own.")
         return values
+
+    def advice_on_labels(self, node: Expression) -> str:
+        """How to get numbers back, if `read` made this column's groups from a file's value labels."""
+        if node.kind != "column" or node.value not in self.data.attrs.get("labelled", ()):
+            return ""
+        return (
+            "These are the file's labels for its numbers. If the numbers are ratings, add labels=False to lk.read "
+            "and run that cell again. Every labelled column will then hold numbers, so write factor() round any "
+            "predictor that marks groups."
+        )
 
     def defined(self, node: Expression, result: np.ndarray, *inputs: np.ndarray, why: str = "") -> np.ndarray:
         """Missing in, missing out. Any other NaN or infinity would lose rows in silence, so it is refused."""

@@ -1,15 +1,26 @@
-"""SPSS files, with their value labels and user-missing values."""
+"""SPSS and Stata files, with their value labels, missing values and dates."""
 
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from labkit.data.files.columns import Missing, some_names, whole_if_possible
 from labkit.data.files.grid import require_few_cells
-from labkit.errors import LabkitError, listing
+from labkit.errors import LabkitError, counted, listing
 from labkit.wording import literal, name
+
+# Both programs store a date as a count from a day of their own. For each format: that day, and milliseconds a count.
+_CLOCKS = {
+    r"([AEJS]?DATE|DATETIME|YMDHMS|QYR|MOYR|WKYR)[\d.]*": ("1582-10-14", 1000),
+    r"[DM]?TIME[\d.]*": (None, 1000),
+    r"%-?t?d.*": ("1960-01-01", 86_400_000),
+    r"%-?t[cC].*": ("1960-01-01", 1),
+}
+_LONGEST = 8000 * 365 * 86_400_000  # Python's dates end with the year 9999
 
 
 def read_labelled(
@@ -18,23 +29,29 @@ def read_labelled(
     """The data, and how they were read."""
     import pyreadstat  # slow to import, and most lessons never need it
 
+    parse: Any = pyreadstat.read_sav if kind == "SPSS" else pyreadstat.read_dta
     try:
-        _, about = pyreadstat.read_sav(path, metadataonly=True, user_missing=True, encoding=encoding)
+        _, about = parse(path, metadataonly=True, user_missing=True, encoding=encoding)
         require_few_cells(about.number_rows or 0, len(about.column_names))
-        data, _ = pyreadstat.read_sav(path, encoding=encoding, dates_as_pandas_datetime=True)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as error:
+        data, _ = parse(path, encoding=encoding, disable_datetime_conversion=True)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
         raise LabkitError(
-            f"{path.name!r} cannot be opened as an SPSS data file ({error}). Open it in SPSS and save a copy "
-            "as .sav with no password or, if the trouble is its letters, add encoding='windows-1252'."
+            f"{path.name!r} cannot be opened as a data file from {kind} ({error}). Open it in {kind} and save a "
+            "copy with no password or, if the trouble is its letters, add encoding='windows-1252'."
         ) from error
-    data = pd.DataFrame(data)
     missing.require_columns(data.columns)
     grouped, partly = [], []
     for column in data.columns:
         values = data[column]
-        if values.dtype.kind == "O":
-            values = values.map(lambda value: value.strip() or None if isinstance(value, str) else value)
+        if about.readstat_variable_types[column] == "string":
+            values = values.map(lambda value: value.strip() or None, na_action="ignore")
+        else:
+            values = values.astype(float)
         values = values.mask(values.isin([*missing.numbers(column), *missing.words(column)]))
+        style = about.original_variable_types[column] or ""
+        if clock := next((clock for pattern, clock in _CLOCKS.items() if re.fullmatch(pattern, style)), None):
+            data[column] = _times(column, values.to_numpy(), *clock, notes)
+            continue
         named = about.variable_value_labels.get(column, {}) if labels else {}
         present = set(values.dropna().unique()) if named else set()
         used = {code: named[code] for code in sorted(present & set(named))}
@@ -54,7 +71,20 @@ def read_labelled(
         )
     if partly:
         notes.append(f"Only some values have labels, so the codes were kept in {listing(partly, most=4)}.")
-    return data, f"SPSS, {literal(about.file_encoding)}"
+    data.attrs["labelled"] = grouped  # so that a model which needs numbers can say how to get them
+    return data, f"{kind}, {literal(about.file_encoding)}" if about.file_encoding else kind
+
+
+def _times(column: str, counts: np.ndarray, origin: str | None, step: int, notes: list[str]) -> np.ndarray:
+    """Dates or, with no origin, lengths of time."""
+    impossible = np.abs(counts) > _LONGEST / step
+    if impossible.any():
+        notes.append(
+            f"**{name(column)} has an impossible date or time** in {counted(impossible.sum(), 'row')}, first in "
+            f"row {impossible.argmax() + 1:,} of the file, which became missing. Correct it in the file."
+        )
+    lengths = (np.where(impossible, np.nan, counts) * step).round().astype("timedelta64[ms]")
+    return np.datetime64(origin) + lengths if origin else lengths
 
 
 def _code(code: Any) -> str:
