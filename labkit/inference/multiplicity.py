@@ -1,13 +1,15 @@
 """Corrections for multiple comparisons, which hold a whole family's chance of any false alarm to 5%."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import integrate, stats
 
 from labkit.calls import called_as
 from labkit.errors import LabkitError, did_you_mean, listing
@@ -77,6 +79,15 @@ def adjust_p(ps: Any, method: str = "holm") -> Any:
     return pd.Series(p, ps.index, name=ps.name) if isinstance(ps, pd.Series) else p
 
 
+@contextmanager
+def _quiet_integral() -> Iterator[None]:
+    # scipy doubts its integral where that is all but zero. p is then 1 to ten places, as in R.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", integrate.IntegrationWarning)
+        yield
+
+
+@_quiet_integral()
 def tukey_p(t: np.ndarray, p: np.ndarray, means: int, df: float) -> np.ndarray:
     """The chance that the widest gap among this many means is as large as this one, if all are truly equal."""
     # Far in the tail the integral is all rounding error, and Bonferroni's upper bound takes its place.
@@ -88,6 +99,7 @@ def tukey_p(t: np.ndarray, p: np.ndarray, means: int, df: float) -> np.ndarray:
 
 
 @cache
+@_quiet_integral()
 def critical_value(method: str, tests: int, means: int, df: float) -> float:
     """How many standard errors an interval reaches either side. Holm's method borrows Bonferroni's."""
     if method == "tukey" and tests > 1:
