@@ -18,7 +18,7 @@ TIE = 1e-6
 def evidence(delta_bic: float) -> str:
     """Raftery's (1995) grade for the evidence against a model that is this far above the lowest BIC."""
     if delta_bic < 2:
-        return "little or none"
+        return "weak"
     if delta_bic < 6:
         return "positive"
     return "strong" if delta_bic <= 10 else "very strong"

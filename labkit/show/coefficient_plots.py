@@ -22,7 +22,7 @@ MOST_INTERVALS = 60
 
 @model_plot("partial")
 def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
-    """The simple slope, beside the added-variable plot whose slope is the model's coefficient."""
+    """The unadjusted slope, beside the added-variable plot whose slope is the model's coefficient."""
     if not model.layout.formula.intercept or model.df_model < 2:
         raise LabkitError(
             "A partial slope allows for other predictors, so it needs an intercept and two slopes or more. "
@@ -39,7 +39,7 @@ def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
     simple, partial = simple_slope(x, y), simple_slope(x_left, y_left)
     others = [each for each in model.coefficients["estimate"].dropna().index[1:] if each != coefficient]
     plot, (left, right) = new_plot(
-        f"Left: {name(model.outcome)} against {name(coefficient)} alone, with a simple slope of "
+        f"Left: {name(model.outcome)} against {name(coefficient)} alone, with an unadjusted slope of "
         f"{estimate(simple)}. Right: the residuals of both, after predicting each from "
         f"{listing(map(name, others), most=6)}. Their slope, {estimate(partial)}, is the model's coefficient. "
         "The panels have the same rows and the same scale, so the steepness can be compared.",
@@ -48,7 +48,7 @@ def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
     )
     width, height = 0.55 * max(np.ptp(x), np.ptp(x_left)), 0.58 * max(np.ptp(y), np.ptp(y_left))
     for axes, across, up, slope, title, suffix, colour, style in (
-        (left, x, y, simple, "Simple", "", colours.OTHER, "-."),
+        (left, x, y, simple, "Unadjusted", "", colours.OTHER, "-."),
         (right, x_left, y_left, partial, "Partial", " (residual)", colours.MODEL, "-"),
     ):
         scatter(axes, across, up)

@@ -107,7 +107,7 @@ def _strength(comparison: Comparison) -> str:
     lead = comparison.lead("bic")
     if lead < TIE:
         return ""
-    grade = evidence(lead).replace("none", "no")
+    grade = evidence(lead)
     return (
         f"By Raftery's (1995) guidelines, a BIC difference of {number(lead)} is {grade} evidence for the model "
         "with the lower BIC."

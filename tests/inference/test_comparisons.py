@@ -114,7 +114,7 @@ def test_r2_change_does_not_depend_on_how_the_intercept_is_written():
 
 
 def test_rafterys_grades():
-    grades = ["little or none", "positive", "positive", "strong", "strong", "very strong"]
+    grades = ["weak", "positive", "positive", "strong", "strong", "very strong"]
     assert [evidence(delta) for delta in (1.9, 2, 5.9, 6, 10, 10.1)] == grades
 
 

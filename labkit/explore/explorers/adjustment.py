@@ -21,7 +21,7 @@ class State:
     y: np.ndarray
     x_left: np.ndarray  # what is left of x, once z has predicted it
     y_left: np.ndarray
-    intercept: float  # of the simple line
+    intercept: float  # of the unadjusted line
     simple: float
     partial: float
     true_simple: float
@@ -68,7 +68,7 @@ def compute(n: int, slope: float, correlation: float, z_slope: float, seed: int)
 
 def set_up(ignoring: Panel, holding: Panel, piles: Panel) -> None:
     ignoring.frame("Ignoring z", ("x", -3.3, 3.3), ("y", -5, 5), [-2, 0, 2], [-4, 0, 4])
-    ignoring.key("simple", colours.OTHER)
+    ignoring.key("unadjusted", colours.OTHER)
     ignoring.key("low z", colours.DATA, "", "o")
     ignoring.key("high z", colours.INK, "", "D")
     holding.frame(
@@ -80,7 +80,7 @@ def set_up(ignoring: Panel, holding: Panel, piles: Panel) -> None:
     )
     holding.key("partial", colours.MODEL)
     holding.key("truth", colours.TRUTH, ":")
-    rows = {0.36: "partial", 1.41: "simple"}
+    rows = {0.36: "partial", 1.41: "unadjusted"}
     piles.frame(f"In {REPEATS:,} samples", ("slope of x", -2.2, 2.2), ("", 0, 2.05), [-2, -1, 0, 1, 2], rows)
     piles.axes.spines["left"].set_visible(False)
     piles.axes.tick_params(axis="y", length=0)
@@ -111,12 +111,10 @@ def read_out(state: State) -> ReadOut:
         truth = "The two true slopes are equal, so the estimates differ only by chance."
     else:
         side = "above" if gap > 0 else "below"
-        truth = (
-            f"The true simple slope is {number(abs(gap))} {side} the true partial one, at any sample size."
-        )
+        truth = f"The true unadjusted slope is {number(abs(gap))} {side} the true partial one, at any sample size."
     return ReadOut(
         {
-            "simple slope": f"{number(state.simple)} (truth {number(state.true_simple)})",
+            "unadjusted slope": f"{number(state.simple)} (truth {number(state.true_simple)})",
             "partial slope": f"{number(state.partial)} (truth {number(state.true_partial)})",
         }
         | f_panels.test_numbers(state.f, 1, len(state.x) - 3, state.p),
@@ -126,9 +124,9 @@ def read_out(state: State) -> ReadOut:
 
 
 def adjustment(**start: Any) -> Explorer:
-    """Set a simple slope beside a partial one. Starting values: n, slope, correlation, z_slope, seed."""
+    """Set an unadjusted slope beside a partial one. Starting values: n, slope, correlation, z_slope, seed."""
     return Explorer(
-        "Adjustment: the simple slope and the partial slope",
+        "Adjustment: the unadjusted slope and the partial slope",
         controls={
             "n": sample_lines.sample_size(100),
             "slope": sample_lines.true_slope("Effect size: slope of x", 0.2),

@@ -11,7 +11,7 @@ from labkit.practice.drills.marking import calculated
 from labkit.practice.drills.studies import decimal, intercept_for, one_of, survey, whole
 
 
-@kind("simple and partial slopes")
+@kind("unadjusted and partial slopes")
 def simple_or_partial(rng: Generator) -> Task:
     study = survey(rng)
     x, z = study.predictors[:2]
@@ -26,7 +26,7 @@ def simple_or_partial(rng: Generator) -> Task:
         )
     else:
         slope, known = simple, f"You do not know their scores on {z}."
-        reason = f"Nothing holds {z} constant, so use the simple slope, from the model with {x} alone."
+        reason = f"Nothing holds {z} constant, so use the unadjusted slope, from the model with {x} alone."
         mixed_up = Mistake(
             "partial_for_simple",
             gap * partial,

@@ -21,8 +21,8 @@ def estimates(predictors: str, outcome: str = "depression_post") -> np.ndarray:
 
 @question(
     "2.1",
-    "the simple slope",
-    "A simple slope comes from a model with just that one predictor.",
+    "the unadjusted slope",
+    "An unadjusted slope comes from a model with just that one predictor.",
     "Display the model, and read the `estimate` in the predictor's own row.",
 )
 def simple_slope() -> Number:
@@ -91,7 +91,7 @@ def reading_a_partial_slope() -> Choice:
         Mistake(
             "partial_as_simple",
             "b",
-            "That describes the simple slope, from 2.1. People with more hardship also differed in earlier symptoms.",
+            "That is the unadjusted slope, from 2.1. People with more hardship also differed in earlier symptoms.",
         ),
         Mistake(
             "causal",
@@ -124,7 +124,7 @@ def prediction() -> Number:
         Mistake(
             "simple_for_partial",
             b[0] + 4 * estimates("hardship")[1] + 2.5 * b[2],
-            "You used hardship's simple slope. All the coefficients must come from the same model.",
+            "You used hardship's unadjusted slope. All the coefficients must come from the same model.",
         ),
     )
 
@@ -147,7 +147,7 @@ def two_comparisons() -> Number:
         Mistake(
             "simple_as_partial",
             (4 * simple, 4 * simple),
-            "The second comparison holds earlier symptoms constant, and the simple slope does not.",
+            "The second comparison holds earlier symptoms constant, and the unadjusted slope does not.",
         ),
         Mistake(
             "slopes_swapped",
@@ -281,7 +281,7 @@ def standardised_slope() -> Number:
 @question(
     "2.10",
     "a hidden slope",
-    "Set the two partial slopes first. Then watch the truth beside *simple slope*, not this sample's estimate.",
+    "Set the two partial slopes first. Then watch the truth beside *unadjusted slope*, not this sample's estimate.",
     "For the slopes to cancel, people who are high on *x* must tend to have values of *z* that go with a lower *y*.",
 )
 def hidden_slope() -> Number:
@@ -291,12 +291,12 @@ def hidden_slope() -> Number:
         Mistake(
             "sign",
             x_slope / z_slope,
-            "There the true simple slope is double the partial one. Go the other way.",
+            "There the true unadjusted slope is double the partial one. Go the other way.",
         ),
         Mistake(
             "uncorrelated",
             0,
-            "With unrelated predictors the two true slopes are equal. We want the simple one to be zero.",
+            "With unrelated predictors the two true slopes are equal. We want the unadjusted one to be zero.",
         ),
         places=1,
     )
@@ -313,7 +313,7 @@ def left_over(values: np.ndarray, z: np.ndarray) -> np.ndarray:
 @question(
     "2.12",
     "your own partial slope",
-    "You need three simple lines: `x` on `z`, `y` on `z`, and one through their residuals.",
+    "You need three one-predictor lines: `x` on `z`, `y` on `z`, and one through their residuals.",
     "A residual is the observed value minus `intercept + slope * z`. `np.polyfit` takes the predictor first.",
 )
 def own_partial_slope() -> Function:
@@ -323,7 +323,9 @@ def own_partial_slope() -> Function:
     return Function(
         lambda x, z, y: slope(left_over(x, z), left_over(y, z)),
         Mistake(
-            "simple_for_partial", lambda x, z, y: slope(x, y), "That is the simple slope, which ignores `z`."
+            "simple_for_partial",
+            lambda x, z, y: slope(x, y),
+            "That is the unadjusted slope, which ignores `z`.",
         ),
         Mistake(
             "only_outcome_adjusted",

@@ -66,7 +66,7 @@ def standardised_slope() -> Number:
         Mistake(
             "simple_slope",
             simple * ratio,
-            "That comes from the simple slope, which ignores the other predictors. Use the slope in `full`.",
+            "That comes from the unadjusted slope, which ignores the other predictors. Use the slope in `full`.",
         ),
         Mistake("unstandardised", partial, "That is still in points of one scale per point of the other."),
         Mistake(
