@@ -97,7 +97,7 @@ class Contrasts(Shown):
             )
         return [
             Title(f"Contrast{'s' * several} of the {self.scale.means_of(plural='s')}"),
-            Table(self.table, {"statistic": number}),
+            Table(self.scale.shown(self.table), {"statistic": number}),
             Note(
                 " ".join(
                     grid_notes(self.model, self.grid, self.table) + notes + self.scale.comparison_notes()

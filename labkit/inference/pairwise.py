@@ -62,7 +62,7 @@ class Pairwise(Contrasts):
                 f"{'Ratios of' if scale.is_odds else 'Differences in'} {scale.mean()}, "
                 f"by {listing(map(name, grid.focal))}"
             ),
-            Table(self.table, {"statistic": number}),
+            Table(scale.shown(self.table), {"statistic": number}),
             Note(" ".join(notes)),
             Note(" ".join(self.correction.notes()) or "There is only one test, so nothing is adjusted."),
         ]

@@ -89,6 +89,10 @@ class Scale:
         """On the odds scale, differences of log-odds become odds ratios. Other scales keep their differences."""
         return self.converted(differences) if self.is_odds else differences
 
+    def shown(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of tests, for display. A ratio over its standard error is not its statistic, so that goes."""
+        return table.drop(columns="se") if self.is_odds else table
+
     # A probability is a curved function of the coefficients. Its standard error comes from the straight line
     # that touches that curve at the estimates (the delta method), so the next two also return that line's weights.
 
@@ -134,7 +138,8 @@ class Scale:
             ]
         if self.is_odds:
             return [
-                "These are ratios of odds, not of probabilities, and 1 means no effect. The tests are made in log-odds."
+                "These are ratios of odds, not of probabilities, and 1 means no effect. The tests are made in "
+                'log-odds: for the estimates and standard errors behind them, leave out `scale="odds"`.'
             ]
         other = 'These are in log-odds. For odds ratios, add `scale="odds"`; for probabilities, `scale="probability"`.'
         return [other] * self.is_logistic

@@ -143,7 +143,7 @@ class Slopes(SlopeResult):
             notes.append(f"The model does not let the slope depend on {listing(map(name, idle), last='or')}.")
         return [
             Title(self._title()),
-            Table(table, {"statistic": number}),
+            Table(self.scale.shown(table), {"statistic": number}),
             Note(" ".join(notes)),
             *(self._difference_blocks() if self.can_differ else []),
         ]
@@ -164,7 +164,7 @@ class Slopes(SlopeResult):
             "Ratios of those odds ratios, first divided by second:"
             if self.scale.is_odds
             else "Differences between the slopes, first minus second:",
-            Table(self.differences, {"statistic": number}),
+            Table(self.scale.shown(self.differences), {"statistic": number}),
             *[Note(" ".join(notes))] * bool(notes),
         ]
 

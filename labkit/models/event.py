@@ -10,6 +10,8 @@ from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
 
 _SAME_TRUTH = {"True": "1", "False": "0", "1": "True", "0": "False"}
+# The only pairs that say for themselves which value is the event. It is the second.
+_NO_THEN_YES = [("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y")]
 
 
 class EventReader:
@@ -36,12 +38,14 @@ class EventReader:
     def _chosen(self, label: str, levels: tuple[str, ...], is_numeric: bool) -> str:
         choices = listing((f"event={each if is_numeric else repr(each)}" for each in levels), last="or")
         if self.wanted is None:
-            if is_numeric and levels != ("0", "1"):
-                raise LabkitError(
-                    f"{label} is coded {listing(levels)}, which does not show which value is the event to "
-                    f"predict. Say which: add {choices}."
-                )
-            return levels[1]
+            plain = {level.strip().casefold(): level for level in levels}
+            for no, yes in _NO_THEN_YES:
+                if plain.keys() == {no, yes}:
+                    return plain[yes]
+            raise LabkitError(
+                f"{label} is coded {listing(levels)}, which does not show which value is the event to "
+                f"predict. Say which: add {choices} after the data. The model will give the odds of that value."
+            )
         wanted = level_name(self.wanted)
         for spelling in (wanted, _SAME_TRUTH.get(wanted)):
             if spelling in levels:

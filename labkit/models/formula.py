@@ -131,7 +131,10 @@ class _Expansion:
             case "operator", "|":
                 raise LabkitError(
                     f"({node.text}) is a random effect, and mixed models are beyond this course. "
-                    "If people have several rows each, average them to one row a person first."
+                    "Many such designs can be answered with one row a person. If each person was measured "
+                    "before and after, give each time its own column and fit the change, as in "
+                    "'post - pre ~ group': that tests whether the groups changed by different amounts. Average "
+                    "a person's rows only if they repeat one measurement under the same conditions."
                 )
             case "operator", "&":
                 raise LabkitError(

@@ -81,6 +81,18 @@ def maximise(
     return Maximum(b, log_odds, deviance, False)
 
 
+def rise_at_zero(
+    basis: np.ndarray, y: np.ndarray, log_odds: np.ndarray, root: np.ndarray, estimate: float
+) -> float:
+    """A coefficient's likelihood-ratio χ²: the rise in deviance if it is held at 0. See `profile_reach`."""
+    others = basis @ linalg.null_space(root[None] / np.linalg.norm(root))
+    held = log_odds - estimate * (basis @ root) / (root @ root)
+    # Starting with the log-odds as near 0 as they can be keeps the search safe when the estimate is huge.
+    start = -np.nan_to_num(solve(others, held).estimates) if others.size else None
+    fit = maximise(others, y, start=start, offset=held, least_gain=1e-10)
+    return max(0.0, fit.deviance - float(deviances(y, log_odds).sum()))
+
+
 def profile_reach(basis: np.ndarray, y: np.ndarray, log_odds: np.ndarray, root: np.ndarray) -> list[float]:
     """How far below and above its estimate a coefficient's 95% profile-likelihood interval reaches.
 

@@ -11,11 +11,11 @@ from scipy import stats
 from scipy.special import expit, xlogy
 
 from labkit.calls import called_as
-from labkit.errors import LabkitError
+from labkit.errors import LabkitError, listing
 from labkit.models.design import build_design
 from labkit.models.event import EventReader
 from labkit.models.least_squares import Solution, solve, weighted_sums
-from labkit.models.likelihood import deviances, maximise, profile_reach, spreads
+from labkit.models.likelihood import deviances, maximise, profile_reach, rise_at_zero, spreads
 from labkit.models.linear import SMALLEST_P
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
@@ -26,6 +26,8 @@ from labkit.wording import as_text, literal, name, number, p_equals, precise
 
 USUAL_STEPS = 12  # a fit that takes more than this is checked for separation
 Z_CRITICAL = float(stats.norm.ppf(0.975))
+BEYOND_DOUBT = 6  # a Wald z this large is significant by the likelihood ratio too
+DUST = 1e-10  # in standard errors: an estimate this small is a zero with rounding error
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -102,11 +104,41 @@ class LogisticModel(Model):
         return z_table(*weighted_sums(self.solution, weights, 1.0))
 
     @property
-    def tests(self) -> pd.DataFrame:
+    def wald_tests(self) -> pd.DataFrame:
+        """Each estimate over its standard error, as in R's summary."""
         se = np.full(len(self.layout.names), np.nan)
         se[self.solution.kept] = np.linalg.norm(self.solution.root, axis=1)
         table = z_table(self.solution.estimates, se).set_axis(list(self.layout.names))
         return table.drop(columns=["ci_low", "ci_high"])
+
+    @cached_property
+    def overruled(self) -> dict[str, float]:
+        """The likelihood-ratio χ² of each coefficient whose Wald test would contradict its interval."""
+        kept, root, found = self.solution.kept, self.solution.root, {}
+        basis, wald = self.layout.matrix[:, kept] @ root, self.wald_tests[kept]
+        for label, b, z, row in zip(wald.index, wald["estimate"], wald["statistic"].abs(), root, strict=True):
+            if z < BEYOND_DOUBT:
+                chi2 = rise_at_zero(basis, self.layout.y, self._log_odds, row, b)
+                if (chi2 > Z_CRITICAL**2) != (z > Z_CRITICAL):
+                    found[label] = chi2
+        return found
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        table = self.wald_tests
+        for label, chi2 in self.overruled.items():
+            table.loc[label, "statistic"] = np.sign(table["estimate"][label]) * np.sqrt(chi2)
+            table.loc[label, "p"] = max(stats.chi2.sf(chi2, 1), SMALLEST_P)
+        return table
+
+    def overruled_notes(self, quote: Quote = name) -> list[str]:
+        if not self.overruled:
+            return []
+        return [
+            f"For {listing(map(quote, self.overruled))}, the Wald test and the likelihood-ratio test fall on "
+            "different sides of .05. The likelihood-ratio test is given, since it is usually the more accurate "
+            "and agrees with the interval. Its *z* is the square root of its χ², with the estimate's sign."
+        ]
 
     @cached_property
     def _intervals(self) -> np.ndarray:
@@ -117,7 +149,10 @@ class LogisticModel(Model):
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        """Each coefficient in log-odds, with its SE, Wald z, two-sided p and 95% profile-likelihood interval."""
+        """Each coefficient in log-odds, with its SE, z, two-sided p and 95% profile-likelihood interval.
+
+        The test is Wald's, unless that would contradict the interval: then it is the likelihood-ratio test.
+        """
         return self.tests.assign(ci_low=self._intervals[:, 0], ci_high=self._intervals[:, 1])
 
     @property
@@ -156,7 +191,7 @@ class LogisticModel(Model):
         return _fit(self.layout.formula, data, self.event, **self.coding_arguments(rows))
 
     def blocks(self) -> list[Block]:
-        notes = [*self.coding_notes(), *self.not_estimable_notes()]
+        notes = [*self.overruled_notes(), *self.coding_notes(), *self.not_estimable_notes()]
         table = self.coefficients.assign(odds_ratio=self.odds_ratios["estimate"])
         if self.layout.formula.intercept:
             table.loc["Intercept", "odds_ratio"] = np.nan
@@ -194,8 +229,13 @@ class LogisticModel(Model):
         )
 
 
+def _without_dust(estimate: np.ndarray, se: np.ndarray) -> np.ndarray:
+    return np.where(np.abs(estimate) < DUST * se, 0.0, estimate)
+
+
 def z_table(estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
     """Wald tests against zero and 95% intervals, from the normal distribution."""
+    estimate = _without_dust(estimate, se)
     z = estimate / np.where(se == 0, np.nan, se)
     return pd.DataFrame(
         {
@@ -227,7 +267,8 @@ def logistic(
     formula, data, coding, reference
         As in `lm`.
     event
-        The value of the outcome whose probability is modelled. The default is the second level: yes, True or 1.
+        The value of the outcome whose probability is modelled. It can be left out only for yes and no,
+        True and False, or 1 and 0: the event is then yes, True or 1.
 
     Examples
     --------
@@ -266,6 +307,6 @@ def solve_logistic(x: np.ndarray, y: np.ndarray) -> Solution:
             "predictors come very close to separating the two outcomes, or one has wildly extreme values. Check "
             "them with lk.describe(data), or fit fewer predictors."
         )
-    estimates = plain.estimates.copy()
-    estimates[plain.kept] = plain.root @ fit.estimates
-    return replace(plain, estimates=estimates, root=plain.root @ weighted.root, rss=fit.deviance)
+    estimates, root = plain.estimates.copy(), plain.root @ weighted.root
+    estimates[plain.kept] = _without_dust(plain.root @ fit.estimates, np.linalg.norm(root, axis=1))
+    return replace(plain, estimates=estimates, root=root, rss=fit.deviance)

@@ -107,7 +107,8 @@ def _logistic_key(models: tuple[Model, ...]) -> str:
     has_products = any(len(term) > 1 for model in models for term in model.layout.formula.terms)
     return (
         f"*b* is in log-odds. *OR* = odds ratio{' (for an interaction, a ratio of odds ratios)' * has_products}; "
-        "CI = profile-likelihood confidence interval for *OR*; *p* is from the Wald test."
+        "CI = profile-likelihood confidence interval for *OR*; *p* is from the Wald test"
+        + (", except as noted." if any(getattr(model, "overruled", None) for model in models) else ".")
     )
 
 
@@ -143,6 +144,8 @@ def _fit(model: Model) -> str:
 
 def _model_notes(model: Model) -> list[str]:
     notes = [*model.coding_notes(), *model.not_estimable_notes()]
+    if isinstance(model, LogisticModel):
+        notes += model.overruled_notes()
     if not model.layout.formula.intercept:
         notes.append(
             "With no intercept, the model's fit is measured against predicting zero"

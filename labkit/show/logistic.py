@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from labkit.errors import LabkitError
+from labkit.inference.lr_test import chi2_equals
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.logistic import Z_CRITICAL, LogisticModel
 from labkit.show.coefficient import coefficients_of, fitted_meaning
@@ -95,7 +96,7 @@ def _coefficient(model: LogisticModel, coefficient: str) -> Page:
     row, kind = coefficients_of(model).loc[coefficient], kind_of_exp(model, coefficient)
     ratio, interval = ratios(model.odds_ratios.loc[coefficient])
     b, se, z = worked(lambda b, se: b / se, [row["estimate"], row["se"]], number)
-    is_significant, leaves_out = row["p"] < 0.05, not row["ci_low"] <= 0 <= row["ci_high"]
+    wald_p = model.wald_tests["p"][coefficient]
     wald = [estimate(row["estimate"] + sign * Z_CRITICAL * row["se"]) for sign in (-1, 1)]
     return Page(
         Title(f"The coefficient {name(coefficient)}"),
@@ -106,25 +107,31 @@ def _coefficient(model: LogisticModel, coefficient: str) -> Page:
         "The null hypothesis says that this coefficient is 0 in the population, so that its exp is 1.",
         Math(rf"z = \frac{{b}}{{\text{{SE}}}} = \frac{{{b}}}{{{se}}} = {z}"),
         "If the null hypothesis were true, *z* would roughly follow the standard normal distribution, and *p* is "
-        f"the chance of a *z* at least this far from 0, in either direction. Here {p_equals(row['p'])}. At α = .05, "
-        + (
-            "reject the null hypothesis."
-            if is_significant
-            else "do not reject the null hypothesis. That does not show that it is true."
-        ),
+        f"the chance of a *z* at least this far from 0, in either direction. Here {p_equals(wald_p)}.",
+        *_verdict(model, coefficient),
         Title("Its 95% confidence interval"),
         "Hold the coefficient at some other value and refit the rest. The interval has every value that raises the "
         f"deviance by less than 3.84, the critical χ² on 1 df: [{estimate(row['ci_low'])}, "
         f"{estimate(row['ci_high'])}]. This is the profile-likelihood interval, and it need not be symmetric. The "
         f"short cut *b* ± 1.96 × SE gives [{wald[0]}, {wald[1]}]. Take exp of each end of the profile interval "
         f"for that of {'the ' + kind if kind else 'exp(*b*)'}: {interval}.",
-        (
-            f"Here the interval {'leaves out' if leaves_out else 'includes'} 0 although *p* is "
-            f"{'not ' * leaves_out}below .05. They are different approximations, and the interval, which agrees "
-            "with the likelihood-ratio test, is usually the more accurate."
-        )
-        * bool(is_significant != leaves_out),
     )
+
+
+def _verdict(model: LogisticModel, coefficient: str) -> list[Block]:
+    p = model.tests["p"][coefficient]
+    verdict = "At α = .05, reject the null hypothesis."
+    if p >= 0.05:
+        verdict = "At α = .05, do not reject the null hypothesis. That does not show that it is true."
+    if coefficient not in model.overruled:
+        return [verdict]
+    return [
+        Title("Its likelihood-ratio test"),
+        "The Wald test is a short cut, and here it falls on the other side of .05 from the likelihood-ratio "
+        "test. That test is usually the more accurate, and it agrees with the interval below, so it is the one "
+        "in the model's table and the one to report. Hold this coefficient at 0 and refit the rest. The rise in "
+        f"deviance is {chi2_equals(model.overruled[coefficient], 1, p)}. {verdict}",
+    ]
 
 
 def _not_a_risk_ratio(model: LogisticModel, coefficient: str, ratio: str) -> list[Block]:

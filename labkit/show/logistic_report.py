@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from labkit.errors import LabkitError
 from labkit.inference.deviance_tables import deviance_terms
-from labkit.inference.lr_test import lr_test
+from labkit.inference.lr_test import chi2_equals, lr_test
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.logistic import LogisticModel
 from labkit.show.coefficient import fitted_meaning
@@ -50,9 +50,11 @@ def _sentence(model: LogisticModel, coefficient: str) -> str:
     else:
         text = its.reading(b, "was")
         claim, null = f"In log-odds, {text[0].lower()}{text[1:]}", "zero"
-    doubt = f", but this estimate did not differ significantly from {null}" * bool(row["p"] >= 0.05)
+    doubt = f", but this estimate did not differ significantly from {null}" if row["p"] >= 0.05 else ""
+    test = f"*z* = {number(row['statistic'])}, {p_equals(row['p'])}"
+    if coefficient in model.overruled:
+        test = f"likelihood-ratio {chi2_equals(model.overruled[coefficient], 1, row['p'])}"
     label = {"odds ratio": "*OR*", "": "exp(*b*)"}.get(kind, kind)
     return (
-        f"{claim}{doubt}, *b* = {b}, *SE* = {se}, *z* = {number(row['statistic'])}, {p_equals(row['p'])}, "
-        f"{label} = {ratio}, 95% CI {interval}. {its.caution}"
+        f"{claim}{doubt}, *b* = {b}, *SE* = {se}, {test}, {label} = {ratio}, 95% CI {interval}. {its.caution}"
     ).strip()

@@ -17,7 +17,7 @@ from labkit.wording import literal, name, precise, proportion
 def ratios(row: pd.Series) -> tuple[str, str]:
     """An odds ratio and its interval, with enough decimals to show which side of 1 each number is on."""
     values = row[["estimate", "ci_low", "ci_high"]].to_numpy(dtype=float)
-    finest = min(np.abs(values - 1).min(), np.ptp(np.minimum(values, 1e9)) / 4)
+    finest = min(np.abs(values[values != 1] - 1).min(initial=1), np.ptp(np.minimum(values, 1e9)) / 4)
     places = min(6, max(2, -math.floor(math.log10(max(finest, 1e-9)))))
     ratio, low, high = (
         "< 1e-300" if value < 1e-300 else "> 1e300" if value > 1e300 else precise(value, places)

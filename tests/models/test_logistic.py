@@ -33,8 +33,8 @@ def coded(one, zero):
         ("I(b12 > 1)", DATA, None, "True", 1),
         ("out", coded("Yes", "no"), None, "Yes", 1),
         ("out", coded("YES", "NO"), None, "YES", 1),
-        ("out", coded("pass", "fail"), None, "pass", 1),
-        ("out", coded("a", "b").astype({"out": pd.CategoricalDtype(["b", "unused", "a"])}), None, "a", 1),
+        ("out", coded("pass", "fail"), "pass", "pass", 1),
+        ("out", coded("Yes", "No").astype({"out": pd.CategoricalDtype(["Yes", "?", "No"])}), None, "Yes", 1),
     ],
 )
 def test_the_event(outcome, data, given, event, sign):

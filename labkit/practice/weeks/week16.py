@@ -190,7 +190,7 @@ def the_model() -> Fit:
         logistic("volunteer ~ sex", people),
         Mistake(
             "swapped",
-            logistic("sex ~ volunteer", people),
+            logistic("sex ~ volunteer", people, event="male"),
             "That predicts sex from volunteering. The odds ratio is the same, but the probabilities are not.",
         ),
         Mistake(
