@@ -167,8 +167,14 @@ class Shown:
     def blocks(self) -> list[Block]:
         raise NotImplementedError
 
+    def reservations(self) -> list[str]:
+        """Why the numbers may mislead. A result repeats those of the last model that it holds: the fullest."""
+        parts = (each for part in vars(self).values() for each in (part if type(part) is tuple else [part]))
+        return next((part.reservations() for part in reversed(list(parts)) if isinstance(part, Shown)), [])
+
     def _page(self) -> list[Text | Math | Table]:
-        return [Text(block) if isinstance(block, str) else block for block in self.blocks() if block != ""]
+        blocks = [*self.blocks(), *self.reservations()]
+        return [Text(block) if isinstance(block, str) else block for block in blocks if block != ""]
 
     def __repr__(self) -> str:
         return "\n".join(block.text() for block in self._page()).lstrip("\n")

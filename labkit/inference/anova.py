@@ -92,6 +92,8 @@ def _in_order(models: tuple[AnyModel, ...]) -> tuple[AnyModel, ...]:
     ordered = tuple(sorted(models, key=lambda model: model.solution.rank))
     for smaller, larger in pairwise(ordered):
         nested_pair(smaller, larger)
+        if repeats := ordered[-1].repeats:  # whose error every step uses
+            repeats.require_within_models(smaller.layout, larger.layout)
     if ordered not in (models, models[::-1]):
         order = ", then ".join(repr(model.formula) for model in ordered)
         raise LabkitError(f"Give the models from smallest to largest: {order}.")

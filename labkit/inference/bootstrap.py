@@ -21,7 +21,7 @@ from labkit.inference.sensitivity import relearnt
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name
+from labkit.wording import as_text, name
 
 METHODS = {"percentile": "percentile", "bca": "bias-corrected and accelerated (BCa)"}
 FEWEST_DRAWS, MOST_DRAWS = 10, 1_000_000
@@ -186,6 +186,11 @@ def bootstrap(
     """
     require_models("bootstrap", (model,))
     require_noise(model)
+    if model.repeats and model.repeats.own_terms and model.repeats.between_terms:
+        raise LabkitError(
+            "The bootstrap draws rows, not people, so it cannot mend this model. "
+            + as_text(" ".join(model.reservations()))
+        )
     if not isinstance(method, str) or method.lower() not in METHODS:
         raise LabkitError(
             f'method must be "percentile" or "bca", not {method!r}.{did_you_mean(method, METHODS)}'

@@ -176,6 +176,8 @@ def nested_pair(a: AnyModel, b: AnyModel) -> tuple[AnyModel, AnyModel]:
             f"{a.formula!r} and {b.formula!r} are the same model: they make exactly the same predictions, so "
             "there is nothing to test. Give the second a predictor with new information."
         )
+    if full.repeats:
+        full.repeats.require_within_models(reduced.layout, full.layout)
     return reduced, full
 
 

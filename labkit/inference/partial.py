@@ -18,6 +18,8 @@ def estimated_coefficient(model: Model, wanted: object) -> str:
             f"The data cannot give {coefficient}. {as_text(' '.join(model.not_estimable_notes()))} "
             "Choose another coefficient, or remove that term."
         )
+    if model.repeats and np.isnan(model.tests["se"][coefficient]):
+        raise model.repeats.refusal(coefficient)
     return coefficient
 
 

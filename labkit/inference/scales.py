@@ -13,6 +13,7 @@ from labkit.models.likelihood import spreads
 from labkit.models.logistic import LogisticModel, z_table
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
+from labkit.models.syntax import Expression
 from labkit.wording import as_text, name
 
 SCALES = {"log_odds": "log-odds", "odds": "odds", "probability": "probability"}
@@ -98,6 +99,8 @@ class Scale:
 
     def contrasts(self, grid: Grid, chosen: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
         """Tests of weighted sums of the grid's cells, at each level of `by` in turn."""
+        if repeats := self.model.repeats:
+            repeats.require_within(grid.contrasted(chosen), grid.focal)
         if not self.is_probability:
             return self.model.estimate_sums(weights := grid.contrasted(chosen)), weights
         log_odds = self.model.estimate_sums(grid.weights)["estimate"].to_numpy()[:, None]
@@ -107,8 +110,11 @@ class Scale:
         estimates = np.where(is_unknown, np.nan, grid.contrasted(chosen, expit(log_odds))[:, 0])
         return self._tested(estimates, weights), weights
 
-    def slopes(self, grid: Grid, weights: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
-        """Tests of each cell's slope, from the weights that give it in the model's own equation."""
+    def slopes(self, grid: Grid, x: Expression) -> tuple[pd.DataFrame, np.ndarray]:
+        """Tests of each cell's slope for x."""
+        weights = grid.slope_weights(x)
+        if repeats := self.model.repeats:
+            repeats.require_within(weights, (x.label,))
         table = self.model.estimate_sums(weights)
         if not self.is_probability:
             return table, weights

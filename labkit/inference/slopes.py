@@ -228,6 +228,6 @@ def slopes(
     listed = tuple(each.label for each in grid.others if each.codes is None and len(each.levels) > 1)
     grid = replace(grid, focal=grid.by + listed, by=())
     shown = read_scale(model, scale)
-    table, weights = shown.slopes(grid, grid.slope_weights(x))
+    table, weights = shown.slopes(grid, x)
     table = shown.as_ratios(table).set_axis(grid.cells if grid.focal else [x.label])
     return Slopes(model, grid, x, shown, weights, table, read_method(adjust))

@@ -79,7 +79,11 @@ def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComp
 
     # Under treatment coding, type 3 would test each term at the other factors' reference levels.
     matrix = design.sum_coded_matrix() if kind == 3 else design.matrix
-    return matrix, [TermComparison(design, term, given(term)) for term in terms]
+    comparisons = [TermComparison(design, term, given(term)) for term in terms]
+    if (repeats := model.repeats) and repeats.own_terms:
+        for each in comparisons:
+            repeats.require_within_step(matrix[:, each.reduced], matrix[:, each.full], [each.term])
+    return matrix, comparisons
 
 
 def term_notes(model: Model, kind: int, comparisons: list[TermComparison], table: pd.DataFrame) -> list[str]:

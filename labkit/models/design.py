@@ -17,6 +17,7 @@ from labkit.models.columns import Groups, Values, is_missing, require_not_identi
 from labkit.models.formula import Formula, Term
 from labkit.models.functions import width_of
 from labkit.models.inputs import formula_and_data, own_copy
+from labkit.models.people import find_person
 from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
 
@@ -39,6 +40,7 @@ class Design:
     values: dict[str, Values]  # each variable, on the rows used
     learnt: dict[str, Any]
     set_aside: int = 0  # rows that `same_rows` took out of `data`
+    person: pd.Series | None = None  # who each row of `data` is, if people have several
 
     @cached_property
     def missing(self) -> dict[str, int]:
@@ -102,7 +104,8 @@ def build_design(
     coding: Any = None,
     reference: Any = None,
 ) -> Design:
-    formula, data = formula_and_data(text, data)
+    whole = data
+    formula, data = formula_and_data(text, whole)
     # Refuse before any work if the numeric terms alone are too many. Levels are counted later.
     widths = {label: width_of(variable) for label, variable in formula.variables.items()}
     _require_size(
@@ -130,7 +133,9 @@ def build_design(
     levels = {label: each.levels for label, each in values.items() if isinstance(each, Groups)}
     factors = code_factors(formula, levels, coding, reference)
     matrix, names, terms = build_matrix(formula, factors, values, int(used.sum()))
-    return Design(formula, data, used, y[used], matrix, names, terms, factors, values, variables.learnt)
+    design = Design(formula, data, used, y[used], matrix, names, terms, factors, values, variables.learnt)
+    grouped = {column for label in factors for column in formula.variables[label].columns}
+    return replace(design, person=find_person(require_frame(whole), formula, grouped))
 
 
 def gaps_in(column: pd.Series) -> np.ndarray:

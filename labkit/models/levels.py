@@ -16,7 +16,7 @@ MOST_NOTES = 8
 MOST_SUM_CODED = 3  # in one term; each further factor would double the rows of the table
 
 
-def comparison_notes(design: Design, solution: Solution, quantity: str) -> list[str]:
+def comparison_notes(design: Design, solution: Solution, quantity: str, in_scale: str) -> list[str]:
     """A line for each categorical coefficient or, if they are many, for the first of each term."""
     has_numbers = len(design.factors) < len(design.formula.variables)
     columns = [
@@ -35,7 +35,8 @@ def comparison_notes(design: Design, solution: Solution, quantity: str) -> list[
         shown = coefficients if stands_alone.sum() <= MOST_IN_FULL else coefficients[:1]
         for coefficient in shown:
             its = meaning(design, coefficient, quantity)
-            notes.append(f"{name(coefficient)}: {its.words}. {its.caution * (its.caution not in cautions)}")
+            words = its.words if quantity in its.words else in_scale + its.words
+            notes.append(f"{name(coefficient)}: {words}. {its.caution * (its.caution not in cautions)}")
             cautions.append(its.caution)
         if others := len(coefficients) - len(shown):
             notes[-1] = (

@@ -82,7 +82,9 @@ class LinearModel(Model):
         """Each coefficient with its standard error, t, two-sided p and 95% confidence interval."""
         se = np.full(len(self.layout.names), np.nan)
         se[self.solution.kept] = self.sigma * np.linalg.norm(self.solution.root, axis=1)
-        return self.t_table(self.solution.estimates, se).set_axis(list(self.layout.names))
+        return self._within_people(
+            self.t_table(self.solution.estimates, se).set_axis(list(self.layout.names))
+        )
 
     @property
     def test_df(self) -> float:
@@ -127,7 +129,8 @@ class LinearModel(Model):
 
     def refit(self, rows: np.ndarray) -> "LinearModel":
         # Not from the formula's text: a dot would stand for fewer columns in the model's own copy of the data.
-        return _fit(self.layout.formula, self.layout.data.iloc[rows], **self.coding_arguments(rows))
+        refitted = _fit(self.layout.formula, self.layout.data.iloc[rows], **self.coding_arguments(rows))
+        return self._with_people(refitted, rows)
 
     def blocks(self) -> list[Block]:
         notes = [*self.coding_notes(), *self.not_estimable_notes()]

@@ -37,6 +37,7 @@ class LogisticModel(Model):
     event: str
     non_event: str
     _lacks: ClassVar[Mapping[str, str]] = LINEAR_ONLY
+    _in_scale: ClassVar[str] = "in log-odds, "
 
     def event_words(self, quote: Quote = name) -> str:
         """'survived = yes', or 'score > 5' for an outcome that is a comparison."""
@@ -109,7 +110,7 @@ class LogisticModel(Model):
         se = np.full(len(self.layout.names), np.nan)
         se[self.solution.kept] = np.linalg.norm(self.solution.root, axis=1)
         table = z_table(self.solution.estimates, se).set_axis(list(self.layout.names))
-        return table.drop(columns=["ci_low", "ci_high"])
+        return self._within_people(table.drop(columns=["ci_low", "ci_high"]))
 
     @cached_property
     def overruled(self) -> dict[str, float]:
@@ -153,7 +154,9 @@ class LogisticModel(Model):
 
         The test is Wald's, unless that would contradict the interval: then it is the likelihood-ratio test.
         """
-        return self.tests.assign(ci_low=self._intervals[:, 0], ci_high=self._intervals[:, 1])
+        return self._within_people(
+            self.tests.assign(ci_low=self._intervals[:, 0], ci_high=self._intervals[:, 1])
+        )
 
     @property
     def odds_ratios(self) -> pd.DataFrame:
@@ -188,7 +191,8 @@ class LogisticModel(Model):
 
     def refit(self, rows: np.ndarray) -> "LogisticModel":
         data = self.layout.data.iloc[rows]
-        return _fit(self.layout.formula, data, self.event, **self.coding_arguments(rows))
+        refitted = _fit(self.layout.formula, data, self.event, **self.coding_arguments(rows))
+        return self._with_people(refitted, rows)
 
     def blocks(self) -> list[Block]:
         notes = [*self.overruled_notes(), *self.coding_notes(), *self.not_estimable_notes()]

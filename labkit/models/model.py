@@ -2,7 +2,8 @@
 
 import itertools
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from labkit.models.formula import Term
 from labkit.models.least_squares import Solution, weighted_sums
 from labkit.models.levels import comparison_notes, omitted_weights
 from labkit.models.meaning import Quote
+from labkit.models.repeats import Repeats, repeats_in
 from labkit.models.slips import refuse_foreign_attribute
 from labkit.tables import Block, Note, Shown, Table
 from labkit.wording import as_text, literal, name, number
@@ -27,6 +29,7 @@ class Model(Shown):
     layout: Design
     solution: Solution
     _lacks: ClassVar[Mapping[str, str]] = {}  # what only the other kind of model has, with advice
+    _in_scale: ClassVar[str] = ""  # opens a reading that does not name the scale itself
 
     if not TYPE_CHECKING:  # or a type checker would accept any attribute
 
@@ -130,12 +133,13 @@ class Model(Shown):
     def omitted_levels(self) -> pd.DataFrame:
         """Under sum coding, the effects of the levels with no column, laid out like `coefficients`."""
         names, weights = omitted_weights(self.layout)
-        return self.estimate_sums(weights).set_axis(names)
+        return self._within_people(self.estimate_sums(weights).set_axis(names), weights)
 
     def categorical_blocks(self) -> list[Block]:
         """What goes under the table of a model with factors."""
         blocks: list[Block] = [
-            Note(note) for note in comparison_notes(self.layout, self.solution, self.quantity())
+            Note(note)
+            for note in comparison_notes(self.layout, self.solution, self.quantity(), self._in_scale)
         ]
         if len(omitted := self.omitted_levels):
             blocks += [
@@ -147,6 +151,27 @@ class Model(Shown):
     def refit(self, rows: np.ndarray) -> Self:
         """The same model, fitted to these positions in its data."""
         raise NotImplementedError
+
+    def _with_people(self, refitted: Any, rows: np.ndarray) -> Self:
+        """A refit sees only the formula's columns, so it is told who its rows are."""
+        person = None if self.layout.person is None else self.layout.person.iloc[rows]
+        told: Self = replace(refitted, layout=replace(refitted.layout, person=person))
+        return told
+
+    @cached_property
+    def repeats(self) -> Repeats | None:
+        """What follows from several rows a person; None if there is one."""
+        return repeats_in(self.layout, is_linear=bool(np.isfinite(self.test_df)))
+
+    def reservations(self) -> list[str]:
+        return [fact, self.repeats.advice()] if self.repeats and (fact := self.repeats.fact()) else []
+
+    def _within_people(self, table: pd.DataFrame, weights: np.ndarray | None = None) -> pd.DataFrame:
+        """The table, less any test that would judge different people by the noise within one."""
+        if self.repeats:
+            rows = self.repeats.untested(np.eye(len(table)) if weights is None else weights)
+            table.loc[rows, table.columns != "estimate"] = np.nan
+        return table
 
     def _by_row(self, values: np.ndarray, label: str) -> pd.Series:
         return pd.Series(values, self.layout.labels, name=label, copy=True)

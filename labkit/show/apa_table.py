@@ -88,7 +88,7 @@ def _row_names(models: tuple[Model, ...], labels: Mapping[str, str] | None) -> d
 
 def _cells(row: pd.Series) -> Row:
     """b, SE, the interval, t and p."""
-    if pd.isna(row["estimate"]):
+    if pd.isna(row["se"]):
         return (NOT_GIVEN,) * 5
     return *in_units(row), number(row["statistic"]), p_value(row["p"])
 
@@ -152,7 +152,7 @@ def _model_notes(model: Model) -> list[str]:
             + " log-odds" * isinstance(model, LogisticModel)
             + "."
         )
-    return [_users(as_text(note)) for note in notes]
+    return [_users(as_text(note)) for note in notes + model.reservations()[:1]]
 
 
 def _one_model(model: LinearModel, names: dict[str, str]) -> tuple[Row, Row, tuple[Row, ...], str]:

@@ -8,7 +8,7 @@ from labkit.calls import require_arguments
 from labkit.errors import LabkitError
 from labkit.models.model import require_models
 from labkit.show.figure import Plot, course_style
-from labkit.tables import Page
+from labkit.tables import Page, Shown
 
 
 @singledispatch
@@ -28,18 +28,23 @@ def picture(result: Any, *details: Any, **options: Any) -> Plot:
 
 def explain(result: Any, *details: Any, **options: Any) -> Page:
     """Show how a result was worked out: the formula, the formula with these numbers in it, and its meaning."""
-    return _call("explain", explanation, result, details, options)
+    return _with_reservations(_call("explain", explanation, result, details, options), result)
 
 
 def report(result: Any, *details: Any, **options: Any) -> Page:
     """Write a result up in APA style. ``str(report(result))`` is the same as plain text."""
-    return _call("report", write_up, result, details, options)
+    return _with_reservations(_call("report", write_up, result, details, options), result)
 
 
 def plot(result: Any, *details: Any, **options: Any) -> Plot:
     """Draw a result. The answer is a matplotlib Figure: keep a copy with ``.savefig("name.png")``."""
     with course_style():
         return _call("plot", picture, result, details, options)
+
+
+def _with_reservations(page: Page, result: Any) -> Page:
+    reservations = result.reservations() if isinstance(result, Shown) else []
+    return Page(*page.blocks(), *reservations) if reservations else page
 
 
 def _call(verb: str, generic: Any, result: Any, details: tuple[Any, ...], options: dict[str, Any]) -> Any:

@@ -76,6 +76,7 @@ def report_sensitivity(result: Sensitivity, coefficient: str | None = None) -> P
             f"For {literal(each)}, the estimate was {_statistics(before.loc[each])} with {them}, and "
             f"{_statistics(after.loc[each])} without."
             for each in _compared(result, coefficient)
+            if before["se"].notna()[each] and after["se"].notna()[each]
         ),
         f"The remaining cases gave no comparable estimate of {listing(map(literal, result.incomparable))}."
         * bool(result.incomparable and coefficient is None),

@@ -77,3 +77,9 @@ def test_ratios_are_displayed_without_a_standard_error():
 def test_a_random_effect_is_not_advised_away_by_averaging():
     with pytest.raises(lk.LabkitError, match="post - pre ~ group"):
         lk.lm("recovered ~ (1 | arm)", SMALL)
+
+
+def test_every_reading_under_the_table_names_the_scale():
+    model = lk.logistic("survived ~ sex * ticket_class", lk.load("titanic"))
+    readings = [line for line in str(model).splitlines() if "how much higher" in line]
+    assert len(readings) == 3 and all("log-odds" in line for line in readings)
