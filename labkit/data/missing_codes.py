@@ -57,7 +57,16 @@ def require_no_codes(data: pd.DataFrame, label: str, column: pd.Series) -> None:
         raise LabkitError(
             f"{label} is {code} in {counted((column == code).sum(), 'row')}, far from its other values "
             f"({rest.min():g} to {rest.max():g}). That number is often a code for a missing answer, and counting "
-            "a code as a score would make the results wrong. Say which it is, then run this again.\n"
+            "a code as a score would make the results wrong. Say which it is, then run this again. "
+            "(Where these lines say data, put your own table's name.)\n"
             f"If it is a code, run: {typed} = {typed}.mask({typed} == {code})\n"
             f"If it is a real value, run: data.attrs[{f'{code} in {label}'!r}] = 'real'"
         )
+
+
+def accept_as_real(own: pd.DataFrame, label: str) -> None:
+    """Settle a model's own copy, so that a refit on fewer rows is not asked about a 99 that had passed."""
+    column = own[label]
+    if column.dtype.kind in "fiu":
+        for code in column[column.isin(_USUAL + _COMPANIONS)].unique():
+            own.attrs[f"{int(code)} in {label}"] = "real"

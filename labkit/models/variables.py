@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.data.missing_codes import require_no_codes
+from labkit.data.missing_codes import accept_as_real, require_no_codes
 from labkit.errors import LabkitError, counted, listing
 from labkit.models import functions
 from labkit.models.columns import Groups, Values, as_groups, level_name, read_column
@@ -51,6 +51,7 @@ class Variables:
     def column(self, name: str, declared: bool = False) -> Values:
         if not self.is_new:
             require_no_codes(self.data, name, self.data[name])
+            accept_as_real(self.data, name)
         was_text = self.is_new and self.learnt.get(f"text in {name}", False)
         values = read_column(name, self.data[name], declared=declared or was_text)
         if not declared:

@@ -78,3 +78,9 @@ def test_saying_that_it_is_real_lasts_and_covers_only_that_column(data):
     assert lk.anova(lk.lm("y ~ x + ok", data)) and lk.correlations(data)
     with pytest.raises(lk.LabkitError, match="z is -99"):
         lk.lm("y ~ z", data.assign(z=data["x"]))
+
+
+def test_a_refit_does_not_ask_about_a_value_that_had_passed():
+    data = pd.DataFrame({"age": [20, 25, 30, 35, 70, 99], "y": [2, 1, 4, 3, 7, 3]})
+    assert lk.sensitivity(lk.lm("y ~ age", data), without=[4]).refitted.n == 5
+    assert not data.attrs

@@ -60,10 +60,10 @@ def test_cells_keep_their_kind(workbook, capsys):
 
 
 def test_numbers_stored_as_text_join_real_ones(workbook):
-    path = workbook(Data=[["x"], [1.25], ["2,5"]])
+    path = workbook(Data=[["x"], [1.25], ["48,5"]])
     with pytest.raises(lk.LabkitError, match="decimal=','"):
         lk.read(path)
-    assert values(lk.read(path, decimal=",")) == {"x": [1.25, 2.5]}
+    assert values(lk.read(path, decimal=",")) == {"x": [1.25, 48.5]}
 
 
 def test_several_sheets_need_a_choice(workbook):
