@@ -4,8 +4,11 @@ Answers are judged by value, never by how they were worked out.
 """
 
 import copy
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -18,6 +21,7 @@ from labkit.tables import Shown
 from labkit.wording import literal, name
 
 CORRECT, NOT_YET, NOT_ATTEMPTED = "correct", "not yet", "not attempted"
+_POSITIONS = np.array(["first", "second", "third", "fourth", "fifth"])
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,9 @@ class Answer:
     def is_mistake(self, given: Any, value: Any) -> bool:
         return self.matches(given, value)
 
+    def about_mistake(self, given: Any, mistake: Mistake) -> str:
+        return mistake.message
+
     def otherwise(self, given: Any) -> str:
         """What to say about a wrong answer that is none of the usual mistakes."""
         return "That is not the value, and it matches none of the usual slips. Check each step."
@@ -71,7 +78,7 @@ class Answer:
             return Judgement(CORRECT)
         for mistake in self.mistakes:
             if self.is_mistake(given, mistake.value):
-                return Judgement(NOT_YET, mistake.message, mistake.name)
+                return Judgement(NOT_YET, self.about_mistake(given, mistake), mistake.name)
         return Judgement(NOT_YET, self.otherwise(given))
 
 
@@ -81,9 +88,32 @@ def is_blank(given: Any) -> bool:
     return given is ... or given is None
 
 
-class Number(Answer):
-    """One number, or several in order, to `places` decimals. `slack` allows for reading from a figure.
+def _unwrapped(given: Any) -> Any:
+    """What is inside a container that holds one thing."""
+    if isinstance(given, np.ndarray | pd.Series | pd.Index) and given.size == 1:
+        return given.item()
+    if isinstance(given, list | tuple | set) and len(given) == 1:
+        return next(iter(given))
+    return given
 
+
+def _numbers_in(given: Any) -> list[float]:
+    """In order, however they are nested or quoted."""
+    if isinstance(given, str):
+        typed = re.sub("[−–]", "-", given).strip("()[] \n")
+        return [float(part) for part in re.split(r"\s*[,;]\s*|\s+", typed)]
+    if isinstance(given, np.ndarray | pd.Series | pd.DataFrame | pd.Index):
+        given = np.asarray(given).ravel().tolist()
+    if isinstance(given, list | tuple | range):
+        return [number for part in given for number in _numbers_in(part)]
+    return [float(given)]
+
+
+class Number(Answer):
+    """One number, or several in order, to `places` decimals. With no decimals, a whole number must be exact.
+
+    `slack` allows for rounded inputs, or for reading from a figure. It is one allowance, or one for each number.
+    `slip_slack` is for the mistakes alone, where `also` already holds the answer from rounded inputs.
     `advice` is for a wrong answer that is none of the usual mistakes.
     """
 
@@ -92,12 +122,22 @@ class Number(Answer):
         right: Any,
         *mistakes: Mistake,
         places: int = 2,
-        slack: float = 0,
+        slack: float | tuple[float, ...] = 0,
+        slip_slack: float = 0,
         also: Sequence[Any] = (),
         advice: str = "",
     ) -> None:
         super().__init__(right, *mistakes, also=also)
-        self.places, self.slack, self.advice = places, slack, advice
+        self.places, self.slack, self.advice = places, np.asarray(slack), advice
+        self.slip_slack = slip_slack
+
+    @property
+    def tolerance(self) -> np.ndarray:
+        return 0.5 * 10.0**-self.places + self.slack
+
+    @property
+    def is_whole(self) -> bool:
+        return self.places == 0 and not np.mod(self.right, 1).any()
 
     def read(self, given: Any) -> np.ndarray:
         wanted = "one number" if np.size(self.right) == 1 else f"{np.size(self.right)} numbers"
@@ -110,28 +150,26 @@ class Number(Answer):
             )
         if isinstance(given, dict):
             raise WrongKind(f"That is a dictionary. Give just {wanted}, in the order that the question asks.")
+        if isinstance(given, set):
+            raise WrongKind(f"Curly brackets do not keep things in order. Give {wanted} in round brackets.")
         if callable(given):
             raise WrongKind(
                 f"That is a function, and the question asks for {wanted}. Call it with brackets: `()`."
             )
         try:
-            values = np.asarray(
-                given.replace("−", "-") if isinstance(given, str) else given, dtype=float
-            ).ravel()
-        except (TypeError, ValueError, OverflowError):
+            values = np.array(_numbers_in(given))
+        except (TypeError, ValueError, OverflowError, RecursionError):
             raise WrongKind(
                 f"The question asks for {wanted}, with no units or % sign, and this is not that. "
                 "Print it to see what it is."
             ) from None
         if values.size != np.size(self.right):
-            comma = (
-                " Decimals take a point, not a comma."
-                if isinstance(given, tuple) and values.size == 2
-                else ""
-            )
-            raise WrongKind(
-                f"The question asks for {wanted}, and this is {counted(values.size, 'number')}.{comma}"
-            )
+            problem = f"The question asks for {wanted}, and this is {counted(values.size, 'number')}."
+            if isinstance(given, tuple | str) and np.size(self.right) < values.size <= 2 * np.size(
+                self.right
+            ):
+                problem += " Decimals take a point, not a comma, and thousands take no comma either."
+            raise WrongKind(problem)
         if not np.isfinite(values).all():
             raise WrongKind(
                 "That came out as NaN or infinity. Look for a missing value or a division by zero."
@@ -139,34 +177,85 @@ class Number(Answer):
         return values
 
     def matches(self, given: np.ndarray, value: Any) -> bool:
-        value = np.ravel(np.asarray(value, dtype=float))
-        is_near = np.abs(given - value) <= 0.5000001 * 10.0**-self.places + self.slack
-        return bool((is_near | (given.round(self.places) == value.round(self.places))).all())
+        return bool(self._each_matches(given, value).all())
+
+    def _each_matches(self, given: np.ndarray, value: Any) -> np.ndarray:
+        if self.is_whole:
+            return np.isclose(given, np.ravel(value), rtol=0, atol=1e-6)
+        return self._each_agrees(given, value)
+
+    def _each_agrees(self, given: np.ndarray, value: Any) -> np.ndarray:
+        value = np.ravel(value).astype(float)
+        is_near = np.abs(given - value) <= 1.0000002 * self.tolerance
+        return is_near | (given.round(self.places) == value.round(self.places))
 
     def is_mistake(self, given: np.ndarray, value: Any) -> bool:
         # Every tiny value rounds to zero, so a tiny mistake is named only when the digits themselves agree.
         if self.places and not np.round(value, self.places).any():
             return np.allclose(given, value, rtol=0.05, atol=0)
+        if self.slip_slack and np.allclose(given, value, rtol=0, atol=self.tolerance + self.slip_slack):
+            return True
+        if np.mod(value, 1).any():  # even where the answer is whole, a slip's fraction may be rounded off
+            return bool(self._each_agrees(given, value).all())
         return self.matches(given, value)
 
+    def _rounding(self, given: np.ndarray) -> str:
+        """What to say if every number is right or is the right one with too few decimals. Otherwise nothing."""
+        keep = f"keep at least {counted(self.places, 'decimal place')}"
+        is_coarse = False
+        for value in (self.right, *self.also):
+            right = np.ravel(value).astype(float)
+            is_rounded = self._each_matches(given, right)
+            is_close = is_rounded.copy()
+            for places in range(self.places):
+                # 0 and 1 mean "never", "certain" or "no effect" more often than they are roundings.
+                is_it = (np.abs(given - right) <= 0.5000001 * 10.0**-places) & ~np.isin(np.abs(given), (0, 1))
+                is_it &= np.isclose(given, given.round(places), rtol=1e-7, atol=0)
+                is_close |= is_it & np.isclose(given, right, rtol=0.1 if places else 0.05, atol=0)
+                is_rounded |= is_it
+            if is_close.all():
+                return f"Close. Round only at the last step, and {keep}."
+            is_coarse |= bool(is_rounded.all())
+        return f"That has too few digits to tell whether it is right, so {keep}." if is_coarse else ""
+
+    def about_mistake(self, given: np.ndarray, mistake: Mistake) -> str:
+        if rounding := self._rounding(given):
+            return (
+                f"{rounding} A usual slip gives this number too. If you did not round, this may be what "
+                f"happened: {mistake.message}"
+            )
+        return mistake.message
+
     def otherwise(self, given: np.ndarray) -> str:
-        right = np.ravel(np.asarray(self.right, dtype=float))
-        is_rounded = any(
-            (given == right.round(places)).all() and given.all() for places in range(self.places)
-        )
-        if is_rounded or (self.places and np.allclose(given, right, rtol=0.002, atol=0)):
-            return f"Close. Round only at the last step, and keep at least {counted(self.places, 'decimal place')}."
+        right = np.ravel(self.right).astype(float)
+        if rounding := self._rounding(given):
+            return rounding
         if self.matches(-given, right):
             return "The size is right, but not the sign. Look for a lost minus, or a subtraction the wrong way round."
-        if self.matches(given / 100, right):
-            return "That is 100 times too large. Give a proportion, not a percentage."
-        return self.advice or super().otherwise(given)
+        if (np.abs(right) <= 1).all() and self.matches(given / 100, right):
+            return "That is 100 times too large. If you made it a percentage, leave out that step."
+        if any(self.matches(np.array(order), right) for order in permutations(given)):
+            return "The numbers are right, but not their order."
+        if self.advice:
+            return self.advice
+        if self.is_whole and np.mod(given, 1).any():
+            return "Only whole numbers make sense here. Check each step, and how the question says to round."
+        is_right = self._each_matches(given, right)
+        message = super().otherwise(given)
+        if is_right.any():
+            message = (
+                f"Partly right. Check the {listing(_POSITIONS[: right.size][~is_right])} of your numbers."
+            )
+        if not self.is_whole and np.allclose(given, right, rtol=0.02, atol=2 * self.tolerance):
+            message += " If you rounded along the way, try again with all the decimals."
+        return message
 
 
 class Choice(Answer):
     """A letter or a word from a list. Every wrong option is a mistake with its own message."""
 
     def read(self, given: Any) -> str:
+        given = _unwrapped(given)
         options = sorted(
             str(value) for value in (self.right, *self.also, *(each.value for each in self.mistakes))
         )
@@ -177,17 +266,28 @@ class Choice(Answer):
         return given
 
     def matches(self, given: Any, value: Any) -> bool:
-        return isinstance(given, str) and given.strip(" ().").casefold() == str(value).casefold()
+        return isinstance(given, str) and given.strip(" \n()[].'\"").casefold() == str(value).casefold()
 
 
 class Fit(Answer):
-    """A fitted model. Any formula that makes the same predictions passes, unless `same_coefficients` is set."""
+    """A fitted model. Any formula that makes the same predictions passes, unless the questions need more.
 
-    def __init__(self, right: Model, *mistakes: Mistake, same_coefficients: bool = False) -> None:
+    `same_coefficients` is true for the whole table, or names the variables whose rows must be the same.
+    `same_terms` asks for the same rows in an analysis of variance, under any coding.
+    """
+
+    def __init__(
+        self,
+        right: Model,
+        *mistakes: Mistake,
+        same_coefficients: bool | tuple[str, ...] = False,
+        same_terms: bool = False,
+    ) -> None:
         super().__init__(right, *mistakes)
-        self.same_coefficients = same_coefficients
+        self.same_coefficients, self.same_terms = same_coefficients, same_terms
 
     def read(self, given: Any) -> Model:
+        given = _unwrapped(given)
         if isinstance(given, str):
             raise WrongKind(
                 "That is text. The question asks for a fitted model, with no quotes round its name."
@@ -197,17 +297,49 @@ class Fit(Answer):
         return given
 
     def matches(self, given: Any, value: Any) -> bool:
-        if type(given) is not type(value) or (given.n, given.df_residual) != (value.n, value.df_residual):
+        if not _predict_alike(given, value):
             return False
-        pairs = [(given.y, value.y), (given.fitted, value.fitted)]
-        if self.same_coefficients:
-            pairs.append((given.coefficients["estimate"].dropna(), value.coefficients["estimate"].dropna()))
-        # Sorted, so that the order of the rows and of the terms does not matter.
-        return all(
-            np.allclose(np.sort(ours), np.sort(theirs), rtol=1e-6, atol=1e-8) for ours, theirs in pairs
+        if self.same_terms and _term_widths(given) != _term_widths(value):
+            return False
+        is_fixed = [self._is_fixed(term) for term in value.layout.term_of_column]
+        needed = value.tests["estimate"][is_fixed]
+        # By value, since a column that the student made may have any name.
+        estimates = given.tests["estimate"]
+        return all(np.isclose(estimates, each, rtol=1e-6, atol=1e-8).any() for each in needed.dropna())
+
+    def _is_fixed(self, term: Sequence[str]) -> bool:
+        if isinstance(self.same_coefficients, bool):
+            return self.same_coefficients
+        return any(variable in term for variable in self.same_coefficients)
+
+    def is_mistake(self, given: Any, value: Any) -> bool:
+        # A slip that changes the predictions is the same slip under any coding.
+        if _predict_alike(value, self.right):
+            return self.matches(given, value)
+        return _predict_alike(given, value)
+
+    def _about_the_table(self, given: Model) -> str:
+        """Why a model with the right predictions has other coefficients."""
+        if _term_widths(given) != _term_widths(self.right):
+            return (
+                "Keep the intercept, and give each predictor a term of its own, even if it is in a product."
+            )
+        for label, needed in self.right.layout.factors.items():
+            yours = given.layout.factors.get(label, needed)
+            if self._is_fixed([label]) and yours.coding != needed.coding:
+                return f"Look again at how {name(label)} is coded."
+            if self._is_fixed([label]) and yours.reference != needed.reference:
+                return f"Look again at the reference level of {name(label)}."
+        return (
+            "Look again at each predictor's zero and its units. Centring, rescaling and recoding change them."
         )
 
     def otherwise(self, given: Any) -> str:
+        if _predict_alike(given, self.right):
+            return (
+                "The predictions are right, but the table of coefficients is not the one that these exercises "
+                f"need. {self._about_the_table(given)}"
+            )
         if type(given) is not type(self.right):
             return "That is another kind of model. Look at what kind of outcome this is."
         if given.layout.formula.outcome.columns != self.right.layout.formula.outcome.columns:
@@ -227,6 +359,21 @@ class Fit(Answer):
         return (
             "The columns are right, but not the way that they enter the model, or their values have changed."
         )
+
+
+def _predict_alike(one: Model, other: Model) -> bool:
+    if type(one) is not type(other) or (one.n, one.df_residual) != (other.n, other.df_residual):
+        return False
+    # Sorted, so that the order of the rows does not matter.
+    return all(
+        np.allclose(np.sort(ours), np.sort(theirs), rtol=1e-6, atol=1e-8)
+        for ours, theirs in [(one.y, other.y), (one.fitted, other.fitted)]
+    )
+
+
+def _term_widths(model: Model) -> list[int]:
+    """How many columns each term has. A term takes over the columns of any lower-order term that is left out."""
+    return sorted(Counter(model.layout.term_of_column).values())
 
 
 class Function(Answer):

@@ -193,3 +193,15 @@ def test_rounding_only_the_step_that_the_working_shows_passes():
     problem = lk.drill(11, seed=35)
     assert re.search(r"campus +0\.11 +0\.20\s+online +0\.78 +0\.24", str(problem))
     assert problem.check((0.78 - 0.11) / round((0.20**2 + 0.24**2) ** 0.5, 2)).correct
+
+
+@teaching_weeks
+def test_close_is_said_only_of_a_rounding_and_typed_answers_are_read(week):
+    for problem in problems(week)[:40]:
+        answer = problem.task.answer
+        assert problem.check([answer.right]).correct
+        if isinstance(answer, Number):
+            right = np.ravel(answer.right).astype(float)
+            assert problem.check(", ".join(map(str, right))).correct
+            for wrong in (np.ones_like(right), right + 7.123 * 10.0**-answer.places):
+                assert "Close" not in problem.check(wrong).message, problem

@@ -79,3 +79,102 @@ def test_progress_shows_the_latest_verdicts(monkeypatch):
 def test_an_unknown_question_is_refused(label, advice):
     with pytest.raises(lk.LabkitError, match=advice):
         lk.check(label, 1)
+
+
+@pytest.mark.parametrize(
+    ("label", "given"),
+    [
+        *[("17.9", 1.0), ("20.16", 1), ("20.17", 1), ("18.12", 1), ("18.8", 3876.6), ("3.3", 10.4)],
+        *[("5.2", 509.6), ("5.12", 668), ("2.13", (1.4726, 0.0062)), ("19.7", (3.5, 0.07)), ("6.5", 2.59)],
+    ],
+)
+def test_a_wrong_number_is_neither_correct_nor_close(label, given):
+    verdict = lk.check(label, given)
+    assert verdict.verdict == "not yet" and "Close" not in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("label", "given"),
+    [
+        *[("6.4", 13.35 - 3.32), ("6.5", 4.28 - 1.70), ("7.4", (6.25 - 3.79, 45.04 + 6.25 - 3.79))],
+        *[
+            ("2.13", (1.4726, 0.0053)),
+            ("14.4", 3 * 0.056),
+            ("4.5", stats.f.sf(1.32, 4, 889)),
+            ("5.12", 669),
+            ("3.3", 10.0),
+            ("1.1", "8, -3"),
+        ],
+        *[("1.1", "8 -3"), ("7.5", [-0.5, -0.5, 1]), ("7.5", np.array([-0.5, -0.5, 1]))],
+    ],
+)
+def test_working_from_the_figures_shown_passes(label, given):
+    assert lk.check(label, given).correct
+
+
+@pytest.mark.parametrize(
+    ("label", "given", "slip"), [("20.3", 2.0, "reduced_df"), ("20.9", 0.02, "leverage_for_influence")]
+)
+def test_a_rounding_that_is_also_a_slip_says_both(label, given, slip):
+    verdict = lk.check(label, given)
+    assert verdict.mistake == slip and verdict.message.startswith("Close") and "slip" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("label", "given", "slip"),
+    [
+        *[("3.1", 0.0016, "bottom_not_rooted"), ("17.9", 1, "residual_df"), ("17.4", 0.74, "rounded_early")],
+        *[("12.3", 0.382, "minus_dropped"), ("17.7", -0.66, "negated"), ("14.4", 15 * 0.056, "all_pairs")],
+    ],
+)
+def test_a_usual_slip_is_named(label, given, slip):
+    assert lk.check(label, given).mistake == slip
+
+
+PENGUINS, JOBS, PEOPLE = "penguins", "job_search", "big_five"
+SCHOOL = {"education": "high school"}
+
+
+@pytest.mark.parametrize(
+    ("label", "formula", "data", "options", "outcome"),
+    [
+        ("1.4", "post1 ~ center(pre1)", "reading", {}, "correct"),
+        ("1.4", "post1 ~ scale(pre1)", "reading", {}, "standardised"),
+        ("2.2", "depression_post ~ depression_pre + center(hardship)", JOBS, {}, "centred"),
+        ("10.5", "C ~ education + center(age) + sex", PEOPLE, {"reference": SCHOOL}, "correct"),
+        ("10.5", "C ~ age + sex + education", PEOPLE, {"reference": SCHOOL | {"sex": "male"}}, "correct"),
+        ("10.5", "C ~ age + sex + education", PEOPLE, {"reference": SCHOOL | {"sex": "female"}}, "correct"),
+        ("10.5", "C ~ center(age) + sex + education", PEOPLE, {}, "default_reference"),
+        ("10.5", "C ~ age + sex + education", PEOPLE, {"coding": {"education": "sum"}}, "is coded"),
+        ("11.1", "body_mass ~ species * flipper_length", PENGUINS, {}, "correct"),
+        ("11.1", "body_mass ~ species * center(flipper_length)", PENGUINS, {}, "centred"),
+        ("11.1", "body_mass ~ species * I(flipper_length - 200)", PENGUINS, {}, "zero and its units"),
+        ("11.1", "body_mass ~ species + center(flipper_length)", PENGUINS, {}, "additive"),
+        ("11.1", "body_mass ~ 0 + species + species:flipper_length", PENGUINS, {}, "Keep the intercept"),
+        ("12.1", "depression_post ~ depression_pre * hardship", JOBS, {}, "correct"),
+        ("12.1", "depression_post ~ center(hardship) * center(depression_pre)", JOBS, {}, "centred"),
+        ("12.1", "depression_post ~ hardship * center(depression_pre)", JOBS, {}, "centred"),
+        ("13.2", "conformity ~ auth_group:partner_status", "conformity", {}, "dropped_lower_order"),
+        (
+            "13.2",
+            "conformity ~ auth_group * partner_status",
+            "conformity",
+            {"coding": {"auth_group": "sum"}},
+            "correct",
+        ),
+        ("16.7", "volunteer ~ sex", "volunteering", {"reference": {"sex": "male"}}, "other_reference"),
+        ("17.3", "employed ~ group + sex + center(age)", JOBS, {"reference": {"sex": "male"}}, "correct"),
+        (
+            "17.3",
+            "employed ~ group + sex + age",
+            JOBS,
+            {"reference": {"group": "workshop"}},
+            "other_reference",
+        ),
+    ],
+)
+def test_a_model_passes_as_far_as_the_later_questions_allow(label, formula, data, options, outcome):
+    fit = lk.logistic if label in ("16.7", "17.3") else lk.lm
+    verdict = lk.check(label, fit(formula, lk.load(data), **options))
+    assert verdict.correct == (outcome == "correct")
+    assert outcome in (verdict.verdict, verdict.mistake) or (" " in outcome and outcome in verdict.message)

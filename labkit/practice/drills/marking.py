@@ -9,32 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from labkit.errors import listing
 from labkit.practice.answers import Answer, Choice, Mistake, Number
 
 Step = Callable[..., float]
-_POSITIONS = np.array(["first", "second", "third", "fourth", "fifth"])
-
-
-class Numbers(Number):
-    """Says which of several numbers to look at again."""
-
-    def otherwise(self, given: np.ndarray) -> str:
-        right = np.ravel(self.right)
-        is_wrong = np.abs(given - right) > tolerance(self)
-        if (np.abs(np.sort(given) - np.sort(right)) <= np.max(tolerance(self))).all():
-            return "The numbers are right, but not their order."
-        if is_wrong.all():
-            return super().otherwise(given)
-        wrong = listing(_POSITIONS[: right.size][is_wrong])
-        is_near = np.allclose(given, right, rtol=0.05, atol=0)
-        return (
-            f"Partly right. Check the {wrong} of your numbers{', and round only at the last step' * is_near}."
-        )
-
-
-def tolerance(answer: Number) -> Any:
-    return 0.5 * 10.0**-answer.places + answer.slack
 
 
 def calculated(
@@ -64,7 +41,7 @@ def calculated(
     slack: Any = 1.05 * sum(np.abs(np.subtract(with_one_nudged(each)[0], right)) for each in range(steps))
     rough = (with_rounded(range(start, stop)) for start, stop in combinations(range(steps + 1), 2))
     also = [*also, *(each for each in rough if np.allclose(each, right, rtol=0.03, atol=0))]
-    return Numbers(right, *mistakes, places=places, slack=slack, also=also)
+    return Number(right, *mistakes, places=places, slack=slack, also=also)
 
 
 def lettered(rng: Generator, right: str, *wrong: Mistake) -> tuple[list[str], Choice]:
@@ -92,4 +69,4 @@ def is_clear(answer: Answer) -> bool:
 def _are_apart(answer: Number, one: Any, other: Any) -> bool:
     if not np.round([one, other], answer.places).any():  # `Number` tells tiny mistakes apart by their digits
         return not np.allclose(one, other, rtol=0.5, atol=0)
-    return bool((np.abs(np.subtract(one, other)) > 2 * tolerance(answer) + 10.0**-answer.places).any())
+    return bool((np.abs(np.subtract(one, other)) > 2 * answer.tolerance + 10.0**-answer.places).any())

@@ -45,7 +45,7 @@ def fitted_and_residual() -> Number:
         ),
         Mistake("no_intercept", (0.5 * x, y - 0.5 * x), "The fitted value needs the intercept as well."),
         Mistake("order", (y - fitted, fitted), "Both are right, but give the fitted value first."),
-        places=1,
+        places=0,
     )
 
 
@@ -124,6 +124,13 @@ def the_model() -> Fit:
             lm("post1 ~ pre1", pupils.loc[FIVE_PUPILS]),
             "The formula is right, but these are only the five pupils. Use `pupils`.",
         ),
+        Mistake(
+            "standardised",
+            lm("post1 ~ scale(pre1)", pupils),
+            "The line is right, but its slope is for one SD of the earlier score. The next question needs "
+            "it for one point, so leave the scores as they are.",
+        ),
+        same_coefficients=("pre1",),
     )
 
 

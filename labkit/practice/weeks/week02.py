@@ -5,6 +5,7 @@ import numpy as np
 from labkit.data.shipped import load
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
+from labkit.practice.model_mistakes import centring_slips
 from labkit.practice.questions import question
 
 BOTH = "hardship + depression_pre"
@@ -76,6 +77,8 @@ def two_predictors() -> Fit:
             fit("hardship + depression_post", outcome="depression_pre"),
             "This predicts the earlier symptoms from the later ones.",
         ),
+        *centring_slips(fit, "{} + {}", "hardship", "depression_pre"),
+        same_coefficients=True,
     )
 
 
@@ -298,7 +301,6 @@ def hidden_slope() -> Number:
             0,
             "With unrelated predictors the two true slopes are equal. We want the unadjusted one to be zero.",
         ),
-        places=1,
     )
 
 
@@ -367,6 +369,7 @@ def new_scale() -> Number:
             (b0 - b1, b1 / 25),
             "The slope is right. The new zero is above the old zero, not below.",
         ),
-        places=3,
-        slack=0.0005,
+        places=4,
+        slack=(0.00005, 0),  # the intercept is a sum of two rounded coefficients
+        slip_slack=0.001,
     )

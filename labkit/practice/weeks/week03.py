@@ -35,7 +35,8 @@ def two_tails(t: float, df: int) -> float:
     "3.1",
     "a standard error",
     "The top is the residual SD, and the bottom measures how spread out the predictor is.",
-    "Divide `line.rss` by its df and take the square root. For the bottom, square each `x - x.mean()` and add.",
+    "For the top, divide `line.rss` by its df and take the square root. For the bottom, square each "
+    "`x - x.mean()`, add them up, and take the square root of that too.",
 )
 def standard_error() -> Number:
     line = pilot()
@@ -46,6 +47,11 @@ def standard_error() -> Number:
         Mistake("n_for_df", se * np.sqrt((n - 2) / n), "You divided RSS by *n*. Use its degrees of freedom."),
         Mistake(
             "no_root", se**2, "That is the standard error squared. Top and bottom each need a square root."
+        ),
+        Mistake(
+            "bottom_not_rooted",
+            se**2 / line.sigma,
+            "The top is right. The bottom is a sum of squares, and it needs a square root too.",
         ),
         Mistake("residual_sd", line.sigma, "That is the residual SD, which is only the top of the fraction."),
         Mistake(

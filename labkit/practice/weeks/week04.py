@@ -167,7 +167,8 @@ def p_from_f() -> Number:
             "That is the height of the curve at this *F*. *p* is the area beyond it.",
         ),
         places=3,
-        slack=0.001,  # the question gives F to two decimals
+        also=[stats.f.sf(f, test.df_num, test.df_den)],  # the question gives F to two decimals
+        slip_slack=0.002,
     )
 
 

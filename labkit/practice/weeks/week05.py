@@ -1,6 +1,6 @@
 """Week 5: a whole analysis, from plan to report, on big_five."""
 
-from math import ceil
+from math import ceil, floor
 
 import numpy as np
 import pandas as pd
@@ -296,8 +296,13 @@ def how_many_to_invite() -> Number:
             people_needed() * (2 - complete),
             "Some of the extra people will skip questions too, so adding the share lost is not enough.",
         ),
+        Mistake(
+            "rounded_down",
+            floor(people_needed() / complete),
+            "Round up to a whole person. Rounding down would leave you just short of the plan.",
+        ),
         places=0,
-        slack=3,  # for a share that was rounded
+        also=[ceil(people_needed() / round(complete, places)) for places in (2, 3)],
     )
 
 

@@ -143,7 +143,8 @@ def from_coefficients() -> Number:
             b["Intercept"] - b["film[sad]"],
             "The coefficient already carries its minus sign, so add it.",
         ),
-        slack=0.01,
+        also=[b[["Intercept", "film[sad]"]].round(2).sum()],  # from the question's table
+        slip_slack=0.01,
     )
 
 
@@ -170,7 +171,7 @@ def new_reference() -> Number:
             means["horror"] + means["nature"] - 2 * means["comedy"],
             "You added two coefficients. The gap between two groups is a difference.",
         ),
-        slack=0.005,
+        slip_slack=0.005,
     )
 
 

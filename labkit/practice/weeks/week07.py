@@ -125,7 +125,8 @@ def omitted() -> Number:
             "That is the sum of the other two effects. Gentoo's must cancel that sum.",
         ),
         Mistake("swapped", (b0 - b1 - b2, -b1 - b2), "The two are swapped. The effect comes first."),
-        slack=0.005,
+        also=[(-b1 - b2, round(b0, 2) - round(b1, 2) - round(b2, 2))],  # from the question's table
+        slip_slack=0.005,
     )
 
 
@@ -189,7 +190,8 @@ def estimate() -> Number:
     "7.7",
     "the contrast's standard error",
     "You need the residual SD, `model.sigma`, and each species' weight and size.",
-    "Square each weight and divide it by its own group's size. Add these up before you take the root.",
+    "Square each weight and divide it by its own group's size. Add these up before you take the root. "
+    "Python cannot square a plain list, so if your weights are one, start with `weights = np.array(weights)`.",
 )
 def standard_error() -> Number:
     sizes, s = by_species()["count"].to_numpy(), fit().sigma

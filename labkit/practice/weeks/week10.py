@@ -140,7 +140,7 @@ def full_model() -> Fit:
             lm(FULL, people.assign(education=codes)),
             "Education has gone in as a number, with one slope. Keep it as a factor.",
         ),
-        same_coefficients=True,
+        same_coefficients=("education",),
     )
 
 

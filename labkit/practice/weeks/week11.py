@@ -7,6 +7,7 @@ from labkit.inference.power import sample_size
 from labkit.inference.slopes import slopes
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
+from labkit.practice.model_mistakes import centring_slips
 from labkit.practice.questions import question
 
 FULL = "flipper_length * species"
@@ -44,6 +45,27 @@ def own_lines() -> Fit:
             "A lower-order term is missing, so the three lines must meet at a flipper length of zero. "
             "`:` gives the product alone.",
         ),
+        *centring_slips(fit, "{} * species", "flipper_length"),
+        *(
+            Mistake(
+                "other_reference",
+                lm(f"body_mass ~ {FULL}", load("penguins"), reference={"species": species}),
+                "The lines are right, but the next exercises compare each species with Adelie. Leave out `reference=`.",
+            )
+            for species in ("Chinstrap", "Gentoo")
+        ),
+        Mistake(
+            "sum_coded",
+            lm(f"body_mass ~ {FULL}", load("penguins"), coding={"species": "sum"}),
+            "The lines are right, but the next exercises compare each species with Adelie. Leave out `coding=`.",
+        ),
+        Mistake(
+            "separate_slopes",
+            fit("species + flipper_length:species"),
+            "The lines are right, but without `flipper_length` as a term of its own, the table gives "
+            "three slopes and not their differences. `*` keeps every term.",
+        ),
+        same_coefficients=True,
     )
 
 
@@ -176,7 +198,7 @@ def moved_zero() -> Fit:
         Mistake(
             "additive",
             fit(f"{shifted} + species"),
-            "Zero is in the right place, but the interaction has gone.",
+            "The interaction has gone, so those lines are parallel.",
         ),
         same_coefficients=True,
     )
@@ -231,7 +253,7 @@ def difference_p() -> Number:
             "That tests the gap between the sexes at a bill length of zero.",
         ),
         places=3,
-        slack=0.0005,
+        slip_slack=0.0005,
     )
 
 

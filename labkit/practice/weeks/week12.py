@@ -8,6 +8,7 @@ from labkit.inference.f_test import f_test
 from labkit.inference.johnson_neyman import johnson_neyman
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
+from labkit.practice.model_mistakes import centring_slips
 from labkit.practice.questions import question
 
 FULL = "hardship * depression_pre"
@@ -44,6 +45,8 @@ def moderated() -> Fit:
         Mistake("dropped_lower_order", fit(PRODUCT), missing),
         Mistake("dropped_lower_order", fit(f"hardship + {PRODUCT}"), missing),
         Mistake("dropped_lower_order", fit(f"depression_pre + {PRODUCT}"), missing),
+        *centring_slips(fit, "{} * {}", "hardship", "depression_pre"),
+        same_coefficients=True,
     )
 
 
@@ -97,6 +100,11 @@ def simple_slope() -> Number:
             "both_multiplied",
             (b1 + b3) * 2.5,
             "Only the product's coefficient is multiplied by the moderator.",
+        ),
+        Mistake(
+            "minus_dropped",
+            -b1 + b3 * 2.5,
+            "The coefficient of hardship is negative. Keep its minus sign when you add.",
         ),
         places=3,
         slack=ROUNDING,
@@ -188,6 +196,11 @@ def either_side() -> Number:
         ),
         Mistake(
             "points_for_sds", b1 + b3 * (z.mean() + sides), "Those are one point from the mean, not one SD."
+        ),
+        Mistake(
+            "moderator_values",
+            z.mean() + z.std() * sides,
+            "Those are the two earlier scores. Give the slope of hardship at each of them.",
         ),
         places=3,
         slack=ROUNDING,

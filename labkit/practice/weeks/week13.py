@@ -10,6 +10,7 @@ from labkit.inference.term_tests import term_tests
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
 from labkit.practice.f_mistakes import slips_in_f
+from labkit.practice.model_mistakes import lower_order_slips
 from labkit.practice.questions import question
 
 CROSSED, ADDITIVE = "partner_status * auth_group", "partner_status + auth_group"
@@ -77,6 +78,8 @@ def factorial_model() -> Fit:
             fit("partner_status * authoritarianism"),
             "That is week 11's model, with the score itself. This week's question is about the three groups.",
         ),
+        *lower_order_slips(fit, "partner_status", "auth_group"),
+        same_terms=True,
     )
 
 

@@ -138,7 +138,8 @@ def bonferroni() -> Number:
             "That corrects for every pair of cells. The family is only the planned tests.",
         ),
         places=3,
-        slack=0.0015,
+        also=[3 * p[-1].round(3)],  # from the printed p
+        slip_slack=0.004,
     )
 
 

@@ -14,6 +14,7 @@ from labkit.inference.influence import influence
 from labkit.inference.pairwise import pairwise
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
+from labkit.practice.model_mistakes import lower_order_slips
 from labkit.practice.questions import question
 
 CROSSED, ADDITIVE = "rating ~ gender * tenure_track", "rating ~ gender + tenure_track"
@@ -104,6 +105,8 @@ def the_model() -> Fit:
             lm(ADDITIVE, instructors()),
             "That model makes the gender gap the same in both kinds of post.",
         ),
+        *lower_order_slips(lambda terms: lm(f"rating ~ {terms}", instructors()), "gender", "tenure_track"),
+        same_terms=True,
     )
 
 

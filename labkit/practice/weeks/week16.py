@@ -71,7 +71,7 @@ def mens_odds() -> Number:
         ),
         Mistake("wrong_group", odds(share("female")), "Those are the women's odds."),
         places=3,
-        slack=0.0005,
+        slip_slack=0.0005,
     )
 
 
@@ -198,6 +198,13 @@ def the_model() -> Fit:
             logistic("volunteer ~ sex", people, event="no"),
             "That models the odds of *not* volunteering. Leave out `event=`.",
         ),
+        Mistake(
+            "other_reference",
+            logistic("volunteer ~ sex", people, reference={"sex": "male"}),
+            "The probabilities are right, but this table compares women with men, and 16.5 compared men "
+            "with women. Leave out `reference=`.",
+        ),
+        same_coefficients=True,
     )
 
 

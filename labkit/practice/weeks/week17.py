@@ -86,6 +86,13 @@ def the_model() -> Fit:
             fit("employed ~ age * sex * group"),
             "`*` adds interactions. Join the predictors with `+`.",
         ),
+        Mistake(
+            "other_reference",
+            logistic(FORMULA, load("job_search"), reference={"group": "workshop"}),
+            "The probabilities are right, but a later question needs the workshop's row of the table. "
+            "Keep the booklet as the reference.",
+        ),
+        same_coefficients=("age", "group"),
     )
 
 
@@ -116,6 +123,12 @@ def ten_years() -> Number:
             "slope_as_probability",
             expit(10 * b),
             "You converted a slope to a probability. A slope is a change in log-odds, and its exp is a ratio.",
+        ),
+        Mistake(
+            "rounded_early",
+            round(np.exp(b), 2) ** 10,
+            "The method is right, but you rounded the yearly ratio first, and the error grew with each "
+            "year. Keep all its decimals.",
         ),
         slack=0.002,
     )
@@ -194,6 +207,9 @@ def classmates_model() -> Number:
             2 - np.exp(-b),
             "The direction is right, but ratios are reversed by dividing: the opposite of halving is doubling.",
         ),
+        Mistake(
+            "negated", -np.exp(-b), "Changing the sign reverses log-odds. An odds ratio is never negative."
+        ),
         Mistake("taken_from_one", 1 - np.exp(-b), "Subtracting from 1 reverses a probability, not a ratio."),
         Mistake("left_in_logs", b, "That is the right slope, in log-odds. Turn it into a ratio."),
         slack=0.002,
@@ -252,6 +268,12 @@ def p_from_chi_squared() -> Number:
             "all_slopes",
             stats.chi2.sf(test.chi2, test.full.df_model),
             "Your df count every slope. Count only the added ones.",
+        ),
+        Mistake(
+            "residual_df",
+            stats.chi2.sf(test.chi2, test.full.df_residual),
+            "A *p* of 1 is what the residual df would give. Unlike *F*, χ² has only one df: the number of "
+            "slopes that were added.",
         ),
     )
 

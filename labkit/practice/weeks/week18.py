@@ -122,7 +122,7 @@ def simple_odds_ratio() -> Number:
             np.exp(b1) + 10 * np.exp(b3),
             "Log-odds add, but odds ratios multiply. Add first, and take exp afterwards.",
         ),
-        slack=0.005,
+        slack=0.003,
     )
 
 
@@ -309,5 +309,4 @@ def without_influential() -> Number:
         Mistake("everyone", np.exp(product(0)), "That is from the model with every household."),
         Mistake("only_one", np.exp(product(1)), "You left out only one household."),
         places=3,
-        slack=0.0006,
     )

@@ -209,7 +209,7 @@ def group_test() -> Number:
             full.tests.loc[[WORKSHOP], ["statistic", "p"]].to_numpy()[0],
             "That is Wald's *z*. The plan was to compare two models.",
         ),
-        slack=0.006,
+        slack=(0.006, 0.0005),
     )
 
 
