@@ -370,6 +370,5 @@ def new_scale() -> Number:
             "The slope is right. The new zero is above the old zero, not below.",
         ),
         places=4,
-        slack=(0.00005, 0),  # the intercept is a sum of two rounded coefficients
         slip_slack=0.001,
     )

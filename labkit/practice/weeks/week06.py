@@ -61,7 +61,7 @@ def from_means() -> Number:
             (films()["positive_post"].mean(), sad - nature),
             "The first is the mean of everyone, which is the empty model's intercept. Here it is one group's mean.",
         ),
-        slack=0.005,
+        slack=(0, 0.005),  # only the second is a difference of two rounded means
     )
 
 

@@ -95,7 +95,7 @@ def gentoo_slope() -> Number:
             "A Gentoo's Chinstrap dummy is 0, so the Chinstrap product adds nothing.",
         ),
         places=1,
-        slack=0.05,
+        slip_slack=0.05,
     )
 
 

@@ -345,5 +345,6 @@ def beyond_curves() -> Number:
         Mistake(
             "t_for_f", full.coefficients.loc[PRODUCT, "statistic"], "That is *t*. How is *F* related to it?"
         ),
-        slack=0.03,
+        also=[round(full.coefficients.loc[PRODUCT, "statistic"], 2) ** 2],  # the printed t, squared
+        slip_slack=0.03,
     )
