@@ -17,7 +17,7 @@ from labkit.inference.deviance_tables import (
     deviance_sequence,
     deviance_terms,
 )
-from labkit.inference.f_test import require_noise, sum_of_squares
+from labkit.inference.f_test import NO_R2, require_noise, sum_of_squares
 from labkit.inference.term_tests import TermTests, term_tests
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.models.logistic import LogisticModel
@@ -36,13 +36,16 @@ class ModelSequence(Shown):
     def blocks(self) -> list[Block]:
         largest = self.models[-1]
         formats = {"rss": sum_of_squares, "ss": sum_of_squares, "df": "{:.0f}".format, "f": number}
+        has_r2 = self.models[0].has_empty_model
+        table = self.table if has_r2 else self.table.drop(columns=["r2", "r2_change"])
         return [
             Title(f"Nested models of {name(largest.outcome)}, on {largest.n:,} rows"),
-            Table(self.table, formats | {"r2": proportion, "r2_change": proportion}),
+            Table(table, formats | {"r2": proportion, "r2_change": proportion}),
             Note(
                 "Each row is tested against the row above. Every *F* divides by the largest model's residual "
                 f"mean square, on {largest.df_residual} df."
             ),
+            *([] if has_r2 else [Note(NO_R2)]),
         ]
 
 
@@ -113,7 +116,7 @@ def _sequence(ordered: tuple[LinearModel, ...]) -> ModelSequence:
     table["ss"] = (-table["rss"].diff()).clip(lower=0)
     table["f"] = (table["ss"] / table["df"]) / (largest.rss / largest.df_residual)
     table["p"] = np.maximum(stats.f.sf(table["f"], table["df"], largest.df_residual), SMALLEST_P)
-    tss = min(model.tss for model in ordered)  # around the mean, unless no model has an intercept
+    tss = min(model.tss for model in ordered)  # around the mean, unless no model holds a constant
     table["r2"] = 1 - table["rss"] / tss
     table["r2_change"] = table["ss"] / tss
     return ModelSequence(ordered, table)

@@ -204,7 +204,7 @@ def added_terms(reduced: Model | None, full: Model) -> list[str]:
     """The terms that the full model adds, or nothing if it is not simply the reduced model plus terms."""
     before = {frozenset(term) for term in reduced.layout.formula.terms} if reduced else set()
     terms = full.layout.formula.terms
-    if reduced and reduced.layout.formula.intercept != full.layout.formula.intercept:
+    if reduced and reduced.layout.has_constant != full.layout.has_constant:
         return []
     if not before <= set(map(frozenset, terms)):
         return []

@@ -14,6 +14,8 @@ from labkit.models.model import Model, require_models
 from labkit.tables import Block, Note, Shown, Table, Title
 from labkit.wording import f_equals, level, name, number, precise, proportion
 
+NO_R2 = "No *R*² is given, since a model with no intercept does not divide up the variation around the mean."
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class FTest(Shown):
@@ -59,8 +61,13 @@ class FTest(Shown):
         return float(stats.f.isf(self.alpha, self.df_num, self.df_den))
 
     @property
+    def has_r2(self) -> bool:
+        """Whether shares of variation mean anything, as they do only if both models hold a constant."""
+        return (self.reduced or self.full).has_empty_model
+
+    @property
     def tss(self) -> float:
-        """One total for both models: around the mean, unless neither has an intercept."""
+        """One total for both models: around the mean, unless neither holds a constant."""
         return min(self.full.tss, (self.reduced or self.full).tss)
 
     @property
@@ -87,12 +94,15 @@ class FTest(Shown):
             },
             index=["reduced", "full"],
         )
+        size = f"*R*² change = {proportion(self.r2_change)}, *f*² = {number(self.f2, 3)}."
+        if not self.has_r2:
+            table, size = table.drop(columns="r2"), NO_R2
         return [
             Title(f"{'Incremental' if self.reduced else 'Overall'} *F*-test for {name(self.full.outcome)}"),
             Table(table, {"rss": sum_of_squares, "r2": proportion}),
             f"**{f_equals(self.f, self.df_num, self.df_den, self.p)}**",
             Note(
-                f"*R*² change = {proportion(self.r2_change)}, *f*² = {number(self.f2, 3)}. The critical "
+                f"{size} The critical "
                 f"value at α = {level(self.alpha)} is {number(self.critical)}. Both models use "
                 f"{self.full.n:,} rows."
             ),
@@ -133,7 +143,10 @@ def f_test(reduced: LinearModel, full: LinearModel | None = None, *, alpha: floa
     test = FTest(None, reduced, alpha) if full is None else FTest(*nested_pair(reduced, full), alpha)
     require_noise(test.full)
     if not test.df_num:
-        raise LabkitError(f"{test.full.formula!r} has no slopes to test. Add a predictor to the formula.")
+        raise LabkitError(
+            f"{test.full.formula!r} has no slopes to test. To test the mean against zero, use lk.report(model). "
+            "For an F-test, add a predictor to the formula."
+        )
     return test
 
 

@@ -15,6 +15,7 @@ from labkit.inference.f_test import require_noise
 from labkit.inference.means import statistic_name
 from labkit.inference.scales import read_scale
 from labkit.inference.slopes import SlopeResult, numeric_predictor
+from labkit.models.caveats import require_free_to_vary
 from labkit.models.derivatives import degrees
 from labkit.models.grid import Grid, combined
 from labkit.models.model import Model, require_models
@@ -163,6 +164,7 @@ def johnson_neyman(
     require_models("johnson_neyman", (model,))
     require_noise(model)
     x, design = numeric_predictor(model, predictor), model.layout
+    require_free_to_vary(design, x.columns)
     predictors = predictors_of(design, at)
     z = find_predictor(design, predictors, by)
     instead = f"lk.slopes(model, {predictor!r}, by={z!r})"

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from labkit.errors import LabkitError, listing
+from labkit.models.caveats import handmade_note, lower_terms_note
 from labkit.models.coding import needs_every_level
 from labkit.models.design import Design
 from labkit.models.formula import Term
+from labkit.models.functions import is_centred
 from labkit.models.meaning import Quote, zero_point
 from labkit.models.model import Model
 from labkit.wording import as_text, name
@@ -89,6 +91,8 @@ def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComp
 def term_notes(model: Model, kind: int, comparisons: list[TermComparison], table: pd.DataFrame) -> list[str]:
     """The small print under a table of terms."""
     notes = [f"Each term is adjusted for {ADJUSTED_FOR[kind]}.", zero_point_note(comparisons)]
+    notes += [lower_terms_note(model.layout, term) for term in model.layout.lacking]
+    notes += map(handmade_note, model.layout.handmade)
     if not model.solution.kept.all():
         notes += ["df counts only what the data can estimate.", *model.not_estimable_notes()[:3]]
     if idle := listing(map(name, table.index[table["df"] == 0])):
@@ -105,9 +109,10 @@ def zero_point_note(comparisons: list[TermComparison]) -> str:
     ]
     if not places:
         return ""
-    advice = ": `center()` in the formula puts it at the mean" * any(
-        not each.endswith("mean") for each in places
-    )
+    design = comparisons[0].design
+    numbers = {label for each in comparisons for label in each.moderators} - design.factors.keys()
+    are_centred = all(is_centred(design.formula.variables[label]) for label in numbers)
+    advice = "" if are_centred else ": `center()` in the formula puts it at the mean"
     return f"{listing(places, most=4)}. Moving a predictor's zero changes such a test{advice}."
 
 
@@ -122,10 +127,10 @@ def _require_testable(model: Model, kind: Any) -> None:
             f"This model has {len(formula.terms):,} terms and {len(design.names):,} coefficients, and the limit "
             f"for their product is {MOST_TERMS_BY_COEFFICIENTS:,}. Test chosen terms with lk.anova(reduced, full)."
         )
-    if not formula.intercept and design.factors:
+    if not formula.intercept and (design.factors or design.has_constant):
         raise LabkitError(
-            f"{formula.text!r} has no intercept, so the row for {next(iter(design.factors))} would not ask "
-            "only whether its groups differ. Fit the model again without the 0 or the - 1."
+            f"{formula.text!r} has no intercept, so its rows would not ask "
+            "only whether groups differ. Fit the model again without the 0 or the - 1."
         )
     every_level = needs_every_level(formula, design.factors)
     for term in formula.terms if kind > 1 else ():

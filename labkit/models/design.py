@@ -15,8 +15,10 @@ from labkit.errors import LabkitError, counted, listing
 from labkit.models.coding import Factor, code_factors, needs_every_level, require_level
 from labkit.models.columns import Groups, Values, is_missing, require_not_identifier
 from labkit.models.formula import Formula, Term
-from labkit.models.functions import width_of
+from labkit.models.functions import is_centred, width_of
+from labkit.models.handmade import Handmade, find_handmade
 from labkit.models.inputs import formula_and_data, own_copy
+from labkit.models.least_squares import ALIASED, solve
 from labkit.models.people import find_person
 from labkit.models.syntax import Expression
 from labkit.models.variables import Variables
@@ -46,6 +48,45 @@ class Design:
     def missing(self) -> dict[str, int]:
         """For each column with gaps, how many of the dropped rows lack it."""
         return _count_gaps(self.data[~self.used])
+
+    @cached_property
+    def has_constant(self) -> bool:
+        """Whether the model can give everyone the same prediction: by an intercept, or as in 0 + group."""
+        n = len(self.y)
+        return self.formula.intercept or solve(self.matrix, np.ones(n)).rss <= n * ALIASED**2
+
+    @cached_property
+    def lacking(self) -> dict[Term, list[Term]]:
+        """Each product that is in the model without all the terms one order below it, and those that it lacks."""
+        plain = {label: _plain(variable) for label, variable in self.formula.variables.items()}
+        present = {frozenset(map(plain.__getitem__, term)) for term in self.formula.terms}
+        lacking: dict[Term, list[Term]] = {}
+        for term in self.formula.terms:
+            for lower in itertools.combinations(term, len(term) - 1):
+                if lower and frozenset(map(plain.__getitem__, lower)) not in present:
+                    lacking.setdefault(term, []).append(lower)
+        return lacking
+
+    @cached_property
+    def handmade(self) -> list[Handmade]:
+        """The predictors that were worked out from others before the fit."""
+        return find_handmade(self.formula, self.values, len(self.y))
+
+    def handmade_with(self, columns: Iterable[str]) -> Handmade | None:
+        """The first of those that involves one of these columns of the data."""
+        wanted = set(columns)
+        return next((made for made in self.handmade if made.columns & wanted), None)
+
+    @cached_property
+    def off_centre(self) -> dict[str, float]:
+        """The centre of each centred variable whose mean moved when incomplete rows were dropped."""
+        return {
+            label: float(self.learnt[variable.text][0])
+            for label, variable in self.formula.variables.items()
+            if is_centred(variable)
+            and not self.used.all()
+            and abs((values := np.asarray(self.values[label])).mean()) > 1e-6 * values.std()
+        }
 
     @property
     def labels(self) -> pd.Index:
@@ -95,6 +136,13 @@ class Design:
         """Where a term's columns are in the design matrix."""
         start = self.term_of_column.index(term)
         return slice(start, start + self.term_of_column.count(term))
+
+
+def _plain(variable: Expression) -> str:
+    """x for center(x), scale(x) or poly(x, 2), any of which gives the model a slope for x."""
+    if variable.kind == "call" and variable.value in ("center", "scale", "poly"):
+        return _plain(variable.parts[0])
+    return variable.text
 
 
 def build_design(

@@ -113,3 +113,8 @@ def polynomials(x: np.ndarray, steps: list[tuple[float, float]]) -> np.ndarray:
     for (_, previous_length), (shift, length) in zip(steps, steps[1:], strict=False):
         columns.append(((x - shift) * columns[-1] - previous_length * columns[-2]) / length)
     return np.column_stack(columns[1:])
+
+
+def is_centred(variable: Expression) -> bool:
+    is_call = variable.kind == "call" and variable.value in ("center", "scale")
+    return is_call and bool(options_of(variable).get("center", 1))

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.errors import LabkitError, listing
+from labkit.models.caveats import require_free_to_vary
 from labkit.models.coding import needs_every_level
 from labkit.models.columns import Groups
 from labkit.models.derivatives import derivative
@@ -54,6 +55,8 @@ class Grid:
     @cached_property
     def weights(self) -> np.ndarray:
         """A row a cell and a column a coefficient: the cell's average row of the design matrix."""
+        moved = (each for each in self.predictors.values() if not each.is_at_mean)
+        require_free_to_vary(self.design, (column for each in moved for column in each.values))
         return self._average_rows()
 
     def slope_weights(self, x: Expression) -> np.ndarray:
@@ -64,7 +67,9 @@ class Grid:
             for label, variable in design.formula.variables.items()
             if x.columns[0] in variable.columns and label not in design.factors
         ]
-        weights = np.zeros_like(self.weights)
+        partners = (self.predictors[label] for label in self.partners((x.columns[0],)))
+        require_free_to_vary(design, [*x.columns, *(column for each in partners for column in each.values)])
+        weights = np.zeros((len(self.combinations(self.by + self.focal)), len(design.names)))
         with np.errstate(all="ignore"):
             for label in users:
                 is_in_term = [label in term for term in design.term_of_column]

@@ -5,6 +5,7 @@ from functools import reduce
 
 import numpy as np
 
+from labkit.models.caveats import handmade_note, lower_terms_note
 from labkit.models.design import Design
 from labkit.models.formula import Term
 from labkit.models.least_squares import Solution, weighted_sums
@@ -30,13 +31,16 @@ def comparison_notes(design: Design, solution: Solution, quantity: str, in_scale
     for column in itertools.compress(columns, stands_alone):
         by_term.setdefault(design.term_of_column[column], []).append(design.names[column])
 
-    notes, cautions = [], []
+    notes: list[str] = []
+    # These have notes of their own under the table.
+    cautions = [*map(handmade_note, design.handmade), *(lower_terms_note(design, t) for t in design.lacking)]
     for coefficients in list(by_term.values())[:MOST_NOTES]:
         shown = coefficients if stands_alone.sum() <= MOST_IN_FULL else coefficients[:1]
         for coefficient in shown:
             its = meaning(design, coefficient, quantity)
             words = its.words if quantity in its.words else in_scale + its.words
-            notes.append(f"{name(coefficient)}: {words}. {its.caution * (its.caution not in cautions)}")
+            caution = "" if its.caution in cautions else its.caution
+            notes.append(f"{name(coefficient)}: {words}. {caution}")
             cautions.append(its.caution)
         if others := len(coefficients) - len(shown):
             notes[-1] = (

@@ -35,10 +35,14 @@ class LinearModel(Model):
         return self.solution.rss
 
     @property
+    def has_empty_model(self) -> bool:
+        return self.layout.has_constant
+
+    @property
     def tss(self) -> float:
-        """The total sum of squares, around the mean (around zero with no intercept, as in R)."""
+        """The total sum of squares, around the mean (around zero if the model holds no constant, as in R)."""
         y = self.layout.y
-        return float(((y - y.mean() * self.layout.formula.intercept) ** 2).sum())
+        return float(((y - y.mean() * self.has_empty_model) ** 2).sum())
 
     @property
     def sigma(self) -> float:
@@ -133,11 +137,7 @@ class LinearModel(Model):
         return self._with_people(refitted, rows)
 
     def blocks(self) -> list[Block]:
-        notes = [*self.coding_notes(), *self.not_estimable_notes()]
-        if not self.layout.formula.intercept:
-            notes.append(
-                "With no intercept, *R*² and *F* compare the model with predicting zero, not the mean."
-            )
+        notes = [*self.coding_notes(), *self.not_estimable_notes(), *self.constant_notes()]
         return [
             Title(f"Linear model: {name(self.formula)}"),
             Note(self.rows_sentence()),
@@ -145,6 +145,19 @@ class LinearModel(Model):
             self._fit_sentence(),
             Note(" ".join(["The statistic is *t*, and intervals are 95%.", *notes])),
             *self.categorical_blocks(),
+        ]
+
+    def constant_notes(self) -> list[str]:
+        """What the fit is measured against, if the formula has no intercept."""
+        if self.layout.formula.intercept:
+            return []
+        if self.has_empty_model:
+            return [
+                "The formula has no intercept, but its columns together do an intercept's work, so *R*² and *F* "
+                "compare the model with predicting the mean, as usual."
+            ]
+        return [
+            "With no intercept, *F* compares the model with predicting zero, not the mean, and no *R*² is given."
         ]
 
     def _fit_sentence(self) -> str:
@@ -155,6 +168,8 @@ class LinearModel(Model):
             return spread
         f = (self.r2 * self.tss / self.df_model) / self.sigma**2
         test = f_equals(f, self.df_model, self.df_residual, stats.f.sf(f, self.df_model, self.df_residual))
+        if not self.has_empty_model:
+            return f"{spread} Against predicting zero for everyone, {test}."
         return f"*R*² = {proportion(self.r2)}, adjusted *R*² = {proportion(self.adj_r2)}. {spread} {test}."
 
 

@@ -1,21 +1,19 @@
 """What each coefficient compares, in words. It needs the design alone, so it suits any kind of model."""
 
 import itertools
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from labkit.errors import LabkitError, did_you_mean, listing
+from labkit.models.caveats import Quote, centre_in_words, handmade_note, lower_terms_note
 from labkit.models.coding import needs_every_level
 from labkit.models.design import Design
-from labkit.models.functions import options_of
+from labkit.models.functions import is_centred, options_of
 from labkit.models.syntax import Expression
 from labkit.wording import literal, name
 
 MOST_HELD_LISTED = 3
-
-Quote = Callable[[object], str]
 
 
 @dataclass(frozen=True)
@@ -106,6 +104,10 @@ def meaning(
     variables, parts = design.formula.variables, parts_of(design, coefficient)
     quantity = quantity or f"predicted {quote(design.formula.outcome.label)}"
     own = [part.label for part in parts]
+    if made := design.handmade_with(column for label in own for column in variables[label].columns):
+        return Meaning(
+            f"the weight of {quote(coefficient)} in the equation", caution=handmade_note(made, quote)
+        )
     compared = sorted((part for part in parts if not part.is_within), key=lambda part: part.level is not None)
     varied = {part.label for part in compared}
     # A variable that shares a term with those compared is not just held constant: it is held at its zero.
@@ -137,6 +139,9 @@ def meaning(
     if first and last.level is not None and design.factors[last.label].coding == "sum":
         # The baseline is then a mean of slopes or of differences, not of the groups' means.
         step = f"{step.rpartition(' than for ')[0]} than its unweighted mean over the levels of {quote(last.label)}"
+    term = tuple(own)
+    if first and any(set(term) - set(lower) <= varied for lower in design.lacking.get(term, [])):
+        caution = f"{caution} {lower_terms_note(design, term, quote)}".strip()
     return Meaning(subject, step, conditions, caution)
 
 
@@ -160,7 +165,7 @@ def _step(design: Design, part: Part, quote: Quote, in_sds: bool) -> str:
     variable = design.formula.variables[part.label]
     if variable.kind == "call":
         inner, options = quote(variable.parts[0].label), options_of(variable)
-        if _is_centred(variable):
+        if is_centred(variable):
             return f"for each extra {'standard deviation' if options.get('scale') else 'unit'} of {inner}"
         if base := {"log": options.get("base"), "log2": 2, "log10": 10}.get(variable.value):
             return f"each time {inner} is multiplied by {'e (about 2.72)' if base == np.e else f'{base:g}'}"
@@ -178,18 +183,15 @@ def _effect(design: Design, parts: list[Part], quote: Quote) -> str:
     return f"the {quote(label)} difference ({literal(level)} minus {_baseline(design, label)})"
 
 
-def _is_centred(variable: Expression) -> bool:
-    is_call = variable.kind == "call" and variable.value in ("center", "scale")
-    return is_call and bool(options_of(variable).get("center", 1))
-
-
 def zero_point(design: Design, label: str, quote: Quote, in_sds: bool) -> str:
     variable = design.formula.variables[label]
     if label in design.factors:
         return f"{quote(label)} = {literal(design.factors[label].reference)}"
     if in_sds and not _is_polynomial(variable):
         return f"{quote(label)} is at its mean"
-    if _is_centred(variable):
+    if label in design.off_centre:
+        return f"{quote(variable.parts[0].label)} is at {centre_in_words(design, label)}"
+    if is_centred(variable):
         return f"{quote(variable.parts[0].label)} is at its mean"
     if variable.kind == "call" and variable.value.startswith("log"):
         return f"{quote(variable.parts[0].label)} = 1"

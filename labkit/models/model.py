@@ -11,6 +11,7 @@ import pandas as pd
 
 from labkit.data.frames import require_frame
 from labkit.errors import LabkitError, counted, listing
+from labkit.models.caveats import design_notes
 from labkit.models.coding import needs_every_level
 from labkit.models.columns import Groups
 from labkit.models.design import Design
@@ -56,15 +57,19 @@ class Model(Shown):
         return self.n - self.solution.rank
 
     @property
+    def has_empty_model(self) -> bool:
+        """Whether the overall test is against the empty model. If not, it is against predicting zero."""
+        return self.layout.formula.intercept
+
+    @property
     def df_model(self) -> int:
-        """k, the number of slopes estimated."""
-        return self.solution.rank - self.layout.formula.intercept
+        """k, the number of slopes estimated: the coefficients beyond the empty model's."""
+        return self.solution.rank - self.has_empty_model
 
     @property
     def empty_formula(self) -> str:
         """The formula with no slopes."""
-        formula = self.layout.formula
-        return f"{formula.outcome.text} ~ {formula.intercept:d}"
+        return f"{self.layout.formula.outcome.text} ~ {self.has_empty_model:d}"
 
     @property
     def is_exact(self) -> bool:
@@ -136,7 +141,7 @@ class Model(Shown):
         return self._within_people(self.estimate_sums(weights).set_axis(names), weights)
 
     def categorical_blocks(self) -> list[Block]:
-        """What goes under the table of a model with factors."""
+        """What goes under the table of a model with factors, or with an unusual design."""
         blocks: list[Block] = [
             Note(note)
             for note in comparison_notes(self.layout, self.solution, self.quantity(), self._in_scale)
@@ -146,7 +151,7 @@ class Model(Shown):
                 "Sum-coded effects add up to zero, so a level with no column has minus the sum of the others:",
                 Table(omitted, {"statistic": number}),
             ]
-        return blocks
+        return [*blocks, *map(Note, design_notes(self.layout))]
 
     def refit(self, rows: np.ndarray) -> Self:
         """The same model, fitted to these positions in its data."""

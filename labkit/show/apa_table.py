@@ -10,11 +10,13 @@ from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.inference.f_test import f_test, require_noise
 from labkit.inference.lr_test import LRTest, chi2_equals, lr_test
 from labkit.inference.standardised import B_STAR
+from labkit.models.caveats import centre_notes, handmade_note, lower_terms_note
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.show.apa_layout import ApaTable, Row
 from labkit.show.coefficient import coefficients_of, is_intercept
+from labkit.show.f_test import baseline
 from labkit.show.model_report import in_units, standardised_slopes
 from labkit.show.odds import ratios
 from labkit.wording import as_text, f_equals, literal, number, p_value, proportion
@@ -132,10 +134,12 @@ def _fit(model: Model) -> str:
         if not model.df_model:
             return f"{fit}."
         overall = lr_test(model)
-        return f"{fit}; against the empty model, {chi2_equals(overall.chi2, overall.df, overall.p)}."
+        return f"{fit}; against {baseline(model)}, {chi2_equals(overall.chi2, overall.df, overall.p)}."
     if not (isinstance(model, LinearModel) and model.df_model):
         return f"*N* = {model.n:,}."
     test = f_test(model)
+    if not test.has_r2:
+        return f"*N* = {model.n:,}. Against {baseline(model)}, {f_equals(test.f, test.df_num, test.df_den, test.p)}."
     return (
         f"*N* = {model.n:,}. *R*² = {proportion(model.r2)}, adjusted *R*² = {proportion(model.adj_r2)}, "
         f"{f_equals(test.f, test.df_num, test.df_den, test.p)}."
@@ -143,15 +147,16 @@ def _fit(model: Model) -> str:
 
 
 def _model_notes(model: Model) -> list[str]:
-    notes = [*model.coding_notes(), *model.not_estimable_notes()]
+    design = model.layout
+    notes = [*model.coding_notes(), *model.not_estimable_notes(), *centre_notes(design)]
+    notes += [
+        *(lower_terms_note(design, term) for term in design.lacking),
+        *map(handmade_note, design.handmade),
+    ]
     if isinstance(model, LogisticModel):
         notes += model.overruled_notes()
-    if not model.layout.formula.intercept:
-        notes.append(
-            "With no intercept, the model's fit is measured against predicting zero"
-            + " log-odds" * isinstance(model, LogisticModel)
-            + "."
-        )
+    if not design.formula.intercept:
+        notes.append("The model has no intercept.")
     return [_users(as_text(note)) for note in notes + model.reservations()[:1]]
 
 

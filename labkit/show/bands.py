@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.errors import LabkitError, did_you_mean, listing
+from labkit.models.caveats import require_free_to_vary
 from labkit.models.columns import Groups, level_name
 from labkit.models.design import Design
 from labkit.models.linear import LinearModel
@@ -79,6 +80,7 @@ def held_values(design: Design, predictor: Any, at: Any) -> tuple[str, dict[str,
                 f"at= can give a value to {listing(held, last='or') or 'no predictor here'}, but it has "
                 f"{column!r}: {value!r}.{did_you_mean(column, set(held) - {column})}"
             )
+    require_free_to_vary(design, [predictor, *(at or {})])
     return predictor, held | dict(at or {})
 
 

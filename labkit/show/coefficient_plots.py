@@ -72,6 +72,7 @@ def plot_coefficients(model: Model) -> Plot:
         model.coefficients.iloc[int(model.layout.formula.intercept) :],
         f"coefficient, in units of {model.scale_name}",
         "Each depends on its own predictor's units, so a larger one need not matter more.",
+        noun="slope" if model.layout.formula.intercept else "coefficient",
     )
 
 

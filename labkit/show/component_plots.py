@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.inference.f_test import require_noise
 from labkit.inference.row_labels import case_labels, repeated_labels_note, rows_in_words
+from labkit.models.caveats import require_free_to_vary
 from labkit.models.columns import Groups
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
@@ -117,6 +118,8 @@ def plot_components(model: LinearModel, term: str | None = None) -> Plot:
     """A panel for each term that is in no interaction, or for the one `term`."""
     require_noise(model)
     terms, left_out = _chosen(model, term)
+    variables = model.layout.formula.variables
+    require_free_to_vary(model.layout, (column for label in terms for column in variables[label].columns))
     residuals = model.residuals.to_numpy()
     named = largest(np.abs(residuals))
     names = pd.Series(list(case_labels(model)[named]), named)

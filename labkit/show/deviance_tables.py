@@ -16,7 +16,7 @@ from labkit.show.figure import Plot, new_plot, wrapped
 from labkit.show.generics import explanation, picture, write_up
 from labkit.show.lr_test import fall_in_deviance
 from labkit.show.sequence import step_labels
-from labkit.show.term_tests import chosen_terms, models_compared, term_subject
+from labkit.show.term_tests import chosen_terms, models_compared, term_cautions, term_subject
 from labkit.tables import Block, Math, Page, Title
 from labkit.wording import as_text, literal, name, number, p_equals
 
@@ -101,7 +101,8 @@ def report_deviance_terms(tests: DevianceTerms, term: str | None = None) -> Page
         f"A logistic model of {tests.model.event_words(literal)} was analysed "
         f"with {method}likelihood-ratio tests."
     )
-    return Page(" ".join([opening, *(term_sentence(tests, each) for _, each in chosen_terms(tests, term))]))
+    sentences = [term_sentence(tests, each) for _, each in chosen_terms(tests, term)]
+    return Page(" ".join([opening, *sentences, *term_cautions(tests, term)]))
 
 
 @picture.register

@@ -6,13 +6,16 @@ from scipy import stats
 
 from labkit.errors import counted, listing
 from labkit.inference.comparable import added_terms
-from labkit.inference.f_test import FTest, sum_of_squares
+from labkit.inference.f_test import NO_R2, FTest, sum_of_squares
 from labkit.inference.lr_test import LRTest
+from labkit.models.linear import LinearModel
+from labkit.models.model import Model
 from labkit.show import colours
 from labkit.show.figure import Plot, new_plot
 from labkit.show.generics import explanation, nothing_to_show, picture, write_up
 from labkit.show.null_distribution import Null, draw_null, plot_against_null
-from labkit.tables import Math, Page, Title
+from labkit.show.squares import counted_by_k
+from labkit.tables import Block, Math, Page, Title
 from labkit.wording import (
     f_equals,
     level,
@@ -48,20 +51,20 @@ def explain_f_test(test: FTest) -> Page:
         )
         symbols = "RSS is a model's residual sum of squares, and df its residual degrees of freedom."
     else:
-        has_intercept = test.full.layout.formula.intercept
-        question = (
-            f"Does {name(test.full.formula)} predict better than the empty model, {name(test.reduced_formula)}, "
-            f"which gives everyone {'the mean' if has_intercept else 'zero'}? The null hypothesis says no: in "
-            "the population, every slope is zero."
-        )
-        less_intercept = " - 1" * has_intercept
+        question = overall_question(test.full, "the mean")
+        less_intercept = " - 1" if test.has_r2 else ""
         formula = Math(
             r"F &= \frac{(\text{TSS} - \text{RSS}) \,/\, k}"
             rf"{{\text{{RSS}} \,/\, (n - k{less_intercept})}}",
             rf"&= \frac{{({before} - {after}) \,/\, {test.df_num}}}"
             rf"{{{after} \,/\, ({test.full.n} - {test.df_num}{less_intercept})}} = {mean_squares}",
         )
-        symbols = "TSS and RSS are the total and residual sums of squares, *k* counts slopes and *n* cases."
+        symbols = (
+            f"TSS and RSS are the total and residual sums of squares, *k* counts {counted_by_k(test.full)} and "
+            "*n* cases."
+        )
+        if not test.has_r2:
+            symbols += " With no intercept, TSS is measured from zero, not from the mean."
     return Page(
         Title("The question"),
         question,
@@ -74,6 +77,34 @@ def explain_f_test(test: FTest) -> Page:
         f"{number(test.critical)} in just {100 * test.alpha:g}% of samples. "
         f"{conclusion(test, 'an *F*', test.f, test.df_num)}",
         Title("How large is the effect?"),
+        *(_effect_size(test) if test.has_r2 else [NO_R2]),
+    )
+
+
+def baseline(model: Model) -> str:
+    """What the overall test compares the model with."""
+    if model.has_empty_model:
+        return "the empty model"
+    return (
+        "predicting zero for everyone"
+        if isinstance(model, LinearModel)
+        else "a probability of .5 for everyone"
+    )
+
+
+def overall_question(model: Model, guess: str) -> str:
+    opening = f"Does {name(model.formula)} predict better than {baseline(model)}"
+    if not model.has_empty_model:
+        return f"{opening}? The null hypothesis says no: in the population, every coefficient is zero."
+    null = "every slope is zero" if model.layout.formula.intercept else "one prediction suits everyone"
+    return (
+        f"{opening}, {name(model.empty_formula)}, which gives everyone {guess}? The null hypothesis says no: in "
+        f"the population, {null}."
+    )
+
+
+def _effect_size(test: FTest) -> list[Block]:
+    return [
         Math(
             rf"\Delta R^2 &= \frac{{\text{{fall in RSS}}}}{{\text{{TSS}}}} = "
             rf"\frac{{{sum_of_squares(test.ss)}}}{{{sum_of_squares(test.tss)}}} = {_share(test.r2_change)}",
@@ -83,7 +114,7 @@ def explain_f_test(test: FTest) -> Page:
         f"In this sample, the full model accounts for {'a further ' * bool(test.reduced)}"
         f"{precise(100 * test.r2_change, 1, 1)}% of the variation in {name(test.full.outcome)}. Cohen's rough "
         "guide calls an *f*² of 0.02 small, 0.15 medium and 0.35 large.",
-    )
+    ]
 
 
 def _share(value: float) -> str:
@@ -101,7 +132,8 @@ def conclusion(test: FTest | LRTest, statistic: str, value: float, df: int) -> s
             f"{chance} At α = {level(test.alpha)}, do not reject the null hypothesis. That does not show that "
             "it is true: the sample may be too small to reveal the effect."
         )
-    several = df > 1 and added_terms(test.reduced, test.full)
+    # In 0 + group the coefficients are means, and the test is of their differences.
+    several = df > 1 and test.full.layout.formula.intercept and added_terms(test.reduced, test.full)
     which = (
         f" At least one of the {df} tested coefficients seems not to be zero; the test does not say which."
     )
@@ -116,10 +148,17 @@ def report_f_test(test: FTest) -> Page:
     at_level = f" at α = {level(test.alpha)}" * (test.alpha != 0.05)
     if not test.reduced:
         verb = "predicted" if significant else "did not predict"
+        if not test.has_r2:
+            return Page(
+                f"The model with {added} and no intercept {verb} {outcome} significantly better than "
+                f"{baseline(test.full)}{at_level}, {statistics}."
+            )
         return Page(
             f"The model with {added} {verb} {outcome} significantly better than the empty model{at_level}, "
             f"{statistics}, *R*² {small_proportion(test.full.r2)}, adjusted *R*² = {proportion(test.full.adj_r2)}."
         )
+    if not test.has_r2:
+        return Page(f"{step_sentence(test, significant)}{at_level}, {statistics}.")
     return Page(
         f"{step_sentence(test, significant)}{at_level}, {statistics}, Δ*R*² {small_proportion(test.r2_change)}, "
         f"*f*² {'< 0.001' if test.f2 < 0.0005 else '= ' + precise(test.f2, 2, 1)}."
@@ -133,6 +172,8 @@ def step_sentence(test: FTest | LRTest, significant: bool) -> str:
     if test.reduced and (added := added_terms(test.reduced, test.full)):
         before = listing(map(literal, added_terms(None, test.reduced)))
         base = f"a model with {before}" if before else "the intercept-only model"
+        if not test.reduced.layout.has_constant:
+            base += " and no intercept"
         return f"Adding {listing(map(literal, added))} to {base} {verb} the prediction of {outcome}"
     return f"Compared with {name(test.reduced_formula)}, the model {name(test.full.formula)} {verb} the fit"
 

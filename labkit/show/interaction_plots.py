@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from labkit.errors import LabkitError, listing
 from labkit.inference.means import means
 from labkit.inference.scales import Scale, read_scale
+from labkit.models.caveats import require_free_to_vary
 from labkit.models.derivatives import degrees
 from labkit.models.grid import Grid, build_grid
 from labkit.models.linear import LinearModel
@@ -38,6 +39,8 @@ STEPS = 60
 @model_plot("fit")
 def plot_default(model: LinearModel) -> Plot:
     """One interaction; or group means for one factor; or a line a group; and otherwise the usual fit."""
+    if model.layout.handmade:
+        return plot_fit(model)
     if pair := only_interaction(model):
         return plot_interaction(model, pair[0], pair[1])
     if not model.layout.factors:
@@ -72,6 +75,8 @@ def plot_interaction(
 ) -> Plot:
     """The predictions across one predictor, with a line for each level or value of another."""
     design, predictors = model.layout, predictors_of(model.layout)
+    if predictor is None and not only_interaction(model):
+        require_free_to_vary(design, design.formula.predictor_columns)
     shown = read_scale(model, scale, "probability")
     across = None if predictor is None else find_predictor(design, predictors, predictor)
     if (pair := only_interaction(model)) and by is None and across in (None, *pair):

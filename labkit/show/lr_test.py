@@ -5,7 +5,7 @@ from scipy import stats
 from labkit.errors import listing
 from labkit.inference.comparable import added_terms
 from labkit.inference.lr_test import LRTest, chi2_equals
-from labkit.show.f_test import conclusion, step_sentence
+from labkit.show.f_test import baseline, conclusion, overall_question, step_sentence
 from labkit.show.figure import Plot
 from labkit.show.generics import explanation, picture, write_up
 from labkit.show.null_distribution import Null, plot_against_null
@@ -30,11 +30,7 @@ def explain_lr_test(test: LRTest) -> Page:
             "is enough."
         )
     else:
-        guess = "the same probability" if full.layout.formula.intercept else "a probability of .5"
-        question = (
-            f"Does {name(full.formula)} predict better than the empty model, {name(test.reduced_formula)}, which "
-            f"gives everyone {guess}? The null hypothesis says no: in the population, every slope is zero."
-        )
+        question = overall_question(full, "the same probability")
     return Page(
         Title("The question"),
         question,
@@ -67,7 +63,7 @@ def report_lr_test(test: LRTest) -> Page:
         claim = (
             f"The model with {listing(map(literal, added_terms(None, test.full)))} "
             f"{'fitted' if is_significant else 'did not fit'} the data on {literal(test.full.outcome)} significantly "
-            "better than the empty model"
+            f"better than {baseline(test.full)}"
         )
     return Page(
         f"{claim}{f' at α = {level(test.alpha)}' * (test.alpha != 0.05)}, likelihood-ratio {statistics}."

@@ -71,7 +71,8 @@ def _sum(terms: list[str]) -> str:
 
 
 def symbols(model: Model) -> str:
-    slopes = [f"b_{{{j}}} x_{{{j}}}" for j in range(1, model.df_model + 1)]
+    count = model.solution.rank - model.layout.formula.intercept
+    slopes = [f"b_{{{j}}} x_{{{j}}}" for j in range(1, count + 1)]
     slopes = ["b_1 x"] if len(slopes) == 1 else slopes
     slopes = [slopes[0], r"\text{…}", slopes[-1]] if len(slopes) > 4 else slopes
     return " + ".join(["b_0"] * model.layout.formula.intercept + slopes)

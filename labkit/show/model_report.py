@@ -28,6 +28,8 @@ def report_model(model: LinearModel, coefficient: str | None = None) -> Page:
     if coefficient is not None:
         coefficient = estimated_coefficient(model, coefficient)
         return Page(_sentence(model, coefficient, table.loc[coefficient], standardised))
+    if not model.df_model:
+        return Page(_mean_against_zero(model, table.iloc[0]))
     overall = report_f_test(f_test(model))
     slopes = table.iloc[int(model.layout.formula.intercept) :].dropna()
     return Page(
@@ -35,6 +37,17 @@ def report_model(model: LinearModel, coefficient: str | None = None) -> Page:
         *_interaction_tests(model),
         *(_sentence(model, each, row, standardised) for each, row in slopes.iterrows()),
         *(literal(as_text(note)) for note in model.not_estimable_notes()),
+    )
+
+
+def _mean_against_zero(model: LinearModel, row: pd.Series) -> str:
+    """The one-sample t-test, which is the paired one if the outcome is a difference."""
+    mean, _, interval = in_units(row)
+    verdict = "differed" if row["p"] < 0.05 else "did not differ"
+    return (
+        f"In {model.n:,} cases{left_out(model)}, the mean of {literal(model.outcome)} {verdict} significantly "
+        f"from zero, *M* = {mean}, 95% CI {interval}, *t*({model.df_residual}) = {number(row['statistic'])}, "
+        f"{p_equals(row['p'])}."
     )
 
 
@@ -52,9 +65,7 @@ def wide_interactions(model: Model) -> list[Term]:
         if len(term) > 1
         and design.term_of_column.count(term) > 1
         and not any(set(term) < set(other) for other in design.formula.terms)
-        and all(
-            any(set(other) == set(term) - {label} for other in design.formula.terms) for label in term
-        )  # or its columns hold more than the interaction
+        and term not in design.lacking  # or its columns hold more than the interaction
     ]
 
 
@@ -70,7 +81,12 @@ def standardised_slopes(model: LinearModel) -> pd.Series:
     """b* wherever it makes the same comparison as b, so that the two can share a t and a p."""
     with suppress(LabkitError):  # a model that cannot be standardised can still be reported
         result = standardise(model)
-        return result.table["estimate"][result.is_rescaled]
+        slopes = result.table["estimate"][result.is_rescaled]
+        # A product made by hand would be standardised whole, not made from its parts' z-scores.
+        tied = {label for made in model.layout.handmade for label in (made.label, *made.sources)}
+        return slopes.drop(
+            [each for each in slopes.index if tied & {p.label for p in parts_of(model.layout, each)}]
+        )
     return pd.Series(dtype=float)
 
 

@@ -11,6 +11,7 @@ from labkit.show import colours
 from labkit.show.f_test import step_sentence
 from labkit.show.figure import Plot, new_plot, wrapped
 from labkit.show.generics import explanation, picture, write_up
+from labkit.show.squares import require_intercept
 from labkit.tables import Block, Math, Page, Title
 from labkit.wording import f_equals, name, number, p_equals, percent, small_proportion
 
@@ -44,11 +45,13 @@ def explain_sequence(sequence: ModelSequence) -> Page:
 @write_up.register
 def report_sequence(sequence: ModelSequence) -> Page:
     largest = sequence.models[-1]
-    sentences = [
-        f"{step_sentence(FTest(*pair, 0.05), row.p < 0.05)}, "
-        f"{f_equals(row.f, int(row.df), largest.df_residual, row.p)}, Δ*R*² {small_proportion(row.r2_change)}."
-        for pair, row in zip(pairwise(sequence.models), sequence.table.iloc[1:].itertuples(), strict=True)
-    ]
+    sentences = []
+    for pair, row in zip(pairwise(sequence.models), sequence.table.iloc[1:].itertuples(), strict=True):
+        step = FTest(*pair, 0.05)
+        size = f", Δ*R*² {small_proportion(row.r2_change)}" if step.has_r2 else ""
+        sentences.append(
+            f"{step_sentence(step, row.p < 0.05)}, {f_equals(row.f, int(row.df), largest.df_residual, row.p)}{size}."
+        )
     return Page(" ".join([*sentences, f"All tests used the final model's error term (*N* = {largest.n:,})."]))
 
 
@@ -60,6 +63,7 @@ def step_labels(models: tuple[Model, ...]) -> list[str]:
 @picture.register
 def plot_sequence(sequence: ModelSequence) -> Plot:
     models, table = sequence.models, sequence.table
+    require_intercept(models[0])
     plot, axes = new_plot(
         f"How the variation in {name(models[0].outcome)} divides up as the model grows. The explained share "
         f"goes from {percent(table['r2'].iloc[0], 1)} to {percent(table['r2'].iloc[-1], 1)}.",

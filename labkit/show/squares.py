@@ -13,10 +13,16 @@ from labkit.wording import name, number, percent, proportion
 
 
 def require_intercept(model: LinearModel) -> None:
-    if not model.layout.formula.intercept:
+    if not model.has_empty_model:
         raise LabkitError(
             "The sums of squares add up around the mean only with an intercept. Remove the 0 or -1."
         )
+
+
+def counted_by_k(model: LinearModel) -> str:
+    if model.has_empty_model and not model.layout.formula.intercept:
+        return "coefficients beyond the one that the mean needs"
+    return "slopes"
 
 
 def _adding_up(mss: float, rss: float) -> list[str]:
@@ -55,8 +61,8 @@ def explain_squares(model: LinearModel) -> Page:
         "The total is the squared error of guessing the mean for everyone. The residual sum of squares is the "
         "squared error left when the model does the guessing. The model sum of squares is the improvement.",
         Table(table, {"sum of squares": partial(number, places=len(total.partition(".")[2]))}),
-        "The degrees of freedom (df) add up too: *k* for the slopes, *n* − *k* − 1 for the residuals and "
-        "*n* − 1 in total.",
+        f"The degrees of freedom (df) add up too: *k* for the {counted_by_k(model)}, *n* − *k* − 1 "
+        "for the residuals and *n* − 1 in total.",
     )
 
 
@@ -78,8 +84,8 @@ def explain_r2(model: LinearModel) -> Page:
             r"R^2_\text{adjusted} &= 1 - (1 - R^2) \times \frac{n - 1}{n - k - 1}",
             rf"&= 1 - (1 - {share.removeprefix('0') or 0}) \times \frac{{{n} - 1}}{{{n} - {k} - 1}} = {adjusted}",
         ),
-        "Here *n* counts rows and *k* slopes. On the same rows, *R*² never falls when a predictor is added, "
-        "even one that is pure noise. Adjusted *R*² allows for that, so it can fall."
+        f"Here *n* counts rows and *k* {counted_by_k(model)}. On the same rows, *R*² never falls when a "
+        "predictor is added, even one that is pure noise. Adjusted *R*² allows for that, so it can fall."
         + " It is negative here: the model accounts for less than pure noise would, on average."
         * adjusted.startswith("-"),
     )

@@ -5,6 +5,7 @@ from labkit.inference.deviance_tables import DevianceTerms
 from labkit.inference.f_test import sum_of_squares
 from labkit.inference.term_comparisons import ADJUSTED_FOR, TermComparison
 from labkit.inference.term_tests import TermTests
+from labkit.models.caveats import handmade_note, lower_terms_note, terms_in_words
 from labkit.show import colours
 from labkit.show.coefficient_plots import MOST_INTERVALS
 from labkit.show.figure import Plot, new_plot, wrapped
@@ -91,10 +92,22 @@ def explain_term_tests(tests: TermTests, term: str | None = None) -> Page:
 def term_subject(tests: TermTests | DevianceTerms, each: TermComparison) -> str:
     names, zeros = " × ".join(map(literal, each.term)), each.zeros(literal)
     subject = f"The {names} interaction" if len(each.term) > 1 else f"The association with {names}"
-    if len(each.term) == 1 and each.label in tests.model.layout.factors:
-        is_factorial = any(len(other.term) > 1 for other in tests.comparisons)
+    design = tests.model.layout
+    if lacking := design.lacking.get(each.term):
+        subject = f"The term {literal(each.label)} (in a model without {terms_in_words(lacking, literal)})"
+    elif design.handmade_with(c for label in each.term for c in design.formula.variables[label].columns):
+        subject = f"The term {literal(each.label)}"
+    elif len(each.term) == 1 and each.label in design.factors:
+        is_factorial = any(len(term) > 1 for term in design.formula.terms) and not design.lacking
         subject = f"The {'main effect' if is_factorial and not zeros else 'overall test'} of {names}"
     return subject + f", tested where {zeros}," * bool(zeros)
+
+
+def term_cautions(tests: TermTests | DevianceTerms, term: object) -> list[str]:
+    """What a reader must know so as not to take these rows for the usual ones."""
+    design, terms = tests.model.layout, [each.term for _, each in chosen_terms(tests, term)]
+    cautions = [lower_terms_note(design, each, literal) for each in terms if each in design.lacking]
+    return cautions + [handmade_note(made, literal) for made in design.handmade]
 
 
 @write_up.register
@@ -114,7 +127,7 @@ def report_term_tests(tests: TermTests, term: str | None = None) -> Page:
     opening = (
         f"Scores on {literal(model.outcome)} were analysed in a linear model (*N* = {model.n:,}){method}."
     )
-    return Page(" ".join([opening, *sentences]))
+    return Page(" ".join([opening, *sentences, *term_cautions(tests, term)]))
 
 
 @picture.register

@@ -53,3 +53,10 @@ write_reference <- function(topic, values) {
     json_verbatim = TRUE, auto_unbox = TRUE, na = "null", null = "null", pretty = TRUE
   )
 }
+
+# R measures y ~ 0 + group from zero. labkit measures it as R does the same fit written with an intercept.
+fit_summary <- function(model) {
+  x <- model.matrix(model)
+  is_implied <- !attr(terms(model), "intercept") && qr(cbind(x, 1))$rank == model$rank
+  summary(if (is_implied) lm(model.response(model.frame(model)) ~ x) else model)
+}

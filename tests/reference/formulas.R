@@ -59,7 +59,7 @@ fit <- function(formula, which) {
   list(
     formula = formula, frame = which - 1, names = I(names(coef(model))), estimate = I(unname(coef(model))),
     se = I(unname(sqrt(diag(vcov(model))))), n = nobs(model), df_residual = model$df.residual,
-    r2 = summary(model)$r.squared,
+    r2 = fit_summary(model)$r.squared,
     predicted = if (!anyNA(coef(model))) I(unname(predict(model, new, interval = "prediction")[, "upr"]))
   )
 }

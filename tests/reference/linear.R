@@ -6,14 +6,15 @@ columns <- function(table, names) setNames(lapply(seq_along(names), function(j) 
 fit <- function(set, formula, coding = NULL, reference = NULL) {
   model <- lm(as.formula(formula), with_coding(data_set(set), coding, reference))
   s <- summary(model)
+  whole <- fit_summary(model)
   tests <- coef(s)[match(names(coef(model)), rownames(coef(s))), , drop = FALSE]
-  f <- s$fstatistic
+  f <- whole$fstatistic
   list(
     set = set, formula = formula, coding = coding, reference = reference, names = coefficient_names(model),
     coefficients = columns(cbind(tests, confint(model)), c("estimate", "se", "statistic", "p", "ci_low", "ci_high")),
     summary = list(
       n = nobs(model), df_residual = model$df.residual, rss = deviance(model), sigma = s$sigma,
-      r2 = s$r.squared, adj_r2 = s$adj.r.squared, aic = AIC(model), bic = BIC(model)
+      r2 = whole$r.squared, adj_r2 = whole$adj.r.squared, aic = AIC(model), bic = BIC(model)
     ),
     overall = if (!is.null(f)) {
       list(f = f[[1]], df_num = f[[2]], df_den = f[[3]], p = pf(f[[1]], f[[2]], f[[3]], lower.tail = FALSE))
