@@ -105,4 +105,4 @@ def _logarithms(raw: np.ndarray) -> Iterator[tuple[int, tuple[int, ...], str]]:
             both = np.column_stack([_standard(logs), z])
             bends = _unit(both - np.outer(x, x @ both))
             for made in np.flatnonzero((bends[:, 0] @ bends[:, 1:]) ** 2 > 1 - UNEXPLAINED):
-                yield made, (source,), "log({})"
+                yield int(made), (source,), "log({})"
