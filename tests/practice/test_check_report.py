@@ -1,11 +1,14 @@
+import json
 import random
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
 import labkit as lk
 
+CASES = Path(__file__).parents[1] / "cases" / "faults"
 JOBS, PENGUINS, TITANIC = map(lk.load, ["job_search", "penguins", "titanic"])
 BASELINE = lk.lm("depression_post ~ depression_pre + age + sex", JOBS)
 FULL = lk.lm(BASELINE.formula + " + hardship + self_efficacy", JOBS)
@@ -44,12 +47,11 @@ RESULTS = {
     "means": lambda: lk.means(GROUPS, "species"),
     "predicted": lambda: lk.means(BY_CLASS, "sex", scale="probability"),
     "bootstrap": lambda: lk.bootstrap(BASELINE, draws=500, seed=1),
+    "johnson_neyman": lambda: lk.johnson_neyman(MODERATED, "hardship", by="depression_pre"),
     "compare": lambda: lk.compare(BASELINE, FULL, MODERATED),
 }
 # Numbers in a report that are not results: a moderator's values, a data range and a gap between criteria.
-NOT_RESULTS = (
-    r"(?:depression_pre|age|flipper_length) = [\d.]+|runs from \S+ to \S+|(?:, by|difference of) [\d.]+"
-)
+NOT_RESULTS = r"(?:depression_pre|age|flipper_length) = [\d.]+|(?:runs|ran) from \S+ to \S+|α = .05|cases, [\d.]+%|(?:, by|difference of) [\d.]+"
 
 
 @cache
@@ -84,6 +86,9 @@ def test_every_corrupted_statistic_is_caught(kind):
             wrong = f"{place[0][:at]}{(int(place[0][at]) + chance.randint(1, 9)) % 10}{place[0][at + 1 :]}"
         corrupted = text[: place.start()] + wrong + text[place.end() :]
         assert not lk.check_report(corrupted, result).correct, (place, wrong, text)
+        if "." in place[0]:
+            corrupted = text[: place.start()] + f"{float(place[0]) * 3 + 0.37:.3f}" + text[place.end() :]
+            assert not lk.check_report(corrupted, result).correct, (place, corrupted)
 
 
 @pytest.mark.parametrize(
@@ -190,11 +195,66 @@ def test_a_true_bound_on_p_passes_with_advice():
     assert verdict.correct and "asks for p < .001" in str(verdict)
 
 
-def test_other_statistics_are_listed_but_not_called_wrong():
-    others = "Symptoms were mild (M = 1.74, SD = 0.65). Education added little, F(4, 889) = 1.32, p = .261. "
+def test_other_kinds_of_statistic_are_listed_but_not_called_wrong():
+    others = "Symptoms were mild (M = 1.74, SD = 0.65), and fell with income, r = -.11, p = .261. "
     verdict = lk.check_report(others + RIGHT, TEST)
-    assert verdict.correct and "interpretation" in str(verdict)
-    assert set(verdict.unmatched) == {"M = 1.74", "SD = 0.65", "F(4, 889) = 1.32", "p = .261"}
+    assert verdict.correct and all(each in str(verdict) for each in ("Direction", "Verdict", "Cause"))
+    assert set(verdict.unmatched) == {"M = 1.74", "SD = 0.65", "r = -.11", "p = .261"}
+
+
+def test_a_test_that_matches_nothing_gets_no_tick():
+    verdict = lk.check_report(f"Education added little, F(4, 889) = 1.32, p = .261. {RIGHT}", TEST)
+    assert not verdict.correct and "another result" in str(verdict)
+
+
+@cache
+def results_of(call):
+    results = eval(call, {"lk": lk})
+    return results if isinstance(results, tuple) else (results,)
+
+
+# These write-ups are model-written and model-labelled.
+@pytest.mark.parametrize(
+    "case",
+    [case for file in sorted(CASES.glob("*write_ups.json")) for case in json.loads(file.read_text("utf-8"))],
+    ids=lambda case: case["planted_error"] or "right",
+)
+def test_only_right_write_ups_are_ticked(case):
+    verdict = lk.check_report(case["text"], *results_of(case["call"]))
+    assert verdict.correct == (case["label"] == "right"), (case["text"], verdict)
+
+
+def test_a_bound_on_t_is_about_its_size():
+    model = lk.lm("y ~ x", lk.read(CASES / "11_bound_unchecked.csv"))
+    verdict = lk.check_report("b = -0.35, t(18) < 1, p = .032", model)
+    assert not verdict.correct and "2.33" in str(verdict)
+
+
+def test_beta_is_the_standardised_slope():
+    model = lk.lm("post1 ~ pre1", lk.load("reading"))
+    assert lk.check_report("β = .57, t(64) = 5.49, p < .001", model).correct
+    (problem,) = lk.check_report("β = 0.64, t(64) = 5.49, p < .001", model).problems
+    assert "standardised slope, which here is 0.57" in problem
+
+
+@pytest.mark.parametrize(
+    ("text", "result", "is_right"),
+    [
+        ("Δχ²(2) = 327.95, p < .001", "lr_test", True),
+        ("b = -1.15, Wald χ²(1) = 11.57, p < .001, OR = 0.32", "logistic", True),
+        ("b = -1.15, Wald χ²(1) = 3.40, p < .001, OR = 0.32", "logistic", False),
+        ("F2,893 = 25.63, p < .001, ΔR² = .044", "f_test", True),
+        ("F2,839 = 25.63, p < .001, ΔR² = .044", "f_test", False),
+        ("Age was not significant at p < .05, b = 0.001, t(893) = 0.58, p = .560.", "linear", True),
+        ("Age, b = 0.001, t(893) = 0.58, was not significant at p < .05.", "linear", True),
+        ("Age, b = 0.001, t(893) = 0.58, was significant at p < .05.", "linear", False),
+        ("Women had higher odds than men, OR = 3.17, 95% CI [1.63, 6.19].", "logistic", True),
+        ("Men had higher odds than women, OR = 3.17, 95% CI [1.63, 6.19].", "logistic", False),
+    ],
+)
+def test_other_usual_forms(text, result, is_right):
+    verdict = lk.check_report(text, reported(result)[0])
+    assert verdict.correct == is_right, verdict
 
 
 def test_a_right_slope_does_not_excuse_a_wrong_overall_test():

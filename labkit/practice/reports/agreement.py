@@ -7,6 +7,7 @@ from labkit.practice.reports.typed import TESTS, Number, Statistic
 from labkit.wording import number, p_equals, precise, proportion
 
 INTERVALS = ("CI", "OR CI")
+ESTIMATES = ("estimate", "β", "b*", "M", "OR")
 SHARES = ("R²", "adjusted R²", "ΔR²", "η²", "partial η²")
 _N = re.compile(r"[,;]? ?n ?= ?([\d, .]+)", re.IGNORECASE)
 
@@ -40,7 +41,12 @@ def faults(statistic: Statistic, finding: Finding) -> list[str]:
     is_right = _value_agrees(statistic, finding)
     found = [_style_fault(statistic, finding) if is_right else _value_fault(statistic, finding)]
     found.append(_df_fault(statistic, finding))
-    if statistic.symbol in TESTS and finding.df and not statistic.df:
+    if (
+        statistic.symbol in TESTS
+        and finding.df
+        and not statistic.df
+        and not statistic.text.startswith("Wald")
+    ):
         found.append(f"Give the degrees of freedom: {statistic.symbol}({_joined(finding.df)}).")
     if statistic.level is not None and abs(statistic.level - finding.level) > 0.01:
         found.append(f"This is a {finding.level:g}% interval.")
@@ -63,7 +69,8 @@ def _value_agrees(statistic: Statistic, finding: Finding) -> bool:
     if statistic.relation == "=":
         return any(typed[0].places_if(value) is not None for value in true)
     bound = typed[0].readings[-1][0]
-    return true[0] < bound if statistic.relation == "<" else true[0] > bound
+    value = abs(true[0]) if statistic.symbol in TESTS and bound > 0 else true[0]  # t < 1 is about its size
+    return value < bound if statistic.relation == "<" else value > bound
 
 
 def _value_fault(statistic: Statistic, finding: Finding) -> str:
@@ -73,7 +80,7 @@ def _value_fault(statistic: Statistic, finding: Finding) -> str:
         return f"A *p*-value is never zero. {gives}"
     if statistic.relation != "=":
         is_reversed = statistic.symbol != "p" or (statistic.relation == ">") == (true[0] < 0.05)
-        return f"The {statistic.relation} points the wrong way. " * is_reversed + gives
+        return f"The {statistic.relation} points the wrong way. {gives}" if is_reversed else gives
     if statistic.symbol in INTERVALS:
         if all(end.places_if(value) is not None for end, value in zip(typed, true[::-1], strict=True)):
             return f"The lower end comes first. {gives}"
@@ -101,6 +108,11 @@ def _style_fault(statistic: Statistic, finding: Finding) -> str:
     if symbol == "p" and not statistic.numbers[0].digits:
         return f"A *p*-value is never zero, however small it is. {write}"
     typed = max(statistic.numbers, key=lambda each: each.digits)
+    if symbol == "β" and "t" in finding.values:
+        standardised = finding.values.get("b*")
+        if not standardised or typed.places_if(standardised[0]) is None:
+            here = f", which here is {number(standardised[0])}" if standardised else ""
+            return f"That is the raw slope, so write it as *b*. In a report, β is read as the standardised slope{here}."
     places = max(places for value in true if (places := typed.places_if(value)) is not None)
     if places < 2 and (symbol in TESTS or typed.digits < 2):
         return f"That is too few decimals. {write}"
@@ -108,9 +120,9 @@ def _style_fault(statistic: Statistic, finding: Finding) -> str:
     low, high = finding.values.get("OR CI" if "OR" in symbol else "CI", (0, 1))
     scale = {"p": 100 * abs(true[0] - 0.05), **dict.fromkeys(TESTS, 1)}.get(symbol, high - low)
     is_needed = 10.0**-places > scale / 1000
-    return f"That is more decimals than a reader can use. {write}" * (
-        min(places, typed.digits) > 4 and not is_needed
-    )
+    if min(places, typed.digits) > 4 and not is_needed:
+        return f"That is more decimals than a reader can use. {write}"
+    return ""
 
 
 def _df_fault(statistic: Statistic, finding: Finding) -> str:

@@ -1,6 +1,7 @@
 """What a write-up could say about a result: each of its tests and estimates, with the true values."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from labkit.inference.contrast import Contrasts
 from labkit.inference.criteria import Comparison
 from labkit.inference.deviance_tables import DevianceSequence, DevianceTerms, deviance_terms
 from labkit.inference.f_test import FTest, f_test
+from labkit.inference.johnson_neyman import JohnsonNeyman
 from labkit.inference.lr_test import LRTest, lr_test
 from labkit.inference.means import Means
 from labkit.inference.pairwise import Pairwise
@@ -33,6 +35,8 @@ class Finding:
     """`values` holds, under each symbol, an interval's two ends or the values that the symbol could mean.
 
     A finding that is not `is_main` belongs to a model behind the result: it is checked, but is not enough.
+    `labels` are the variables and levels that it is about. If its estimate is positive, then the outcome rises
+    with `slope_of`, or is higher in `group`. One that `is_other_way` compares the other group with `group`.
     """
 
     name: str
@@ -41,6 +45,47 @@ class Finding:
     n: int = 0
     level: float = 95
     is_main: bool = True
+    labels: frozenset[str] = frozenset()
+    outcome: str = ""
+    slope_of: str = ""
+    group: str = ""
+    is_other_way: bool = False
+    is_intercept: bool = False
+    is_interaction: bool = False
+
+    @property
+    def sign(self) -> int:
+        size = self.values["OR"][0] - 1 if "OR" in self.values else self.values.get("estimate", (0,))[0]
+        return (size > 1e-12) - (size < -1e-12)
+
+
+def _about_term(label: object, model: Model) -> dict[str, Any]:
+    """What a term or coefficient is about, from a name such as center(age):sex[male]."""
+    label = str(label)
+    levels = re.findall(r"\[(.*?)\]", label)
+    variables = re.findall(r"[^\W\d][\w.]*+(?!\()", re.sub(r"\[.*?\]", "", label))
+    about = {"outcome": _outcome(model), "is_interaction": ":" in label, "is_intercept": label == "Intercept"}
+    if label == "Intercept":
+        return about
+    # A slope has no one direction beside its own square, and a recoded variable may run backwards.
+    is_plain = re.fullmatch(r"(?:(?:center|scale|log)\()?[\w.]+\)?", label) and "^" not in model.formula
+    return about | {
+        "labels": frozenset(variables + levels),
+        "slope_of": variables[0] if is_plain and variables else "",
+        "group": levels[0] if len(levels) == 1 and ":" not in label else "",
+    }
+
+
+def _about_row(label: object, model: Model) -> dict[str, Any]:
+    """What a row of groups is about, from a name such as female, Adelie - Gentoo."""
+    *within, last = map(str, label if isinstance(label, tuple) else (label,))
+    sides = re.split(" - | / | vs ", last)
+    labels = frozenset(each for each in within + sides if not re.match(r"-?[\d.]+(?: |$)", each))
+    return {"labels": labels, "outcome": _outcome(model), "group": sides[0] if len(sides) == 2 else ""}
+
+
+def _outcome(model: Model) -> str:
+    return model.formula.partition("~")[0].strip()
 
 
 def _finding(label: object, values: dict[str, Any], *df: float, **details: Any) -> Finding:
@@ -56,7 +101,9 @@ def _behind(*models: Model | None) -> Iterator[Finding]:
     """The largest model comes first, and needs no naming."""
     for position, model in enumerate(filter(None, models)):
         for each in findings(model):
-            yield replace(each, name=each.name + f" of {model.formula}" * bool(position), is_main=False)
+            yield replace(
+                each, name=f"{each.name} of {model.formula}" if position else each.name, is_main=False
+            )
 
 
 def _estimate(label: object, row: pd.Series, df: float, others: dict[str, Any], **details: Any) -> Finding:
@@ -84,8 +131,11 @@ def _rows(table: pd.DataFrame, result: Contrasts | Slopes, *, either_way: bool =
         tables.append(table.assign(statistic=-table["statistic"], **(1 / ends if is_odds else -ends)))
     for way, each in zip(("", ", reversed"), tables, strict=False):
         for label, row in each.iterrows():
-            finding = _estimate(label, row, result.model.test_df, _ratio(row) if is_odds else {})
-            yield replace(finding, name=finding.name + way)
+            about = _about_row(label, result.model)
+            if isinstance(result, Slopes):
+                about |= {"group": "", "slope_of": "" if either_way else result.x.label}
+            finding = _estimate(label, row, result.model.test_df, _ratio(row) if is_odds else {}, **about)
+            yield replace(finding, name=finding.name + way, is_other_way=bool(way))
 
 
 @singledispatch
@@ -93,7 +143,7 @@ def findings(result: Any) -> Iterator[Finding]:
     raise LabkitError(
         f"lk.check_report cannot check a write-up against a value of type {type(result).__name__}. After the "
         "text, give a whole result of lm, logistic, f_test, lr_test, anova, contrast, pairwise, slopes, means, "
-        "bootstrap or compare, as in lk.check_report(text, lk.f_test(reduced, full))."
+        "johnson_neyman, bootstrap or compare, as in lk.check_report(text, lk.f_test(reduced, full))."
     )
 
 
@@ -115,12 +165,14 @@ def _terms(tests: TermTests) -> Iterator[Finding]:
         values = {"F": row["f"], "p": row["p"], "partial η²": partial, "η²": (share, partial), "ΔR²": share}
         if len(tests.comparisons) == 1:
             values["R²"] = tests.model.r2
-        yield _finding(term, values | {"f²": partial / (1 - partial)}, row["df"], tests.model.df_residual)
+        values["f²"] = partial / (1 - partial)
+        yield _finding(term, values, row["df"], tests.model.df_residual, **_about_term(term, tests.model))
 
 
-def _deviances(table: pd.DataFrame, n: int) -> Iterator[Finding]:
+def _deviances(table: pd.DataFrame, model: Model, *, are_terms: bool = True) -> Iterator[Finding]:
     for label, row in table.dropna(subset="chi2").iterrows():
-        yield _finding(label, {"χ²": row["chi2"], "p": row["p"]}, row["df"], n=n)
+        about = _about_term(label, model) if are_terms else {}
+        yield _finding(label, {"χ²": row["chi2"], "p": row["p"]}, row["df"], n=model.n, **about)
 
 
 @findings.register
@@ -131,7 +183,8 @@ def _linear(model: LinearModel) -> Iterator[Finding]:
     for label, row in model.coefficients.iterrows():
         b_star = standardised.get(label)
         others = {} if b_star is None else {"b*": b_star, "β": (b_star, row["estimate"])}
-        yield _estimate(label, row, model.test_df, others, is_main=label != "Intercept" or not model.df_model)
+        is_main = label != "Intercept" or not model.df_model
+        yield _estimate(label, row, model.test_df, others, is_main=is_main, **_about_term(label, model))
     if terms := {":".join(term) for term in wide_interactions(model)}:
         with suppress(LabkitError):
             yield from (each for each in _terms(term_tests(model, 2)) if each.name in terms)
@@ -143,14 +196,21 @@ def _logistic(model: LogisticModel) -> Iterator[Finding]:
         yield _chi2(lr_test(model))
     for label, row in model.coefficients.iterrows():
         ratio, is_main = model.odds_ratios.loc[label], label != "Intercept" or not model.df_model
-        yield _estimate(label, row, math.inf, _ratio(ratio), is_main=is_main)
+        about = _about_term(label, model) | {"is_main": is_main}
+        yield _estimate(label, row, math.inf, _ratio(ratio), **about)
         # An interval may follow an odds ratio that is given in words.
         in_words = {"CI": _ratio(ratio)["OR CI"], "OR": ratio["estimate"]}
-        rest = {"z": row["statistic"], "p": row["p"]}
-        yield _finding(f"{label}, as an odds ratio", in_words | rest, is_main=is_main)
+        z, p = row["statistic"], row["p"]
+        yield _finding(f"{label}, as an odds ratio", in_words | {"z": z, "p": p}, **about)
+        wald = _ratio(ratio) | {"estimate": row["estimate"], "SE": row["se"], "χ²": z**2, "p": p}
+        yield _finding(f"{label}, by Wald's test", wald, 1, n=model.n, **about)
+        if about.get("group"):
+            low, flipped, high = 1 / ratio[["ci_high", "estimate", "ci_low"]]
+            values = {"OR": flipped, "OR CI": (low, high), "CI": (low, high), "z": (-z, z), "p": p}
+            yield _finding(f"{label}, reversed", values, is_other_way=True, **about)
     if terms := {":".join(term) for term in wide_interactions(model)}:
         with suppress(LabkitError):
-            tests = _deviances(deviance_terms(model, 2).table, model.n)
+            tests = _deviances(deviance_terms(model, 2).table, model)
             yield from (each for each in tests if each.name in terms)
 
 
@@ -174,7 +234,7 @@ def _term_tests(tests: TermTests) -> Iterator[Finding]:
 
 @findings.register
 def _deviance_terms(tests: DevianceTerms) -> Iterator[Finding]:
-    yield from _deviances(tests.table, tests.model.n)
+    yield from _deviances(tests.table, tests.model)
     yield from _behind(tests.model)
 
 
@@ -191,7 +251,7 @@ def _sequence(steps: ModelSequence) -> Iterator[Finding]:
 
 @findings.register
 def _deviance_sequence(steps: DevianceSequence) -> Iterator[Finding]:
-    yield from _deviances(steps.table, steps.models[0].n)
+    yield from _deviances(steps.table, steps.models[0], are_terms=False)
     yield from _behind(*steps.models[::-1])
 
 
@@ -212,7 +272,14 @@ def _slopes(result: Slopes) -> Iterator[Finding]:
 @findings.register
 def _means(result: Means) -> Iterator[Finding]:
     for label, row in result.table.iterrows():
-        yield _estimate(label, row, math.inf, {"M": row["estimate"]})
+        yield _estimate(label, row, math.inf, {"M": row["estimate"]}, **_about_row(label, result.model))
+
+
+@findings.register
+def _johnson_neyman(result: JohnsonNeyman) -> Iterator[Finding]:
+    for bound, is_outside in zip(result.bounds, result.outside, strict=True):
+        yield _finding("a Johnson–Neyman bound", {"bound": bound}, is_main=not is_outside)
+    yield from _behind(result.model)
 
 
 @findings.register
@@ -223,7 +290,7 @@ def _bootstrap(result: Bootstrap) -> Iterator[Finding]:
         if isinstance(result.model, LogisticModel):
             with suppress(OverflowError):
                 others = _ratio(row[["estimate", "ci_low", "ci_high"]].map(math.exp))
-        yield _estimate(label, row, math.inf, others, level=level)
+        yield _estimate(label, row, math.inf, others, level=level, **_about_term(label, result.model))
     yield from (each for each in _behind(result.model) if "CI" not in each.values)
 
 

@@ -1,9 +1,10 @@
-"""Decide which finding each run of statistics is about. What fits none is left unmatched, not called wrong."""
+"""Decide which finding each run of statistics is about, by its numbers and the names beside it."""
 
 from dataclasses import dataclass
 
 from labkit.practice.reports.agreement import INTERVALS, agrees, evidence
 from labkit.practice.reports.findings import Finding
+from labkit.practice.reports.naming import Subject
 from labkit.practice.reports.typed import TESTS, Run, Statistic
 
 
@@ -44,6 +45,9 @@ class Matcher:
         self.left = {run: list(run.statistics) for run in runs}
         self.matches: list[Match] = []
         findings = [finding for result in results for finding in result]
+        self.subjects = {
+            run: Subject(f"{run.lead}, {run.tail}, {run.statistics[0].text}", findings) for run in runs
+        }
         for run in runs:
             while (best := self._best(run, findings)) and best.is_exact and best.is_likely:
                 self._keep(best)
@@ -55,6 +59,31 @@ class Matcher:
             self._find_the_only_test(result)
         for run in runs:
             self._follow_neighbours(run)
+            self._settle(run, findings)
+
+    def belongs_elsewhere(self, run: Run, findings: list[Finding]) -> Finding | None:
+        """The finding whose numbers these are, though the words are about another."""
+        for finding in filter(self.subjects[run].rules_out, findings):
+            match = Match(run, run.statistics, finding)
+            if match.symbols <= finding.values.keys() and match.is_exact and match.is_likely:
+                return finding
+        return None
+
+    def _settle(self, run: Run, findings: list[Finding]) -> None:
+        """What the numbers could not place goes to the finding that is named. A bound may fit any."""
+        if not self.left[run] or run.is_of_other_test or self.belongs_elsewhere(run, findings):
+            return
+        whole = [
+            match
+            for finding in findings
+            if (match := self._candidate(run, finding)) and match.statistics == self.left[run]
+        ]
+        fit = self.subjects[run].fit
+        named = [each for each in whole if fit(each.finding) and not each.symbols & {"F", "χ²"}]
+        if named:
+            self._keep(max(named, key=lambda each: (each.is_exact, fit(each.finding), len(each.agreeing))))
+        elif exact := [each for each in whole if each.is_exact]:
+            self._keep(exact[0])
 
     def about(self, finding: Finding) -> list[Statistic]:
         """All that was said of a finding. Two results may share one, as a model and its F-test do."""
@@ -75,13 +104,16 @@ class Matcher:
         # A p belongs to the test beside it.
         if any(each.symbol in TESTS and each.symbol not in finding.values for each in run.statistics):
             statistics = [each for each in statistics if each.symbol != "p"]
-        return Match(run, statistics, finding) if statistics else None
+        if not statistics or self.subjects[run].rules_out(finding):
+            return None
+        return Match(run, statistics, finding)
 
     def _best(self, run: Run, findings: list[Finding], *, only_free: bool = False) -> Match | None:
         def merit(match: Match) -> tuple[float, ...]:
             is_new = all(each.finding is not match.finding for each in self.matches)
             is_near = any(each.finding is match.finding for each in self._beside(run))
-            return match.weight[0], len(match.agreeing), is_near, match.finding.is_main, is_new
+            fit = self.subjects[run].fit(match.finding)
+            return match.weight[0], len(match.agreeing), is_near, fit, match.finding.is_main, is_new
 
         candidates = (self._candidate(run, finding) for finding in findings) if self.left[run] else ()
         allowed = (each for each in candidates if each and (not only_free or self._is_free(each)))
@@ -105,10 +137,14 @@ class Matcher:
         for other in [run, *order[max(place - 1, 0) : place + 2]]:
             for neighbour in [each for each in self._beside(run) if each.run is other]:
                 match = self._candidate(run, neighbour.finding)
-                if not match or any(
-                    match.symbols & each.symbols
-                    for each in self._beside(run)
-                    if each.finding is match.finding
+                if (
+                    not match
+                    or run.is_of_other_test
+                    or any(
+                        match.symbols & each.symbols
+                        for each in self._beside(run)
+                        if each.finding is match.finding
+                    )
                 ):
                     continue
                 if match.symbols & set(TESTS):

@@ -6,8 +6,9 @@ import unicodedata
 from dataclasses import dataclass, field
 
 TESTS = ("F", "t", "z", "χ²")
+NEGATION = r"\b(?:not|no|non|nonsig\w*|neither|nor|never|none|without|fail\w*|short of|lack\w*)\b|n't|\bnon$"
 
-_NUMBER = (
+NUMBER = (
     r"[-+]? ?(?:[1-9]\d{0,2}(?:,\d{3}){1,4}(?:\.\d{1,20})?|\d{0,15}[.,]\d{1,20}|\d{1,15})"
     r"(?:[eE][-+]?\d{1,3})?(?!\d|\.\d)"
 )
@@ -19,7 +20,7 @@ _SPELLINGS = {
     "f²": r"f2",
     "partial η²": r"partial[ -](?:η|eta|n) ?2|(?:η|eta|n) ?(?:p ?2|2 ?\(?p(?:artial)?\)?)",
     "η²": r"(?:η|eta) ?2",
-    "χ²": r"(?:χ|chi|x) ?2|chisq|G2",
+    "χ²": r"(?:Δ|delta |LR)?(?:(?:χ|chi|x) ?2|chisq|G2)(?:[ -]?(?:change|diff))?|Wald|(?:Δ|change in )deviance",
     "ΔAIC": r"(?:Δ|delta) ?AIC",
     "ΔBIC": r"(?:Δ|delta) ?BIC",
     "AIC": r"AIC",
@@ -38,18 +39,21 @@ _SPELLINGS = {
 _SYMBOL = "|".join(f"(?P<symbol{place}>{each})" for place, each in enumerate(_SPELLINGS.values()))
 _PATTERN = re.compile(
     rf"(?<![\w.])(?:(?:{_SYMBOL}) ?(?:[(\[](?P<df>[\d ,;.=Ndf]{{1,40}})[)\]])? ?"
-    rf"(?P<relation><=|>=|= ?[<>]|[=<>:]) ?(?P<value>{_NUMBER})(?P<percent> ?%)?"
+    rf"(?P<relation><=|>=|= ?[<>]|[=<>:]) ?(?P<value>{NUMBER})(?P<percent> ?%)?"
     r"|df ?= ?\(?(?P<late_df>\d+(?:, ?\d+)*(?![\d.]*%))\)?"
     r"|(?:(?P<level>\d\d(?:\.\d)?) ?% ?)?(?:(?:bootstrap|percentile|BCa|profile)\S{0,12} )?"
     r"(?:CI|confidence interval)(?: ?(?:[=:,]|of|from|was|is|ran)){0,2} ?[(\[]? ?"
-    rf"(?P<low>{_NUMBER}) ?(?:[,;]|to|-) ?(?P<high>{_NUMBER})(?: ?[)\]])?)"
-    rf"|\[ ?(?P<bare_low>{_NUMBER}) ?[,;] ?(?P<bare_high>{_NUMBER}) ?\]",
+    rf"(?P<low>{NUMBER}) ?(?:[,;]|to|-) ?(?P<high>{NUMBER})(?: ?[)\]])?)"
+    rf"|\[ ?(?P<bare_low>{NUMBER}) ?[,;] ?(?P<bare_high>{NUMBER}) ?\]",
     re.IGNORECASE,
 )
 _LOOSE = re.compile(
-    rf"(?<![\w.,])(?P<label>[^\W\d]\w{{0,20}} ?= ?)?(?P<value>(?=[-+]?\.?\d){_NUMBER})(?P<percent> ?%)?"
+    rf"(?<![\w.,])(?P<label>[^\W\d]\w{{0,20}} ?= ?)?(?P<value>(?=[-+]?\.?\d){NUMBER})(?P<percent> ?%)?"
 )
 _SENTENCE_END = re.compile(r"[.!?][\"')]?\s|\n")
+_NEXT_SUBJECT = re.compile(r"[,;]|\b(?:and|but|whereas|while)\b")
+_THRESHOLD = re.compile(r"(?i)(signific[^.;=]{0,40}?) \(?at (?:the )?p ?<=? ?(0?\.\d+)(?: level)?")
+_OTHER_TEST = re.compile(r"\b(?:r|rs|rho|ρ|τ|W|U|H|D|BP)(?: ?\(\d+\))? ?= ?\S+ $")
 _JOINING = re.compile(r"[\s,;:()\[\]]*(?:(?:and|with|bootstrap|Wald|adjusted|\w+-adjusted|Cohen'?s) )?")
 _PLAIN = {
     # Outside a raw string, Python reads the start of \beta, \text, \approx and \right as control characters.
@@ -76,6 +80,8 @@ _PLAIN = {
     r" ?(?:\\times|[×x*]) ?10\^?\{?(?=-)": "e",
     r"\\[()]|[*_$`{}^\\]": "",
     r"(?i)[ -]?squared?\b": "2",
+    r"(?<![^\WΔ])(F ?\d+, ?\d+|t ?\d+)(?= ?[=<>])": r"\1)",
+    r"(?<![^\WΔ])([Ft]) ?(?=\d+(?:, ?\d+)?\) ?[=<>])": r"\1(",
     r"\s*\n\s*\n\s*|\n(?= ?[-+] [^\d.])": "\0",
     r"\s+": " ",
     "\0": "\n",
@@ -115,23 +121,26 @@ class Statistic:
 
 @dataclass(eq=False)
 class Run:
-    """Statistics that stand together, such as F(2, 893) = 25.63, p < .001, and the words that lead to them."""
+    """Statistics that stand together, such as F(2, 893) = 25.63, p < .001, and the words on each side.
+
+    A run `is_of_other_test` if it follows a statistic that no result holds, as in r = .31, p = .002.
+    """
 
     sentence: int
     lead: str
+    tail: str = ""
+    is_of_other_test: bool = False
     statistics: list[Statistic] = field(default_factory=list)
 
 
-def read(text: str) -> tuple[list[Run], list[tuple[str, Number]]]:
-    """A write-up's runs of statistics, and its other numbers."""
-    text = _plain(text)
+def read(text: str) -> tuple[list[Run], list[str]]:
+    """A write-up's runs of statistics, and its sentences without them. A run's words are in lower case."""
+    text = _THRESHOLD.sub(_threshold, _plain(text))
     runs: list[Run] = []
-    loose, end, sentence = [], 0, 0
+    sentences, end = [""], 0
     for match in _PATTERN.finditer(text):
         gap, end = text[end : match.start()], match.end()
-        loose += loose_numbers(gap)
-        *finished, lead = _SENTENCE_END.split(gap)
-        sentence += len(finished)
+        *finished, lead = _add_words(gap, sentences, runs)
         beside = runs[-1].statistics if runs and not finished and _JOINING.fullmatch(gap) else []
         if match["late_df"]:
             for each in beside:
@@ -140,9 +149,33 @@ def read(text: str) -> tuple[list[Run], list[tuple[str, Number]]]:
         statistic = _statistic(match, beside)
         taken = {"test" if each.symbol in TESTS else each.symbol for each in beside}
         if not beside or ("test" if statistic.symbol in TESTS else statistic.symbol) in taken:
-            runs.append(Run(sentence, lead))
+            is_of_other_test = bool(_OTHER_TEST.search(gap[-40:]))
+            runs.append(Run(len(sentences) - 1, lead, is_of_other_test=is_of_other_test))
         runs[-1].statistics.append(statistic)
-    return runs, loose + loose_numbers(text[end:])
+    _add_words(text[end:] + "\n", sentences, runs)
+    return runs, sentences
+
+
+def _add_words(gap: str, sentences: list[str], runs: list[Run]) -> list[str]:
+    """Shares the words between two statistics. The last piece returned leads to the second."""
+    pieces = _SENTENCE_END.split(gap)
+    follows_run = bool(runs) and runs[-1].sentence == len(sentences) - 1
+    sentences[-1] += f"; {pieces[0]}" if follows_run else pieces[0]
+    sentences += pieces[1:]
+    if follows_run:
+        tail, *rest = _NEXT_SUBJECT.split(pieces[0], maxsplit=1)
+        if rest or len(pieces) > 1:
+            runs[-1].tail, pieces[0] = tail.lower(), "".join(rest)
+    return [each.lower() for each in pieces]
+
+
+def _threshold(match: re.Match[str]) -> str:
+    """In "not significant at p < .05", the p is the criterion. It stands for the result only if no other does."""
+    before = _SENTENCE_END.split(match.string[: match.start()])[-1]
+    after = _SENTENCE_END.split(match.string[match.end() :])[0]
+    if re.search(r"\bp ?[=<>]", before + after):
+        return match[1] if float(match[2]) == 0.05 else f"{match[1]} at another alpha"
+    return f"{match[1]}, p > {match[2]}" if re.search(rf"{NEGATION}|\bin$", before) else match[0]
 
 
 def loose_numbers(prose: str) -> list[tuple[str, Number]]:

@@ -9,24 +9,22 @@ from labkit.errors import LabkitError, counted
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, is_blank
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.reports import typed
-from labkit.practice.reports.agreement import INTERVALS, advice, faults, same_size
+from labkit.practice.reports.agreement import ESTIMATES, INTERVALS, advice, faults, same_size
 from labkit.practice.reports.findings import Finding, findings
 from labkit.practice.reports.matching import Match, Matcher
-from labkit.practice.reports.typed import TESTS, Number
+from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
+from labkit.practice.reports.typed import TESTS, Number, Run, Statistic
 from labkit.tables import Block, Note, Page, Shown
 from labkit.wording import literal, name, precise
 
 MOST_CHARACTERS, MOST_RUNS = 20_000, 400
-ESTIMATES = ("estimate", "β", "b*", "M", "OR")
 EFFECT_SIZES = (*ESTIMATES, "R²", "adjusted R²", "ΔR²", "f²", "η²", "partial η²")
 CRITERIA = ("AIC", "BIC", "ΔAIC", "ΔBIC")
-LIMITS = (
-    "This compares numbers only. It does not judge your interpretation, or whether each number stands beside "
-    "the right variable and the right direction in your words."
+QUESTIONS = (
+    "**Direction.** Does each sentence say which way the effect goes, or which group is higher, as the numbers do?",
+    "**Verdict.** Do you say “significant” only where *p* is below .05, and avoid saying “no effect” where it is not?",
+    "**Cause.** Do you use words such as “caused” or “raised” only for something that was randomly assigned?",
 )
-# "0.47 higher for each extra unit" repeats b, whereas "4.7 higher for every ten years" does not.
-_PER_UNIT = re.compile(r"(each|per) (extra |additional )?(unit|point)\b|(than|those) for")
-_IN_WORDS = re.compile(r"multiplied by \S+|\S+ (?:points? )?(?:higher|lower|times)\b")
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,22 +49,22 @@ class ReportVerdict(Shown):
             ]
         if not self.correct:
             heading += f"not yet.** {counted(len(self.problems), 'thing')} to mend:"
-        elif self.unmatched:
-            heading += "the statistics that could be checked are correct.**"
         else:
-            heading += "the statistics are correct.**"
-        unmatched = (
-            f"**Not checked:** {'; '.join(map(name, self.unmatched))}. Nothing in the results that you gave "
-            "matches these, so check them yourself. If they come from another result, add that too: "
-            "`lk.check_report(text, first, second)`."
-        )
-        return [
+            numbers = "the numbers that could be checked" if self.unmatched else "the numbers"
+            heading += f"{numbers} match.** Only you can check what your words mean, so ask yourself:"
+        blocks: list[Block] = [
             heading,
-            *(f"• {each}" for each in (*self.problems, *self.advice)),
-            unmatched * bool(self.unmatched),
-            Note(f"Agrees with your results: {'; '.join(self.agreed)}.") if self.agreed else "",
-            Note(LIMITS),
+            *(f"• {each}" for each in (QUESTIONS if self.correct else self.problems)),
         ]
+        blocks += self.advice
+        if self.unmatched:
+            blocks.append(
+                f"**Not checked:** {'; '.join(map(name, self.unmatched))}. The results that you gave hold "
+                "nothing to compare these with, so check them yourself."
+            )
+        if self.agreed:
+            blocks.append(Note(f"Agrees with your results: {'; '.join(self.agreed)}."))
+        return blocks
 
     def _repr_html_(self) -> str:
         return barred(super()._repr_html_(), self.verdict)
@@ -80,7 +78,8 @@ def check_report(text: Any, *results: Any) -> ReportVerdict:
     text : str
         The write-up, as plain text, Markdown or LaTeX.
     *results
-        The results that it reports: models, tests, contrasts, slopes, means, bootstraps or comparisons.
+        The results that it reports: models, tests, contrasts, slopes, means, Johnson–Neyman bounds, bootstraps or
+        comparisons.
 
     Examples
     --------
@@ -103,13 +102,15 @@ def check_report(text: Any, *results: Any) -> ReportVerdict:
             f"That is {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Check a section at a time."
         )
     expected = [[each for each in findings(result) if each.values] for result in results]
-    runs, loose = typed.read(text)
+    runs, sentences = typed.read(text)
     if len(runs) > MOST_RUNS:
         raise LabkitError(
             f"That is over the limit of {MOST_RUNS} tests and estimates. Check a section at a time."
         )
     matcher = Matcher(runs, expected)
     matches = sorted(matcher.matches, key=lambda match: runs.index(match.run))
+    known = [finding for result in expected for finding in result]
+    loose = [each for sentence in sentences for each in typed.loose_numbers(sentence)]
     in_words = [number for _, number in loose]
 
     problems, notes, agreed = [], [], []
@@ -125,18 +126,22 @@ def check_report(text: Any, *results: Any) -> ReportVerdict:
                 notes.append(f"{quoted} {note}")
         if right:
             agreed.append(f"{name(', '.join(right))} ({literal(match.finding.name)})")
-        problems += _estimate_faults(match, matcher, in_words)
+        problems += [*_missing_estimate(match, matcher, in_words), *contradictions(match, text)]
+    for place, sentence in enumerate(sentences):
+        problems += wrong_numbers(
+            sentence.lower(), [each for each in matches if each.run.sentence == place], known
+        )
+    unmatched = []
+    for run, left in matcher.left.items():
+        strays = [each for each in left if _could_be_checked(each, run, known)]
+        unmatched += [each.text for each in left if each not in strays]
+        if strays:
+            problems.append(_stray_fault(strays, matcher.belongs_elsewhere(run, known)))
     for position, result in enumerate(expected, start=1):
         which = f"result {position}" if len(results) > 1 else "your result"
         problems += _omissions(result, which, matcher, in_words)
 
-    left = [each for statistics in matcher.left.values() for each in statistics]
-    problems += [
-        f"{name(each.text)}. A *p*-value is never zero, however small it is. Write *p* < .001."
-        for each in left
-        if each.symbol == "p" and not each.numbers[0].digits
-    ]
-    unmatched = [each.text for each in left] + _unknown(loose, expected)
+    unmatched += _unknown(loose, known, problems)
     parts = (tuple(dict.fromkeys(part)) for part in (problems, notes, agreed, unmatched))
     return ReportVerdict(NOT_YET if problems else CORRECT, *parts)
 
@@ -152,19 +157,41 @@ def _is_in_words(finding: Finding, symbols: tuple[str, ...], numbers: list[Numbe
     )
 
 
-def _estimate_faults(match: Match, matcher: Matcher, in_words: list[Number]) -> Iterator[str]:
-    finding, lead = match.finding, match.run.lead
+def _could_be_checked(statistic: Statistic, run: Run, known: list[Finding]) -> bool:
+    """Whether the results hold statistics of its kind. A p or an interval is of the kind that it stands beside."""
+    held = {symbol for finding in known for symbol in finding.values}
+    for kind in ({"t", "z"}, {"β", "b*"}):
+        if held & kind:
+            held |= kind
+    if statistic.symbol == "p" and not statistic.numbers[0].digits:
+        return True
+    if statistic.symbol in ("p", "SE", *INTERVALS):
+        owners = {each.symbol for each in run.statistics} & {*TESTS, *ESTIMATES}
+        if run.is_of_other_test or (owners and not owners & held):
+            return False
+    return statistic.symbol in held
+
+
+def _stray_fault(strays: list[Statistic], owner: Finding | None) -> str:
+    quoted = name(", ".join(each.text for each in strays))
+    if any(each.symbol == "p" and not each.numbers[0].digits for each in strays):
+        return f"{quoted}. A *p*-value is never zero, however small it is. Write *p* < .001."
+    if owner:
+        return (
+            f"{quoted}. In your results this belongs to {literal(owner.name)}, but your words seem to be about "
+            "something else. Check that you copied the right row, and name it in the sentence."
+        )
+    return f"{quoted}. Nothing in your results matches this, so compare it with your output. {ADD_IT}"
+
+
+def _missing_estimate(match: Match, matcher: Matcher, in_words: list[Number]) -> Iterator[str]:
+    finding = match.finding
     symbol = next((each for each in ("estimate", "OR") if each in finding.values), None)
-    if symbol is None:
-        return
-    gives = f"Your result gives {precise(finding.values[symbol][0], 2)}."
-    if match.symbols & set(ESTIMATES):
-        said = [number for phrase in _IN_WORDS.findall(lead) for _, number in typed.loose_numbers(phrase)]
-        said = [number for number in said if "%" not in number.text and number.readings[0][1] > 0]
-        if len(said) == 1 and _PER_UNIT.search(lead) and not _is_in_words(finding, ESTIMATES, said):
-            yield f"{name(said[0].text)} is not the estimate for {literal(finding.name)} that follows it."
-    elif match.symbols & set(INTERVALS) and not _has(finding, ESTIMATES, matcher, in_words):
-        yield f"The estimate for {literal(finding.name)} is missing or differs. Its interval is there. {gives}"
+    if symbol and match.symbols & set(INTERVALS) and not _has(finding, ESTIMATES, matcher, in_words):
+        yield (
+            f"The estimate for {literal(finding.name)} is missing or differs. Its interval is there. "
+            f"Your result gives {precise(finding.values[symbol][0], 2)}."
+        )
 
 
 def _has(finding: Finding, symbols: tuple[str, ...], matcher: Matcher, in_words: list[Number]) -> bool:
@@ -175,6 +202,10 @@ def _has(finding: Finding, symbols: tuple[str, ...], matcher: Matcher, in_words:
 def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: list[Number]) -> Iterator[str]:
     """A result needs one of its own findings in full: a test with its p and an effect size, or an interval."""
     main = [finding for finding in result if finding.is_main]
+    if not main or "bound" in main[0].values:
+        if not all(_is_in_words(each, ("bound",), in_words) for each in main):
+            yield f"Give each Johnson–Neyman bound of {which} that lies within the data."
+        return
     said = {finding: {each.symbol for each in matcher.about(finding)} for finding in main}
     enough = {*TESTS, *INTERVALS, *CRITERIA, "SE"}
     reported = [finding for finding in main if said[finding] & enough]
@@ -198,7 +229,12 @@ def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: li
         each for each in reported if each.values.keys() & set(sizes) and not said[each] & set(INTERVALS)
     ]
     sized = (each for each in main if said[each] or each in reported)
-    if len(tested) == len(reported) and not any(_has(each, sizes, matcher, in_words) for each in sized):
+    is_sized = any(_has_both_r2(each, matcher, in_words) for each in reported)
+    if (
+        len(tested) == len(reported)
+        and not is_sized
+        and not any(_has(each, sizes, matcher, in_words) for each in sized)
+    ):
         usual = (
             "OR",
             "estimate",
@@ -212,6 +248,18 @@ def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: li
             f"Give an effect size for {literal(tested[0].name)}, such as {example}. A *p*-value does not say how "
             "large an effect is."
         )
+
+
+def _has_both_r2(finding: Finding, matcher: Matcher, in_words: list[Number]) -> bool:
+    """R² before and after a step says as much as ΔR²."""
+    if "R²" not in finding.values:
+        return False
+    labelled = [
+        each.numbers[0] for match in matcher.matches for each in match.statistics if each.symbol == "R²"
+    ]
+    after, change = finding.values["R²"][0], finding.values["ΔR²"][0]
+    numbers = [each for each in in_words + labelled if each.readings[0][1] > 1]
+    return all(any(same_size(each, r2) for each in numbers) for r2 in (after, after - change))
 
 
 def _is_whole(finding: Finding) -> bool:
@@ -230,15 +278,16 @@ def _wanted(main: list[Finding]) -> str:
     return f"Give {'; or '.join(wanted)}." if wanted else "It has none that can be checked."
 
 
-def _unknown(loose: list[tuple[str, Number]], expected: list[list[Finding]]) -> list[str]:
+def _unknown(loose: list[tuple[str, Number]], known: list[Finding], problems: list[str]) -> list[str]:
     """Decimals in the prose that are no estimate or effect size of these results. Counts are passed over."""
-    known = [finding for result in expected for finding in result]
     return [
         text
         for text, number in loose
         if (number.readings[0][1] > 0 or "=" in text)
+        and not any(text in each for each in problems)
         and not re.match(r"(α|alpha|N) ?=|9\d ?%", text)
         and (
-            "=" in text or not any(_is_in_words(each, (*EFFECT_SIZES, *CRITERIA), [number]) for each in known)
+            "=" in text
+            or not any(_is_in_words(each, (*EFFECT_SIZES, *CRITERIA, "bound"), [number]) for each in known)
         )
     ]

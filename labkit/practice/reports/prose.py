@@ -1,0 +1,188 @@
+"""A few plain rules for the words of a write-up. Each stays silent when it is unsure."""
+
+import re
+from collections.abc import Iterator
+
+from labkit.practice.reports import typed
+from labkit.practice.reports.agreement import ESTIMATES, SHARES, same_size
+from labkit.practice.reports.findings import Finding
+from labkit.practice.reports.matching import Match
+from labkit.practice.reports.naming import Subject, is_hinted, spelling, without_controls
+from labkit.practice.reports.typed import NEGATION, NUMBER, Number
+from labkit.wording import literal, name, p_equals, percent, precise
+
+ADD_IT = "If it comes from another result, add that too: `lk.check_report(text, first, second)`."
+
+_UP = r"higher|greater|more|larger|heavier|longer|older|increas\w+|ris(?:es?|ing)|rose|raise[sd]"
+_DOWN = r"lower\w*|less|fewer|smaller|lighter|shorter|younger|decreas\w+|f[ae]lls?|drop\w*|reduc\w+|declin\w+"
+_DIRECTION = re.compile(rf"\b(?:(?P<up>{_UP})|{_DOWN})\b")
+_NEW_CLAUSE = re.compile(r"[;:]|, and\b|(?<=significant) and\b|\b(?:but|whereas|while|(?:al)?though|yet)\b")
+_UNSURE = re.compile(r"margin|approach|trend|almost|near|borderline|practical|clinical|whether|\bif\b|would")
+_OTHER_ALPHA = re.compile(
+    r"(?:α|alpha)(?![^.]{0,12}\.05\b)|bonferroni|holm|correct(?:ed|ion)|one-(?:tail|side)"
+)
+_SIGN = re.compile(
+    r"\b(positive|negative)(?:(?:ly)? (?:predict|associat|relat|correlat|slope|effect\b)|\W*$)"
+)
+_PER_UNIT = re.compile(r"\b(?:each|every|per)\b|\b(?:one|1)[ -](?:point|unit|year)")
+_RESCALED = re.compile(
+    r"\b(?:every|per|each|extra|additional|an?) (?!1\b)(?:\d+|two|three|four|five|ten|twenty|hundred)\b"
+    r"|decade|\bsds?\b|standard deviation|\bkg\b|kilo"
+)
+_VALUE = (
+    r"(?P<hedge>(?:about|around|roughly|approximately|nearly|almost|over|under|(?:more|less) than) )?"
+    rf"(?<![\w.,])(?P<value>(?=[-+]?\.?\d){NUMBER})(?P<percent> ?%| per ?cent\b)?"
+)
+_SHARES = [
+    re.compile(rf"{_VALUE}(?: more)? of (?:\w+ ){{0,2}}varia(?:nce|tion|bility)"),
+    re.compile(rf"\b(?:r2|η2|eta2|variance explained|explained variance) (?:[a-z]+ ){{1,3}}{_VALUE}"),
+    re.compile(rf"\b(?:r2|variance explained|explained variance) (?:[a-z]+ ){{1,3}}\S*\d%? to {_VALUE}"),
+]
+_ESTIMATES = [
+    re.compile(
+        rf"{_VALUE} (?:[a-z]+ ){{0,2}}(?:higher|lower|more|less|fewer|greater|heavier|lighter|longer|shorter)\b"
+    ),
+    re.compile(rf"{_VALUE} times (?:the odds|those|as)"),
+    re.compile(rf"\b(?:{_UP}|{_DOWN}|multiplied) (?:[a-z]+ ){{0,3}}by {_VALUE}"),
+    re.compile(rf"\b(?:slope|coefficient|odds ratio|difference|increase|decrease) (?:of|was) {_VALUE}"),
+]
+_BOUNDS = [
+    re.compile(rf"\b(?:below|above|between|exceeded|bounds? (?:at|was|were|of)) {_VALUE}"),
+    re.compile(rf"\b(?:between|bounds (?:at|were|of)) \S*\d and {_VALUE}"),
+]
+
+
+def contradictions(match: Match, text: str) -> Iterator[str]:
+    """Words that say the opposite of the numbers beside them."""
+    finding = match.finding
+    clause = _NEW_CLAUSE.split(match.run.lead.rstrip(" :;("))[-1]
+    if p := next((each for each in match.agreeing if each.symbol == "p"), None):
+        true = finding.values["p"][0]
+        said = _says_significant(clause if "signific" in clause else match.run.tail)
+        is_plain = not (0.001 < true < 0.1 and _OTHER_ALPHA.search(text.lower()))
+        if said is not None and said != (true < 0.05) and is_plain:
+            if said:
+                yield (
+                    f"Your words call {literal(finding.name)} significant, but {p_equals(true)} is not below "
+                    ".05. Say that it was not significant."
+                )
+            else:
+                yield (
+                    f"Your words call {literal(finding.name)} not significant, but {name(p.text)} is below "
+                    ".05. Say that it was significant."
+                )
+    if finding.sign and not re.search(NEGATION, clause) and _direction(clause, finding) == -finding.sign:
+        symbol = "OR" if "OR" in finding.values else "estimate"
+        yield (
+            f"Check the direction in your words for {literal(finding.name)}. They say the opposite of its "
+            f"{'odds ratio' if symbol == 'OR' else symbol}, which is {precise(finding.values[symbol][0], 2)}."
+        )
+
+
+def _says_significant(clause: str) -> bool | None:
+    before, *after = clause.split("signific")
+    if len(after) != 1 or _UNSURE.search(clause):
+        return None
+    # "Following up the significant interaction, the slope..." is no verdict on the slope.
+    if re.search(r"\b(?:the|this) $", before) or re.search(r", (?:with|where|which)\b", after[0]):
+        return None
+    return not re.search(rf"{NEGATION}|\bin$", before)
+
+
+def _direction(clause: str, finding: Finding) -> int:
+    """1 or -1 if the words plainly give the sign of the estimate, and otherwise 0."""
+    clause = without_controls(clause)
+    words = list(_DIRECTION.finditer(clause))
+    signs = [1 if each["up"] else -1 for each in words]
+    has_outcome = is_hinted(finding.outcome, clause)
+    if finding.group:
+        subject, than, other = clause.partition(" than ")
+        is_of_outcome = has_outcome or (
+            "t" in finding.values and re.search("higher|lower|heavier|lighter", subject)
+        )
+        if len(words) != 1 or not than or not is_of_outcome:
+            return 0
+        first, second = (bool(re.search(spelling(finding.group), each)) for each in (subject, other))
+        return signs[0] * (first - second) * (-1 if finding.is_other_way else 1)
+    if not finding.slope_of:
+        return 0
+    if sign := _SIGN.search(clause):
+        return 1 if sign[1] == "positive" else -1
+    if len(words) == 1 and _PER_UNIT.search(clause) and ("t" in finding.values or has_outcome):
+        # In "each unit increase in x", the word is about the predictor.
+        return 0 if re.search(r"(?:unit|point|year) $", clause[: words[0].start()]) else signs[0]
+    if len(words) == 2 and has_outcome:
+        beside = [clause[max(0, each.start() - 18) : each.end() + 25] for each in words]
+        if _PER_UNIT.search(clause) or is_hinted(finding.slope_of, beside[0], finding.outcome):
+            return signs[0] * signs[1]
+    return 0
+
+
+def wrong_numbers(sentence: str, matches: list[Match], findings: list[Finding]) -> Iterator[str]:
+    """Shares of variance, estimates and bounds that are given in words, and that the results do not hold."""
+    for said in _find(_SHARES, sentence):
+        is_change = re.search(r"(?:additional|further|extra|another) $", sentence[: said.start()])
+        shares = _values(findings, ("ΔR²", "partial η²") if is_change else SHARES)
+        if re.search("unexplained|remain|left|other ", sentence):
+            shares += [1 - each for each in shares]
+        if shares and not _is_among(said, shares):
+            usual = _values([each for each in findings if each.is_main], ("ΔR²",))
+            gives = f" Your result gives {percent(usual[0], 1)}." if len(usual) == 1 else ""
+            yield f"{name(said[0])} is not a share of the variance in your results.{gives} {ADD_IT}"
+    if bounds := _values(findings, ("bound",)):
+        for said in _find(_BOUNDS, sentence):
+            if not said["percent"] and said["value"] not in (".05", "0.05") and not _is_among(said, bounds):
+                yield f"{name(said[0])} does not match a Johnson–Neyman bound of your result."
+    if not _RESCALED.search(sentence.partition(";")[0]):
+        yield from _wrong_estimates(sentence, matches, findings)
+
+
+def _wrong_estimates(sentence: str, matches: list[Match], findings: list[Finding]) -> Iterator[str]:
+    phrases = _find(_ESTIMATES, sentence)
+    estimates = [
+        each for each in findings if each.values.keys() & {"estimate", "OR"} and "M" not in each.values
+    ]
+    for said in phrases:
+        beside = [each for each in matches if said[0] in each.run.lead and each.finding in estimates]
+        if not (beside or _PER_UNIT.search(sentence) or any(each.is_main for each in estimates)):
+            continue
+        subject = Subject(sentence, findings)
+        allowed = [each for each in estimates if not subject.rules_out(each)]
+        if beside and sum(each[0] in beside[0].run.lead for each in phrases) == 1:
+            about = beside[0].finding
+            allowed = [
+                each for each in estimates if each.labels == about.labels and not each.is_intercept
+            ] or [about]
+        values, ratios = _values(allowed, ESTIMATES), _values(allowed, ("OR",))
+        if said["percent"]:
+            if not ratios or "odds" not in sentence:
+                continue
+            values = [each - 1 for each in ratios]
+        elif "percentage point" in sentence:
+            if ratios:
+                continue
+            values += [100 * each for each in values]
+        if values and not _is_among(said, values):
+            if beside:
+                label = literal(beside[0].finding.name)
+                yield f"{name(said[0])} does not match the estimate for {label} that follows it."
+            else:
+                yield f"{name(said[0])} does not match an estimate for that variable in your results. {ADD_IT}"
+
+
+def _find(patterns: list[re.Pattern[str]], sentence: str) -> list[re.Match[str]]:
+    return list(
+        {each.start("value"): each for pattern in patterns for each in pattern.finditer(sentence)}.values()
+    )
+
+
+def _values(findings: list[Finding], symbols: tuple[str, ...]) -> list[float]:
+    return [value for each in findings for symbol in symbols for value in each.values.get(symbol, ())]
+
+
+def _is_among(said: re.Match[str], values: list[float]) -> bool:
+    number: Number = typed.number(said["value"], bool(said["percent"]))
+    size = abs(number.readings[0][0])
+    return any(
+        same_size(number, each) or (said["hedge"] and abs(abs(each) - size) <= 0.15 * size) for each in values
+    )
