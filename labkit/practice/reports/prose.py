@@ -13,14 +13,15 @@ from labkit.wording import literal, name, p_equals, percent, precise
 
 ADD_IT = "If it comes from another result, add that too: `lk.check_report(text, first, second)`."
 
-_UP = r"higher|greater|more|larger|heavier|longer|older|increas\w+|ris(?:es?|ing)|rose|raise[sd]"
-_DOWN = r"lower\w*|less|fewer|smaller|lighter|shorter|younger|decreas\w+|f[ae]lls?|drop\w*|reduc\w+|declin\w+"
+_UP = r"higher|greater|more|larger|heavier|longer|older|increas\w+|ris(?:es?|ing)|rose|raise[sd]|(?:went|goes) up"
+_DOWN = r"lower\w*|less|fewer|smaller|lighter|shorter|younger|decreas\w+|f[ae]lls?|drop\w*|reduc\w+|declin\w+|(?:went|goes) down"
 _DIRECTION = re.compile(rf"\b(?:(?P<up>{_UP})|{_DOWN})\b")
 _NEW_CLAUSE = re.compile(r"[;:]|, and\b|(?<=significant) and\b|\b(?:but|whereas|while|(?:al)?though|yet)\b")
 _UNSURE = re.compile(r"margin|approach|trend|almost|near|borderline|practical|clinical|whether|\bif\b|would")
 _OTHER_ALPHA = re.compile(
     r"(?:α|alpha)(?![^.]{0,12}\.05\b)|bonferroni|holm|correct(?:ed|ion)|one-(?:tail|side)"
 )
+_SIGNIFICANT = re.compile(r"signific|reliabl(?=y|e (?:effect|diff|predict))")
 _SIGN = re.compile(
     r"\b(positive|negative)(?:(?:ly)? (?:predict|associat|relat|correlat|slope|effect\b)|\W*$)"
 )
@@ -40,12 +41,16 @@ _SHARES = [
 ]
 _ESTIMATES = [
     re.compile(
-        rf"{_VALUE} (?:[a-z]+ ){{0,2}}(?:higher|lower|more|less|fewer|greater|heavier|lighter|longer|shorter)\b"
+        rf"{_VALUE} (?:(?!or |and )(?:\w+ (?=points))?[a-z]+ )?(?:higher|lower|more|less|fewer|greater|heavier|lighter|longer|shorter)\b"
     ),
     re.compile(rf"{_VALUE} times (?:the odds|those|as)"),
     re.compile(rf"\b(?:{_UP}|{_DOWN}|multiplied) (?:[a-z]+ ){{0,3}}by {_VALUE}"),
     re.compile(rf"\b(?:slope|coefficient|odds ratio|difference|increase|decrease) (?:of|was) {_VALUE}"),
+    re.compile(rf"^the (?:gap|difference|slope|odds ratio) (?:[a-z_]+ ){{1,6}}was {_VALUE}"),
 ]
+# In "someone who is 10 years older", the number is a step in the predictor.
+_STEPS = ("1", "2", "5", "10", "20", "50", "100", "1,000")
+_COMPARED = re.compile(r"\b(?:than|compared (?:with|to)|relative to)\b[^,]*")
 _BOUNDS = [
     re.compile(rf"\b(?:below|above|between|exceeded|bounds? (?:at|was|were|of)) {_VALUE}"),
     re.compile(rf"\b(?:between|bounds (?:at|were|of)) \S*\d and {_VALUE}"),
@@ -58,7 +63,7 @@ def contradictions(match: Match, text: str) -> Iterator[str]:
     clause = _NEW_CLAUSE.split(match.run.lead.rstrip(" :;("))[-1]
     if p := next((each for each in match.agreeing if each.symbol == "p"), None):
         true = finding.values["p"][0]
-        said = _says_significant(clause if "signific" in clause else match.run.tail)
+        said = _says_significant(clause if _SIGNIFICANT.search(clause) else match.run.tail)
         is_plain = not (0.001 < true < 0.1 and _OTHER_ALPHA.search(text.lower()))
         if said is not None and said != (true < 0.05) and is_plain:
             if said:
@@ -80,7 +85,7 @@ def contradictions(match: Match, text: str) -> Iterator[str]:
 
 
 def _says_significant(clause: str) -> bool | None:
-    before, *after = clause.split("signific")
+    before, *after = _SIGNIFICANT.split(clause)
     if len(after) != 1 or _UNSURE.search(clause):
         return None
     # "Following up the significant interaction, the slope..." is no verdict on the slope.
@@ -96,11 +101,14 @@ def _direction(clause: str, finding: Finding) -> int:
     signs = [1 if each["up"] else -1 for each in words]
     has_outcome = is_hinted(finding.outcome, clause)
     if finding.group:
-        subject, than, other = clause.partition(" than ")
+        subject, other = _COMPARED.sub("", clause), " ".join(_COMPARED.findall(clause))
         is_of_outcome = has_outcome or (
             "t" in finding.values and re.search("higher|lower|heavier|lighter", subject)
         )
-        if len(words) != 1 or not than or not is_of_outcome:
+        is_direct = re.search(
+            rf"{spelling(finding.group)} (?:had |were |scored )?{_DIRECTION.pattern}", subject
+        )
+        if len(words) != 1 or not (other or is_direct) or not is_of_outcome:
             return 0
         first, second = (bool(re.search(spelling(finding.group), each)) for each in (subject, other))
         return signs[0] * (first - second) * (-1 if finding.is_other_way else 1)
@@ -133,12 +141,16 @@ def wrong_numbers(sentence: str, matches: list[Match], findings: list[Finding]) 
         for said in _find(_BOUNDS, sentence):
             if not said["percent"] and said["value"] not in (".05", "0.05") and not _is_among(said, bounds):
                 yield f"{name(said[0])} does not match a Johnson–Neyman bound of your result."
-    if not _RESCALED.search(sentence.partition(";")[0]):
-        yield from _wrong_estimates(sentence, matches, findings)
+    for words in sentence.split(";"):
+        yield from _wrong_estimates(words, matches, findings)
 
 
 def _wrong_estimates(sentence: str, matches: list[Match], findings: list[Finding]) -> Iterator[str]:
-    phrases = _find(_ESTIMATES, sentence)
+    found = _find(_ESTIMATES, sentence)
+    steps = [each["value"] for each in found if each["value"] in _STEPS and not each["percent"]]
+    if _RESCALED.search(sentence) or set(steps) - {"1"}:
+        return
+    phrases = [each for each in found if each["value"] not in steps]
     estimates = [
         each for each in findings if each.values.keys() & {"estimate", "OR"} and "M" not in each.values
     ]
