@@ -70,7 +70,7 @@ class Matcher:
         return None
 
     def _settle(self, run: Run, findings: list[Finding]) -> None:
-        """What the numbers could not place goes to the finding that is named. A bound may fit any."""
+        """A lone p or a bound goes to the finding that is named, or else to any of which it is true."""
         if not self.left[run] or run.is_of_other_test or self.belongs_elsewhere(run, findings):
             return
         whole = [
@@ -81,7 +81,10 @@ class Matcher:
         fit = self.subjects[run].fit
         named = [each for each in whole if fit(each.finding) and not each.symbols & {"F", "χ²"}]
         if named:
-            self._keep(max(named, key=lambda each: (each.is_exact, fit(each.finding), len(each.agreeing))))
+            best = max(named, key=lambda each: (each.is_exact, fit(each.finding)))
+            # Numbers that are all different may be another result's, so this row's are not offered in their place.
+            if best.is_exact or best.symbols == {"p"}:
+                self._keep(best)
         elif exact := [each for each in whole if each.is_exact]:
             self._keep(exact[0])
 

@@ -14,7 +14,10 @@ from labkit.wording import literal, name, p_equals, percent, precise
 ADD_IT = "If it comes from another result, add that too: `lk.check_report(text, first, second)`."
 
 _UP = r"higher|greater|more|larger|heavier|longer|older|increas\w+|ris(?:es?|ing)|rose|raise[sd]|(?:went|goes) up"
-_DOWN = r"lower\w*|less|fewer|smaller|lighter|shorter|younger|decreas\w+|f[ae]lls?|drop\w*|reduc\w+|declin\w+|(?:went|goes) down"
+_DOWN = (
+    r"lower\w*|less|fewer|smaller|lighter|shorter|younger|decreas\w+|f[ae]lls?|drop\w*|reduc\w+|declin\w+"
+    r"|(?:went|goes) down"
+)
 _DIRECTION = re.compile(rf"\b(?:(?P<up>{_UP})|{_DOWN})\b")
 _NEW_CLAUSE = re.compile(r"[;:]|, and\b|(?<=significant) and\b|\b(?:but|whereas|while|(?:al)?though|yet)\b")
 _UNSURE = re.compile(r"margin|approach|trend|almost|near|borderline|practical|clinical|whether|\bif\b|would")
@@ -41,7 +44,8 @@ _SHARES = [
 ]
 _ESTIMATES = [
     re.compile(
-        rf"{_VALUE} (?:(?!or |and )(?:\w+ (?=points))?[a-z]+ )?(?:higher|lower|more|less|fewer|greater|heavier|lighter|longer|shorter)\b"
+        rf"{_VALUE} (?:(?!or |and )(?:\w+ (?=points))?[a-z]+ )?"
+        r"(?:higher|lower|more|less|fewer|greater|heavier|lighter|longer|shorter)\b"
     ),
     re.compile(rf"{_VALUE} times (?:the odds|those|as)"),
     re.compile(rf"\b(?:{_UP}|{_DOWN}|multiplied) (?:[a-z]+ ){{0,3}}by {_VALUE}"),
