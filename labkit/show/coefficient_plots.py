@@ -80,7 +80,7 @@ def plot_intervals(
     table: pd.DataFrame, label: str, remark: str, noun: str = "slope", is_ratio: bool = False
 ) -> Plot:
     """A row for each estimate of a table, with its interval, against a line at zero, or at 1 for ratios."""
-    table = table.dropna(subset="estimate")
+    table = table.dropna(subset="ci_low")
     if not 1 <= len(table) <= MOST_INTERVALS:
         raise LabkitError(
             f"This picture holds from 1 to {MOST_INTERVALS} slopes, and the model has {len(table):,}. "

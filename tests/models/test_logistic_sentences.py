@@ -16,7 +16,7 @@ SMALL = pd.read_csv(FAULTS / "08_wald_profile.csv")
 def test_the_likelihood_ratio_speaks_where_wald_would_contradict_the_interval():
     model = lk.logistic("recovered ~ arm", SMALL)
     text = str(lk.report(model, "arm"))
-    assert "likelihood-ratio χ²(1)" in text and "p = .025" in text and "[1.30, 192.19]" in text
+    assert "likelihood-ratio χ²(1) = 5.06, p = .025" in text and "[1.30, 192.19]" in text
     assert "did not differ" not in text
     for shown in (model, lk.report(model), lk.apa_table(model), lk.apa_table(model, model)):
         assert ".025" in str(shown) and ".054" not in str(shown) and "likelihood-ratio" in str(shown)

@@ -131,3 +131,16 @@ def test_of_the_shipped_data_only_the_instructors_repeat(name):
     data = lk.load(name)
     outcome = data.select_dtypes("number").columns[-1]
     assert (lk.lm(f"{outcome} ~ 1", data).repeats is not None) == (name == "course_ratings")
+
+
+def test_a_logistic_model_keeps_to_the_same_rule():
+    person = np.repeat(range(8), 12)
+    y = np.random.default_rng(1).integers(0, 2, 96)
+    model = lk.logistic(
+        "y ~ arm * time + factor(id)", {"id": person, "arm": person < 4, "time": ["a", "b"] * 48, "y": y}
+    )
+    assert list(model.coefficients.dropna().index) == ["time[b]", "arm[True]:time[b]"]
+    assert "factor(id)" not in lk.plot(model, "odds_ratios").caption
+    for call in (lambda: lk.anova(model, type=1), lambda: lk.pairwise(model, "arm", scale="probability")):
+        with pytest.raises(lk.LabkitError, match="would compare different people"):
+            call()
