@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import labkit as lk
+from labkit.practice.reports.findings import findings
 
 CASES = Path(__file__).parents[1] / "cases" / "faults"
 JOBS, PENGUINS, TITANIC = map(lk.load, ["job_search", "penguins", "titanic"])
@@ -71,8 +72,10 @@ def test_our_own_report_passes(kind):
 
 
 @pytest.mark.parametrize("kind", RESULTS)
-def test_every_corrupted_statistic_is_caught(kind):
+def test_every_corrupted_statistic_is_caught(kind, monkeypatch):
     result, text = reported(kind)
+    known = list(findings(result))  # worked out once, since some need refits
+    monkeypatch.setattr("labkit.practice.reports.verdict.findings", lambda _: known)
     chance = random.Random(kind)
     masked = re.sub(NOT_RESULTS, lambda match: "#" * len(match[0]), text)
     places = list(
@@ -251,6 +254,12 @@ def test_beta_is_the_standardised_slope():
         ("Age was not significant at p < .05, b = 0.001, t(893) = 0.58, p = .560.", "linear", True),
         ("Age, b = 0.001, t(893) = 0.58, was not significant at p < .05.", "linear", True),
         ("Age, b = 0.001, t(893) = 0.58, was significant at p < .05.", "linear", False),
+        ("Age, b = 0.001, t(893) = 0.58, p = .560, was significant.", "linear", False),
+        ("Neither sex nor age (b = 0.001, t(893) = 0.58, p = .560) was significant.", "linear", True),
+        ("Hardship predicted depression, b = 0.42, t(893) = 11.44, p < .001.", "linear", False),
+        ("With age in the model, confidence mattered, b = -0.18, t(893) = -6.77, p < .001.", "linear", True),
+        ("Self-efficacy predicted lower depression, b = -0.18, t(893) = -6.77, p < .001.", "linear", True),
+        ("Self-efficacy caused higher depression, b = -0.18, t(893) = -6.77, p < .001.", "linear", False),
         ("Women had higher odds than men, OR = 3.17, 95% CI [1.63, 6.19].", "logistic", True),
         ("Men had higher odds than women, OR = 3.17, 95% CI [1.63, 6.19].", "logistic", False),
     ],

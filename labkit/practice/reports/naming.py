@@ -6,7 +6,8 @@ from functools import lru_cache
 from labkit.practice.reports.findings import Finding
 
 _CONTROLLED = re.compile(
-    r"\b(?:holding\b.*?\bconstant|with [^,]*held constant|(?:(?:controll|adjust|allow)(?:ing|ed) for"
+    r"\b(?:holding\b.*?\bconstant|with [^,]*(?:held constant|in the model)"
+    r"|(?:(?:controll|adjust|allow)(?:ing|ed) for"
     r"|(?:after|when|once) accounting for|over and above|beyond|unlike|regardless of|(?:with|of) the same"
     r"|(?:to|in) a model with)\b[^,]*(?:,[^,]{1,30}(?=,[^,]{1,30} and ))*(?:, [\w -]{1,30} and [\w-]+)?)"
 )
@@ -41,7 +42,7 @@ def is_hinted(label: str, words: str, outcome: str = "") -> bool:
         part for part in re.findall(r"[^\W\d_]+", label.lower()) if part not in outcome.lower().split("_")
     ]
     stems = [_OTHER_WORDS[part] for part in parts if part in _OTHER_WORDS]
-    stems += [part[:5] if len(part) > 2 else rf"{part}\b" for part in parts]
+    stems += [part[:5] if len(part) > 3 else rf"{part}(?:s|d|test)?\b" for part in parts]
     return bool(re.search("|".join([spelling(label), *(rf"\b(?:{each})" for each in stems)]), words))
 
 

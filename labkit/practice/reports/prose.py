@@ -67,7 +67,7 @@ def contradictions(match: Match, text: str) -> Iterator[str]:
     clause = _NEW_CLAUSE.split(match.run.lead.rstrip(" :;("))[-1]
     if p := next((each for each in match.agreeing if each.symbol == "p"), None):
         true = finding.values["p"][0]
-        said = _says_significant(clause if _SIGNIFICANT.search(clause) else match.run.tail)
+        said = _says_significant(clause if _SIGNIFICANT.search(clause) else f"{clause} {match.run.tail}")
         is_plain = not (0.001 < true < 0.1 and _OTHER_ALPHA.search(text.lower()))
         if said is not None and said != (true < 0.05) and is_plain:
             if said:
@@ -123,6 +123,12 @@ def _direction(clause: str, finding: Finding) -> int:
     if len(words) == 1 and _PER_UNIT.search(clause) and ("t" in finding.values or has_outcome):
         # In "each unit increase in x", the word is about the predictor.
         return 0 if re.search(r"(?:unit|point|year) $", clause[: words[0].start()]) else signs[0]
+    if len(words) == 1:
+        linked = (
+            rf"\s*{spelling(finding.slope_of)} (?:\w+ly )?(?:predicted|caused|led to|was \w+ (?:with|to)) "
+        )
+        is_linked = re.fullmatch(linked, clause[: words[0].start()])
+        return signs[0] if is_linked and is_hinted(finding.outcome, clause[words[0].end() :]) else 0
     if len(words) == 2 and has_outcome:
         beside = [clause[max(0, each.start() - 18) : each.end() + 25] for each in words]
         if _PER_UNIT.search(clause) or is_hinted(finding.slope_of, beside[0], finding.outcome):

@@ -51,7 +51,7 @@ _LOOSE = re.compile(
     rf"(?<![\w.,])(?P<label>[^\W\d]\w{{0,20}} ?= ?)?(?P<value>(?=[-+]?\.?\d){NUMBER})(?P<percent> ?%)?"
 )
 _SENTENCE_END = re.compile(r"[.!?][\"')]?\s|\n")
-_NEXT_SUBJECT = re.compile(r"[,;]|\b(?:and|but|whereas|while)\b")
+_NEXT_SUBJECT = re.compile(r",(?! (?:which )?(?:was|were) )|;|\b(?:and|but|whereas|while)\b")
 _THRESHOLD = re.compile(r"(?i)(signific[^.;=]{0,40}?) \(?at (?:the )?p ?<=? ?(0?\.\d+)(?: level)?")
 _OTHER_TEST = re.compile(r"\b(?:r|rs|rho|ρ|τ|W|U|H|D|BP)(?: ?\(\d+\))? ?= ?\S+ $")
 _JOINING = re.compile(r"[\s,;:()\[\]]*(?:(?:and|with|bootstrap|Wald|adjusted|\w+-adjusted|Cohen'?s) )?")
