@@ -45,9 +45,9 @@ def _mean_against_zero(model: LinearModel, row: pd.Series) -> str:
     mean, _, interval = in_units(row)
     verdict = "differed" if row["p"] < 0.05 else "did not differ"
     return (
-        f"In {model.n:,} cases{left_out(model)}, the mean of {literal(model.outcome)} {verdict} significantly "
-        f"from zero, *M* = {mean}, 95% CI {interval}, *t*({model.df_residual}) = {number(row['statistic'])}, "
-        f"{p_equals(row['p'])}."
+        f"In {model.n:,} cases{left_out(model)}, the mean of {literal(model.outcome)} was {mean}, which "
+        f"{verdict} significantly from zero, *b* = {mean}, 95% CI {interval}, "
+        f"*t*({model.df_residual}) = {number(row['statistic'])}, {p_equals(row['p'])}."
     )
 
 

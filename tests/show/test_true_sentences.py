@@ -80,8 +80,10 @@ def test_with_no_constant_nothing_is_said_of_variance_or_an_empty_model():
 
 
 def test_the_mean_alone_is_reported_as_a_t_test():
-    text = str(lk.report(lk.lm("post - pre ~ 1", pd.read_csv(FAULTS / "10_intercept_only.csv"))))
-    assert "differed significantly from zero, M = 2.42, 95% CI [0.85, 3.98], t(11) = 3.39, p = .006" in text
+    model = lk.lm("post - pre ~ 1", pd.read_csv(FAULTS / "10_intercept_only.csv"))
+    text = str(lk.report(model))
+    assert "✓" in repr(lk.check_report(text, model))
+    assert "differed significantly from zero, b = 2.42, 95% CI [0.85, 3.98], t(11) = 3.39, p = .006" in text
 
 
 @pytest.mark.parametrize(
