@@ -16,13 +16,13 @@ dependencies:
   - jupyter_client>=8.9
   - jupyter_server>=2.20
   - jupyterlab>=4.2
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10
   - nbclient>=0.10
-  - nbformat>=5.10
+  - nbformat>=5.10.4
   - numpy>=2.0
-  - pandas>=2.2.2
+  - pandas>=3.0
   - pillow>=10.4
-  - scipy>=1.13
+  - scipy>=1.14
   - pip
   - pip:
       - python-calamine>=0.12

@@ -1,9 +1,11 @@
+import asyncio
 import json
 import sys
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 import pytest
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 
 from labkit.course import cli, launch
 from tests.browser.lab import browser_page, serving, wait_for_notebook
@@ -106,3 +108,16 @@ def test_copy_opens_nothing_and_keeps_work(opened, tmp_path):
     assert (tmp_path / "mine/exercises/04_f.ipynb").read_text() == "work"
     assert not (tmp_path / "mine/solutions").exists()
     assert opened == []
+
+
+def test_kernels_can_be_encrypted_as_the_hub_example_requires(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
+
+    async def connection():
+        kernels = AsyncMappingKernelManager(transport_encryption="required", connection_dir=str(tmp_path))
+        try:
+            return kernels.get_connection_info(await kernels.start_kernel())
+        finally:
+            await kernels.shutdown_all(now=True)
+
+    assert asyncio.run(connection())["curve_publickey"]
