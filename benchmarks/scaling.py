@@ -23,9 +23,8 @@ SIZES = (100_000, 1_000_000)
 SCORES = [f"x{number}" for number in range(1, 19)]
 REDUCED, FULL = "y ~ " + " + ".join(SCORES[:9]), "y ~ " + " + ".join([*SCORES, "group"])
 # Each job's peer, and the most time that it may take as a share of the peer's.
-# `read` has no such target: it checks every cell as text, which pandas does not.
 JOBS = {
-    "read": ("pandas.read_csv", None),
+    "read": ("pandas.read_csv", 4),
     "lm": ("statsmodels", 1),
     "two fits and f_test": ("statsmodels", 1),
 }

@@ -11,7 +11,7 @@ from IPython.display import display
 
 from labkit.data.files.columns import Converter, Missing, require_columns
 from labkit.data.files.excel import read_excel
-from labkit.data.files.grid import MOST_CELLS
+from labkit.data.files.grid import MOST_CELLS, Grid, NeedsEveryCell
 from labkit.data.files.labelled import read_labelled
 from labkit.data.files.layout import find_table
 from labkit.data.files.path import find_file
@@ -24,8 +24,8 @@ from labkit.wording import name
 Codes = float | str | Sequence[float | str]
 MOST_NOTES = 15
 _ONLY_FOR = {
-    "text": ("encoding", "separator", "decimal", "header", "skip", "text", "dates"),
-    "spreadsheet": ("sheet", "decimal", "header", "skip", "text", "dates"),
+    "text": ("encoding", "separator", "decimal", "header", "skip", "keep", "text", "dates"),
+    "spreadsheet": ("sheet", "decimal", "header", "skip", "keep", "text", "dates"),
     "SPSS": ("encoding", "labels"),
     "Stata": ("encoding", "labels"),
 }
@@ -41,6 +41,7 @@ def read(
     separator: str | None = None,
     header: int | bool | None = None,
     skip: int | Sequence[int] | None = None,
+    keep: int | Sequence[int] | None = None,
     text: str | Sequence[str] | None = None,
     dates: str | None = None,
     labels: bool | None = None,
@@ -68,6 +69,8 @@ def read(
         The row of column names, counting from 1 as a spreadsheet does, or False if there is none.
     skip
         Rows to leave out, numbered in the same way.
+    keep
+        Rows that are data, although they look like a summary, a note or a header.
     text
         Columns to keep as text, whatever they look like.
     dates
@@ -85,27 +88,34 @@ def read(
     if header is not None and header is not False:
         header = require_whole("header", int(header) if header is True else header, 1, MOST_CELLS)
     skipped = [require_whole("skip", row, 1, MOST_CELLS) for row in _as_list(skip)]
+    kept = [require_whole("keep", row, 1, MOST_CELLS) for row in _as_list(keep)]
     codes, notes = Missing(missing), list[str]()
+
+    def from_cells(grid: Grid) -> tuple[pd.DataFrame, str]:
+        table = find_table(grid, header, skipped, kept, notes)
+        codes.require_columns(table.columns)
+        require_columns("text", _as_list(text), table.columns)
+        # In a Qualtrics export, 1,3 lists the boxes that someone ticked.
+        mark = decimal or ("." if table.is_qualtrics and grid.separator != ";" else None)
+        converter = Converter(grid, table, codes, _as_list(text), mark, dates, notes)
+        return converter.frame(), grid.source + (", with decimal commas" if converter.decimal == "," else "")
+
     try:
         file, kind = find_file(path)
         _require_fitting(file, kind, sheet=sheet, encoding=encoding, decimal=decimal, separator=separator)
-        _require_fitting(file, kind, header=header, skip=skip, text=text, dates=dates, labels=labels)
+        _require_fitting(
+            file, kind, header=header, skip=skip, keep=keep, text=text, dates=dates, labels=labels
+        )
         if kind in ("SPSS", "Stata"):
             data, source = read_labelled(file, kind, encoding, codes, labels is None or labels, notes)
+        elif kind == "spreadsheet":
+            data, source = from_cells(read_excel(file, sheet, decimal, notes))
         else:
-            grid = (
-                read_excel(file, sheet, decimal, notes)
-                if kind == "spreadsheet"
-                else read_text(file, encoding, separator)
-            )
-            table = find_table(grid, header, skipped, notes)
-            codes.require_columns(table.columns)
-            require_columns("text", _as_list(text), table.columns)
-            # In a Qualtrics export, 1,3 lists the boxes that someone ticked.
-            decimal = decimal or ("." if table.is_qualtrics and grid.separator != ";" else None)
-            converter = Converter(table.rows, codes, _as_list(text), decimal, dates, grid.na, notes)
-            data = converter.frame(table.columns, commas=grid.separator == ",")
-            source = grid.source + (", with decimal commas" if converter.decimal == "," else "")
+            try:
+                data, source = from_cells(read_text(file, encoding, separator, quick=True))
+            except NeedsEveryCell:
+                notes.clear()
+                data, source = from_cells(read_text(file, encoding, separator, quick=False))
     except OSError as error:
         raise LabkitError(
             f"{str(path)[:200]!r} cannot be opened ({error.strerror}). If another program has it open, close "

@@ -11,13 +11,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.data.files.dates import are_dates, as_dates
-from labkit.data.files.numbers import NUMBER, UNITS, as_floats, decimal_mark, first_with, is_number, shapes_of
+from labkit.data.files.dates import are_dates, are_durations, as_dates, as_durations
+from labkit.data.files.grid import Grid, Layout, NeedsEveryCell
+from labkit.data.files.numbers import (
+    MISSING_AMONG_NUMBERS,
+    NUMBER,
+    UNITS,
+    as_floats,
+    decimal_mark,
+    first_with,
+    is_number,
+    shapes_of,
+)
 from labkit.errors import LabkitError, counted, did_you_mean, listing
 from labkit.wording import literal, name
 
 EXCEL_ERRORS = {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!"}
-MISSING_AMONG_NUMBERS = {"na", "n/a", "nan", "<na>", "nat", "null", "."}
 _MOST_EXACT_DIGITS = 15
 
 
@@ -63,29 +72,32 @@ def whole_if_possible(numbers: np.ndarray) -> np.ndarray:
 
 @dataclass
 class Converter:
-    """Turns cells into columns. `rows` are the cells' row numbers in the file, and `notes` gains what it did."""
+    """Turns cells into columns, and says in `notes` what it did."""
 
-    rows: np.ndarray
+    grid: Grid
+    table: Layout
     missing: Missing
     text: list[str]
     decimal: str | None
     dates: str | None
-    na: str | None
     notes: list[str]
     _emptied: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
-    def frame(self, columns: dict[str, np.ndarray], *, commas: bool) -> pd.DataFrame:
+    def frame(self) -> pd.DataFrame:
         """Missing values are emptied in place, and then each column is converted."""
+        columns, self.rows = self.table.columns, self.table.rows
         shapes = {column: self._empty_missing(column, cells) for column, cells in columns.items()}
         free = [
             (column, cells, shapes[column]) for column, cells in columns.items() if column not in self.text
         ]
-        self.decimal = self.decimal or decimal_mark(free, self.rows, commas)
-        if self.na is None and "NA" in self._emptied:
-            self.na = "missing"
+        self.decimal = self.decimal or decimal_mark(free, self.rows, self.grid.separator)
+        self.na = "missing" if "NA" in self._emptied else self.grid.na
         converted = {
             column: self._convert(column, cells, shapes[column]) for column, cells in columns.items()
         }
+        cut_short = any(len(column) < len(self.rows) for column in converted.values())  # it is text after all
+        if cut_short or (self.table.parsed and self.decimal != self.grid.decimal):
+            raise NeedsEveryCell
         for word, where in self._emptied.items():
             self.notes.append(f"{name(word)} was read as missing in {some_names(where)}.")
         return pd.DataFrame(converted, copy=False)
@@ -127,8 +139,21 @@ class Converter:
         if are_dates(filled):
             dates = as_dates(column, cells, self.dates, self.notes)
             return _as_text(cells) if dates is None else dates
+        if are_durations(filled):
+            return as_durations(column, cells, self.notes)
         count = sum(shapes[shape] for shape in strays)
-        if 2 * count <= len(cells) - shapes[""] or _mostly_numbers(shapes, filled):
+        if all(re.fullmatch(r"\d+:[01]\d", shape) for shape in filled):
+            step = f"pd.to_timedelta(data[{column!r}] + ':00') / pd.Timedelta(hours=1)"
+            self.notes.append(
+                f"**{name(column)} stays as text:** 7:30 could be hours and minutes, minutes and seconds, or a time "
+                f"of day. To turn 7:30 into the number 7.5, use {name(f'data[{column!r}] = {step}')}."
+            )
+        elif self.decimal == "." and all(re.fullmatch(r"\d+(,\d+)+", shape) for shape in strays):
+            self.notes.append(
+                f"**{name(column)} stays as text:** {name(_short(cells[first_with(cells, strays)]))} may list "
+                "the boxes that someone ticked. If the comma is a decimal mark, add `decimal=','`."
+            )
+        elif 2 * count <= len(cells) - shapes[""] or _mostly_numbers(shapes, filled):
             position = first_with(cells, strays)
             more = f" ({count:,} cells are not numbers)" if count > 1 else ""
             self.notes.append(
@@ -141,7 +166,7 @@ class Converter:
             self.notes.append(
                 f"If NA is a group in {name(column)}, keep it with {name(f'text=[{column!r}]')}."
             )
-        elif "NA" in shapes and self.na is None:
+        elif "NA" in shapes:
             self.notes.append(
                 f"{name(column)} has NA in {counted(shapes['NA'], 'row')}, which was kept as a group. "
                 "If it means a missing value, add `missing=['NA']`."
@@ -167,7 +192,12 @@ class Converter:
             self.notes.append(f"{name(column)} is in {literal(units[0])}, and the sign was removed.")
         numbers, filled = np.full(len(cells), np.nan), cells != ""
         numbers[filled] = as_floats(cells if filled.all() else cells[filled], shapes, str(self.decimal))
-        if re.search(r"(?i)(^|[_ .])(date|dob)", column) and shapes and _are_day_counts(numbers[filled]):
+        if column in self.table.parsed:
+            if units:
+                raise NeedsEveryCell
+            above, below = np.split(numbers, [self.table.cut])
+            numbers = np.concatenate([above, self.table.parsed[column], below])
+        if re.search(r"(?i)(^|[_ .])(date|dob)", column) and shapes and _are_day_counts(numbers):
             convert = f"pd.to_datetime(data[{column!r}], unit='D', origin='1899-12-30')"
             self.notes.append(f"{name(column)} may hold Excel's day numbers. For dates, use {name(convert)}.")
         for code in self.missing.numbers(column):  # -99 also matches -99.00
@@ -179,11 +209,16 @@ class Converter:
 
 
 def _are_day_counts(numbers: np.ndarray) -> bool:
-    return bool(((numbers > 10_000) & (numbers < 60_000)).all())  # 1927 to 2064
+    return not ((numbers <= 10_000) | (numbers >= 60_000)).any()  # 1927 to 2064
 
 
 def _is_label(shape: str) -> bool:
-    return not (is_number(shape) or shape.casefold() in ("true", "false") or are_dates([shape]))
+    return not (
+        is_number(shape)
+        or shape.casefold() in ("true", "false")
+        or are_dates([shape])
+        or re.match(r"-?\d+(:\d\d| ?h| ?min)", shape)
+    )
 
 
 def _mostly_numbers(shapes: Counter[str], among: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Dates, in the spellings that Excel, SPSS, R and Qualtrics use."""
+"""Dates and durations, in the spellings that Excel, SPSS, R and Qualtrics use."""
 
 import re
 from collections.abc import Iterable
@@ -16,6 +16,30 @@ _PLAIN = re.compile(
     rf"(?:\d{{4}}([-/.])\d\d?\1\d\d?|\d\d?(?:st|nd|rd|th)?[- ]{_MONTH}[- ]{_YEAR}|{_MONTH} \d\d?,? \d{{4}}){_TIME}",
     re.I,
 )
+_AMOUNT = r"(\d+(?:[.,]\d+)?) ?"
+_DURATION = re.compile(
+    r"(-)?(?:(\d+):(?=\d\d:)|(?=\d+:\d\d[.,]))(\d+):(\d\d(?:[.,]\d+)?)"  # 7:30:00 and 1:05.3, but not 7:30
+    rf"|(?=.*(?:h|min|sec|\d ?m ?\d))(?:{_AMOUNT}h(?:ours?|rs?)? ?)?(?:{_AMOUNT}m(?:in(?:ute)?s?)? ?)?"
+    rf"(?:{_AMOUNT}s(?:ec(?:ond)?s?)?)?",
+    re.I,
+)
+
+
+def are_durations(shapes: list[str]) -> bool:
+    """Labels such as 2h and 24h name groups as often as not, so one must mix units."""
+    return all(map(_DURATION.fullmatch, shapes)) and any(
+        re.search(r"\d[: a-z]+\d", shape, re.I) for shape in shapes
+    )
+
+
+def as_durations(column: str, cells: np.ndarray, notes: list[str]) -> pd.Series:
+    parts = (
+        pd.Series(cells.astype(object)).str.replace(",", ".").str.extract(f"^(?:{_DURATION.pattern})$", re.I)
+    )
+    seconds = parts.iloc[:, 1:].astype(float).mul([3600, 60, 1] * 2).sum(axis=1, min_count=1)
+    step = f"data[{column!r}] = data[{column!r}] / pd.Timedelta(hours=1)"
+    notes.append(f"{name(column)} was read as lengths of time. For a number of hours, use {name(step)}.")
+    return pd.to_timedelta(seconds.where(parts[0].isna(), -seconds).round(6), unit="s")
 
 
 def are_dates(shapes: Iterable[str]) -> bool:

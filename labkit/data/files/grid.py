@@ -1,11 +1,12 @@
 """A file's cells as text, in the rows and columns that a spreadsheet would show, and the limits on them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 import numpy as np
 
+from labkit.data.files.numbers import numbers_among
 from labkit.errors import LabkitError
 
 MOST_BYTES = 2_000_000_000
@@ -25,6 +26,41 @@ class Grid:
     source: str  # how it was read, for the summary
     separator: str | None = None  # a sheet has none
     na: str | None = None  # "missing" or "group", where R's quotation marks show what NA means
+    # In the `middle` rows of a long file, columns of plain numbers are `parsed` already, and have no text.
+    middle: range = range(0)
+    parsed: dict[int, np.ndarray] = field(default_factory=dict)
+    decimal: str = "."  # that they were parsed with
+
+    def filled(self) -> np.ndarray:
+        filled = np.empty(self.cells.shape, dtype=bool, order="F")
+        for place in range(filled.shape[1]):
+            filled[:, place] = self._whole(place, lambda cells: cells != "", np.isfinite)
+        return filled
+
+    def numbers(self, place: int) -> np.ndarray:
+        return self._whole(place, numbers_among, np.asarray)
+
+    def _whole(self, place: int, of_text: Callable, of_numbers: Callable) -> np.ndarray:
+        cells = self.cells[:, place]
+        if place not in self.parsed:
+            return of_text(cells)
+        above, below = of_text(cells[: self.middle.start]), of_text(cells[self.middle.stop :])
+        return np.concatenate([above, of_numbers(self.parsed[place]), below])
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The table that was found in a grid."""
+
+    columns: dict[str, np.ndarray]
+    rows: np.ndarray  # each row's number in the file
+    is_qualtrics: bool
+    parsed: dict[str, np.ndarray]  # numbers that belong in these columns, after their first `cut` cells
+    cut: int
+
+
+class NeedsEveryCell(Exception):  # noqa: N818 (it is no error)
+    """A long file is too untidy in its middle for the quick way."""
 
 
 def require_few_bytes(what: str, size: int) -> None:

@@ -4,14 +4,14 @@ Rows are positions from 0 here, and are numbered from 1 in messages, as a spread
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
 
-from labkit.data.files.columns import MISSING_AMONG_NUMBERS, some_names, tidy
-from labkit.data.files.dates import are_dates
-from labkit.data.files.grid import Grid
-from labkit.data.files.numbers import is_number
+from labkit.data.files.columns import some_names, tidy
+from labkit.data.files.grid import Grid, Layout, NeedsEveryCell
+from labkit.data.files.numbers import is_number, is_value, is_word, outline
+from labkit.data.files.summaries import find_summaries
 from labkit.errors import LabkitError, counted, listing
 from labkit.wording import name
 
@@ -19,85 +19,86 @@ _ROWS_EXAMINED = 100
 _NOTE = re.compile(r"(notes?|sources?|n\.?b)\b[.:]|[*#†]+ ?[^\W\d]+ ", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*`~]{3,}")
 _UNIT_SIGNS = ("-", "%")  # in a row of units
-_SUMMARY = re.compile(r"((grand )?totals?|sum|means?|average|median|sd|st(d|\.)? ?dev):?", re.IGNORECASE)
-_QUALTRICS = {"StartDate": "Start Date", "ResponseId": "Response ID", "RecordedDate": "Recorded Date"}
+# Pairs of a name and the wording under it, in the present export and in the older one.
+_QUALTRICS = {
+    ("StartDate", "Start Date"),
+    ("ResponseId", "Response ID"),
+    ("V1", "ResponseID"),
+    ("ResponseID", "ResponseID"),
+}
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
-    columns: dict[str, np.ndarray]
-    rows: np.ndarray  # each row's number in the file
-    is_qualtrics: bool
-
-
-def find_table(grid: Grid, header: int | bool | None, skip: list[int], notes: list[str]) -> Layout:
+def find_table(
+    grid: Grid, header: int | bool | None, skip: list[int], keep: list[int], notes: list[str]
+) -> Layout:
     """`header` is a row's number, False if there is none, or None to look for it."""
-    cells, filled = grid.cells, grid.cells != ""
-    if beyond := [row for row in (header or 0, *skip) if row > len(cells)]:
+    cells, filled = grid.cells, grid.filled()
+    if beyond := [row for row in (header or 0, *skip, *keep) if row > len(cells)]:
         raise LabkitError(f"The file has {counted(len(cells), 'row')}, so it has no row {beyond[0]:,}.")
+    if both := set(skip) & set(keep):
+        raise LabkitError(f"Row {min(both):,} is in both skip= and keep=. Take it out of one of them.")
     filled[[row - 1 for row in skip]] = False
     counts = filled.sum(axis=1)
     used = np.flatnonzero(counts)
     if not len(used):
         raise LabkitError("The file is empty. Save or export the data again, and check that they are in it.")
+    qualtrics = _qualtrics_rows(cells)
     if header is False:
         top, names = -1, [""] * cells.shape[1]
     else:
-        top = header - 1 if header else _header(cells, used[:_ROWS_EXAMINED], counts)
+        known = header or (qualtrics[0] if qualtrics and qualtrics[0] not in skip else 0)
+        top = known - 1 if known else _header(cells, used[:_ROWS_EXAMINED], counts)
         names = [" ".join(tidy(cell).split()) for cell in cells[top].tolist()]
     _note_skipped(cells, used[used < top], "above the header", notes)
     body = used[used > top]
-    extra = _qualtrics_rows(cells, names, body)
-    _note_skipped(cells, body[:extra], "added by Qualtrics", notes)
-    body = body[extra:]
-    end = _end(cells, body, counts)
-    _note_skipped(cells, body[end:], "under the table", notes)
-    body = body[:end]
-    if top >= 0 and len(body):
+
+    def without(rows: Iterable[int], why: str) -> np.ndarray:
+        gone = np.array([row for row in rows if row + 1 not in keep and row > top and counts[row]], dtype=int)
+        _note_skipped(cells, gone, why, notes)
+        return body[~np.isin(body, gone)] if len(gone) else body
+
+    body = without(qualtrics, "added by Qualtrics")
+    if top >= 0:
         first = int(filled[top].argmax())
-        again = [
-            row for row in body[cells[body, first] == cells[top, first]] if (cells[row] == cells[top]).all()
-        ]
-        _note_skipped(cells, np.array(again, dtype=int), "repeating the header", notes)
-        body = body[~np.isin(body, again)]
+        alike = np.flatnonzero(cells[:, first] == cells[top, first])
+        body = without((row for row in alike if (cells[row] == cells[top]).all()), "repeating the header")
+    if len(body):
+        if sums := find_summaries(grid, filled, body, keep):
+            body = without(sums, "with totals, means or other summaries of the data")
+            notes[-1] += f" If that is wrong, add `keep={[row + 1 for row in sums[:20]]}`."
+        body = without(body[_end(cells, body, counts) :], "under the table")
     if not len(body):
         raise LabkitError(
             f"The file has no data under its header, row {top + 1}. Export it again or, if the column names "
             "are in another row, give that row's number, as in header=1."
         )
-    if header is None:
+    if header is None and body[0] + 1 not in keep:
         _require_one_header(cells, top, body)
     if top >= 0 and grid.separator:
         names = _match_widths(grid, names, top, body, filled, notes)
     if gaps := (counts[body[0] : body[-1]] == 0).sum() - sum(body[0] < row <= body[-1] for row in set(skip)):
         notes.append(f"Skipped {counted(gaps, 'empty row')} inside the table.")
-    rows = (
-        slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body
-    )  # a slice copies nothing
+    middle = np.isin(grid.middle, body) if grid.parsed else np.array([], dtype=bool)
+    edges = body[(body < grid.middle.start) | (body >= grid.middle.stop)]
+    rows = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body  # it copies nothing
     kept = [place for place, label in enumerate(names) if label or filled[rows, place].any()]
-    if header is not False and not names[kept[0]] and _are_row_numbers(cells[rows, kept[0]]):
+    if header is not False and not names[kept[0]] and _are_row_numbers(grid.numbers(kept[0])[rows]):
         notes.append("Skipped the first column, which has no name and only numbers the rows.")
         kept = kept[1:]
     labels = _distinct({place: names[place] for place in kept}, notes)
-    return Layout({label: cells[rows, place] for place, label in labels.items()}, body + 1, extra > 0)
+    columns = {label: cells[edges if at in grid.parsed else rows, at] for at, label in labels.items()}
+    parsed = {label: grid.parsed[at][middle] for at, label in labels.items() if at in grid.parsed}
+    return Layout(columns, body + 1, bool(qualtrics), parsed, int((edges < grid.middle.start).sum()))
 
 
 def _note_skipped(cells: np.ndarray, rows: np.ndarray, where: str, notes: list[str]) -> None:
     if len(rows):
+        if not any(cells[rows[0]].tolist()):
+            raise NeedsEveryCell
         start = " ".join(next(filter(None, cells[rows[0]].tolist())).split())
         quoted = name(start if len(start) <= 70 else start[:70].rsplit(" ", 1)[0] + " …")
         numbers = f"{'row' if len(rows) == 1 else 'rows'} {listing(rows + 1, most=4)}"
         notes.append(f"Skipped {numbers}, {where}, beginning {quoted}.")
-
-
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or are_dates([cell])
-
-
-def _is_word(cell: str) -> bool:
-    return (
-        any(map(str.isalpha, cell)) and not _is_value(cell) and cell.casefold() not in MISSING_AMONG_NUMBERS
-    )
 
 
 def _words_over_numbers(cells: np.ndarray, row: int, below: np.ndarray) -> list[bool]:
@@ -105,7 +106,7 @@ def _words_over_numbers(cells: np.ndarray, row: int, below: np.ndarray) -> list[
     found = []
     for cell, column in zip(cells[row].tolist(), cells[below[:20]].T.tolist(), strict=True):
         if 2 * sum(map(is_number, column)) > sum(map(bool, column)):
-            found.append(_is_word(cell) or (cell in _UNIT_SIGNS and not cells[row, 0]))
+            found.append(is_word(cell) or (cell in _UNIT_SIGNS and not cells[row, 0]))
     return found
 
 
@@ -113,13 +114,15 @@ def _header(cells: np.ndarray, head: np.ndarray, counts: np.ndarray) -> int:
     """The fullest row before the numbers begin. A title fills fewer cells."""
     usual = np.sort(counts[head[len(head) // 2 :]])[(len(head) - len(head) // 2) // 2]
     start = next(
-        (row for row in head if counts[row] >= usual and any(map(_is_value, cells[row].tolist()))), None
+        (row for row in head if counts[row] >= usual and any(map(is_value, cells[row].tolist()))), None
     )
     if start is None:  # all words; R leaves the first name empty
         return int(next(row for row in head if counts[row] + (cells[row, 0] == "") >= usual))
     above = [row for row in head[head < start] if 2 * counts[row] + (cells[row, 0] == "") > usual]
-    worded = [row for row in above if not any(map(_is_value, cells[row].tolist()))] or above
+    worded = [row for row in above if not any(map(is_value, cells[row].tolist()))] or above
     heads_numbers = _words_over_numbers(cells, start, head[head > start])
+    # A participant whose numbers are all missing has no names over them.
+    worded = [row for row in worded if any(_words_over_numbers(cells, row, head[head >= start]))] or worded
     fullest = max((counts[row] for row in worded), default=0)
     if any(heads_numbers) and (
         not worded or counts[start] > fullest + 1
@@ -127,38 +130,43 @@ def _header(cells: np.ndarray, head: np.ndarray, counts: np.ndarray) -> int:
         return int(start)
     if not worded:
         raise LabkitError(
-            f"Row {start + 1} of the file holds {next(filter(_is_value, cells[start].tolist()))!r}, so it may be "
+            f"Row {start + 1} of the file holds {next(filter(is_value, cells[start].tolist()))!r}, so it may be "
             f"data and not column names. If it has the names, add header={start + 1}. If the file has no "
             "names, add header=False."
         )
     best = [row for row in worded if counts[row] == fullest]
-    row = best[-1]
-    while row - 1 in best:  # a title that is as wide as the header has a gap under it
-        row -= 1
-    return int(row)
+    # A title that is as wide as the header has a gap under it.
+    row = next(row for row in best if counts[row : best[-1]].all())
+    first = int((cells[start] != "").argmax())
+    return int(row - 1 if row - 1 in worded and cells[row - 1, first] and not cells[row, first] else row)
 
 
 def _require_one_header(cells: np.ndarray, top: int, body: np.ndarray) -> None:
-    words = _words_over_numbers(cells, body[0], body[1:])
-    if sum(words) > 1 and not any(map(is_number, cells[body[0]].tolist())):
+    row, below = cells[body[0]].tolist(), cells[body[1:_ROWS_EXAMINED]].T.tolist()
+    words = sum(_words_over_numbers(cells, body[0], body[1:]))
+    like_data = any(
+        cell and outline(cell) in map(outline, column) for cell, column in zip(row, below, strict=True)
+    )
+    if words > like_data and not any(map(is_number, row)):
         raise LabkitError(
             f"Rows {top + 1} and {body[0] + 1} of the file both look like headers. If the names are in row "
             f"{top + 1}, add skip=[{body[0] + 1}]. If they are in row {body[0] + 1}, add header={body[0] + 1}. "
-            f"If row {body[0] + 1} is data, add header={top + 1}."
+            f"If row {body[0] + 1} is data, add keep=[{body[0] + 1}]."
         )
 
 
-def _qualtrics_rows(cells: np.ndarray, names: list[str], body: np.ndarray) -> int:
-    """Under the names come the questions' wording and, in CSV, a row of import codes."""
-    rows = cells[body[:2]].tolist()
-    for count, row in enumerate(rows, start=1):
+def _qualtrics_rows(cells: np.ndarray) -> list[int]:
+    """Under the names come the questions' wording and, in most exports, a row of import codes."""
+    rows = cells[:10].tolist()
+    pairs = [at for at in range(1, len(rows)) if _QUALTRICS & set(zip(rows[at - 1], rows[at], strict=True))]
+    for at, row in enumerate(rows[1:], start=1):
         if any(re.match(r"""\{["']ImportId""", cell) for cell in row):
-            return count
-    return int(any(pair in _QUALTRICS.items() for row in rows[:1] for pair in zip(names, row, strict=True)))
+            return [at - 1, at] if at > 1 and any(rows[at - 2]) else [at]
+    return pairs[:1]
 
 
 def _end(cells: np.ndarray, body: np.ndarray, counts: np.ndarray) -> int:
-    """How many rows come before any notes and totals. A last participant with few answers is not a note."""
+    """How many rows come before any notes. A last participant with few answers is not a note."""
     usual = np.median(counts[body[:_ROWS_EXAMINED]]) if len(body) else 0
     gaps = np.flatnonzero(np.diff(body) > 1)
     end = len(body)
@@ -166,7 +174,7 @@ def _end(cells: np.ndarray, body: np.ndarray, counts: np.ndarray) -> int:
         row = cells[body[end - 1]].tolist()
         place = next(place for place, cell in enumerate(row) if cell)
         first, above = row[place], cells[body[: end - 1], place]
-        if not (_is_word(first) or _RULE.fullmatch(first)) or (above == first).any():
+        if not (is_word(first) or _RULE.fullmatch(first)) or (above == first).any():
             break
         sample = list(filter(None, above[:_ROWS_EXAMINED].tolist()))
         # Prose is out of place under numbers or short labels, though not under other prose.
@@ -176,10 +184,12 @@ def _end(cells: np.ndarray, body: np.ndarray, counts: np.ndarray) -> int:
         alone = counts[body[end - 1]] == 1 and usual > 1
         no_values = not any(map(is_number, row))
         if not (
-            _SUMMARY.fullmatch(first)
-            or _NOTE.match(first)
+            _NOTE.match(first)
             or (alone and _RULE.fullmatch(first))
             or (alone and (is_prose or all(map(is_number, sample))))
+            or (
+                alone and set_apart and counts[body[end - 1] + 1 :][:1].any() and end == len(body)
+            )  # a heading
             or (set_apart and is_prose and (no_values or first.endswith(":")))
         ):
             break
@@ -195,7 +205,7 @@ def _match_widths(
     too_long = body[filled[body, width:].any(axis=1)]
     if len(too_long):
         could_be_r = (grid.na or grid.separator != ",") and (widths == width + 1).all()
-        if could_be_r and len(set(grid.cells[body, 0].tolist())) == len(body):
+        if could_be_r and (0 in grid.parsed or len(set(grid.cells[body, 0].tolist())) == len(body)):
             return ["", *names[:-1]]
         raise LabkitError(
             f"Row {too_long[0] + 1:,} of the file has {grid.widths[too_long[0]]} cells, but the header (row "
@@ -212,10 +222,8 @@ def _match_widths(
     return names
 
 
-def _are_row_numbers(cells: np.ndarray) -> bool:
-    return cells[0] in ("0", "1") and bool(
-        (cells == (np.arange(len(cells)) + int(cells[0])).astype(str)).all()
-    )
+def _are_row_numbers(numbers: np.ndarray) -> bool:
+    return numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
 
 def _distinct(names: dict[int, str], notes: list[str]) -> dict[int, str]:

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from labkit.data.files.dates import are_dates
 from labkit.errors import LabkitError
 
 UNITS = "%£$€"
+MISSING_AMONG_NUMBERS = {"na", "n/a", "nan", "<na>", "nat", "null", "."}
 _SPACES, _MINUSES = " \u00a0\u202f\u2009", "−–"
 _ONES = str.maketrans("23456789", "1" * 8)
 
@@ -25,6 +27,19 @@ NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 def is_number(cell: str) -> bool:
     return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or are_dates([cell])
+
+
+def is_word(cell: str) -> bool:
+    return any(map(str.isalpha, cell)) and not is_value(cell) and cell.casefold() not in MISSING_AMONG_NUMBERS
+
+
+def outline(cell: str) -> str:
+    """What P7 and P12 have in common."""
+    return re.sub(r"\d+", "1", cell)
 
 
 def shapes_of(cells: np.ndarray) -> list[str]:
@@ -47,19 +62,38 @@ def as_floats(cells: np.ndarray, shapes: list[str], decimal: str) -> np.ndarray:
     return np.array("\0".join(cells.tolist()).translate(plain).split("\0"), dtype=float)
 
 
+def numbers_among(cells: np.ndarray) -> np.ndarray:
+    """A first look at a column, with NaN for whatever is not a number."""
+    shapes, numbers = shapes_of(cells), np.full(len(cells), np.nan)
+    fitting = {mark: set(filter(NUMBER[mark].fullmatch, set(shapes))) for mark in NUMBER}
+    mark = max(NUMBER, key=lambda mark: len(fitting[mark]))
+    found = np.array(list(map(fitting[mark].__contains__, shapes)), dtype=bool)
+    numbers[found] = as_floats(cells[found], list(fitting[mark]), mark)
+    return numbers
+
+
+def _could_be_ticks(cell: str) -> bool:
+    """A survey writes 1,3 for the first and third boxes. It never writes 1,05 or 2,2 or 48,5."""
+    boxes = cell.split(",")
+    return len(set(boxes)) == len(boxes) and all(re.fullmatch(r"[12]?[0-9]", box) for box in boxes)
+
+
 def decimal_mark(
-    columns: Iterable[tuple[str, np.ndarray, Counter[str]]], rows: np.ndarray, commas: bool
+    columns: Iterable[tuple[str, np.ndarray, Counter[str]]], rows: np.ndarray, separator: str | None
 ) -> str:
-    """The one mark that the file's numbers allow. `commas` says that commas separate its columns."""
+    """The one mark that the file's numbers allow. A sheet has no `separator`."""
     found: dict[str, tuple[str, np.ndarray, str]] = {}
     for column, cells, shapes in columns:
         marks = {shape: "".join(mark for mark in NUMBER if NUMBER[mark].fullmatch(shape)) for shape in shapes}
         numbers = sum(count for shape, count in shapes.items() if marks[shape])
         if 2 * numbers <= shapes.total() - shapes[""]:
             continue
+        in_text = separator in (",", None) and "," in marks.values()  # a quoted cell, or a sheet's text
+        if in_text and all(_could_be_ticks(cell) for cell in set(cells.tolist()) if "," in cell):
+            continue
         for shape, allowed in marks.items():
             # Between commas, 1.234 is a decimal: programs that write 1.234 for a thousand use semicolons.
-            if len(allowed) == 1 or (allowed and ("," in shape or ("." in shape and not commas))):
+            if len(allowed) == 1 or (allowed and ("," in shape or ("." in shape and separator != ","))):
                 found.setdefault(allowed, (column, cells, shape))
 
     def example(allowed: str) -> str:

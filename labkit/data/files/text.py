@@ -5,12 +5,16 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import charset_normalizer
+import numpy as np
+import pandas as pd
 
-from labkit.data.files.grid import Grid, gather, require_few_cells
+from labkit.data.files.grid import TEXT, Grid, NeedsEveryCell, gather, require_few_cells
+from labkit.data.files.numbers import MISSING_AMONG_NUMBERS
 from labkit.errors import LabkitError
 from labkit.wording import literal
 
@@ -18,15 +22,16 @@ ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 # In order of precedence, since commas also occur inside the numbers of the others.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 1_000_000, 200
+_EDGE = 1000  # lines at each end of a long file, which show what its columns hold
 
 
-def read_text(path: Path, encoding: str | None, separator: str | None) -> Grid:
+def read_text(path: Path, encoding: str | None, separator: str | None, *, quick: bool) -> Grid:
     text, encoding = _decode(path, encoding)
     if stated := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):  # Excel's own hint
         text, separator = text[stated.end() :], separator or stated[1]
     separator = separator or _separator(text[:_SAMPLE_CHARACTERS])
     between = re.escape(separator)
-    if separator != " " and '" ' in text:
+    if separator != " " and '"' in text and '" ' in text:
         text = re.sub(rf'" +(?=[{between}\r\n]|\Z)', '"', text)
     quotes_text = bool(re.match(rf'"[^"]*"({between}"[^"]*")*[\r\n]', text))
     na = "missing" if quotes_text else None
@@ -35,16 +40,64 @@ def read_text(path: Path, encoding: str | None, separator: str | None) -> Grid:
         bare = rf'"[^"]*"|(?<![^{between}\r\n])(NA)(?![^{between}\r\n])'
         text = re.sub(bare, lambda match: '""' if match[1] else match[0], text)
         na = "group"
-    if separator != " ":
-        lines = max(text.count("\n"), text.count("\r"))
-        require_few_cells(lines, 1 + text.count(separator) // max(lines, 1))
-    stream = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+    content = text.encode()
     del text
-    cells, widths = gather(_rows(stream, separator))
+    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n" if b"\n" in content else "\r")) + 1
+    marks = np.count_nonzero(np.frombuffer(content, np.uint8) == separator.encode()[-1])
+    if separator != " ":
+        require_few_cells(len(ends), 1 + int(marks) // max(len(ends), 1))
     source = f"{literal(encoding)} text"
-    if cells.shape[1] > 1:
+    if quick and len(ends) > 5 * _EDGE and separator.isascii():
+        try:
+            grid = _long(content, ends[_EDGE], ends[-_EDGE], separator)
+        except (LabkitError, ValueError) as error:
+            raise NeedsEveryCell from error
+    else:
+        grid = Grid(*gather(_rows(content, separator)), source)
+    if grid.cells.shape[1] > 1:
         source += f", separated by {SEPARATORS.get(separator) or literal(repr(separator))}"
-    return Grid(cells, widths, source, separator, na)
+    return replace(grid, source=source, separator=separator, na=na)
+
+
+def _long(content: bytes, start: int, stop: int, separator: str) -> Grid:
+    """Titles and totals are at the ends, so pandas can take the middle, if all its rows are alike."""
+    (head, above), (tail, below) = (
+        gather(_rows(part, separator)) for part in (content[:start], content[stop:])
+    )
+    width, sample = int(above[-1]), head[len(head) // 5 :].T.tolist()
+    mark = (
+        ","
+        if separator != "," and any(re.fullmatch(r"-?\d+,\d+", c) for cells in sample for c in cells)
+        else "."
+    )
+    plain = re.compile(rf"-?(0|[1-9][0-9]{{0,14}})([{mark}][0-9]+)?([eE][-+]?[0-9]+)?")
+    gaps = {}
+    for place, column in enumerate(sample[:width]):
+        words = {cell for cell in column if not plain.fullmatch(cell)}
+        if words != set(column) and all(
+            not word or word.casefold() in MISSING_AMONG_NUMBERS for word in words
+        ):
+            gaps[place] = ["", *words]
+    between = content[start:stop]
+    body = pd.read_csv(
+        io.BytesIO(between), sep=separator, decimal=mark, header=None, skip_blank_lines=False, skipinitialspace=True,
+        dtype={place: float if place in gaps else object for place in range(width)},
+        keep_default_na=False, na_values=gaps,
+    )  # fmt: skip
+    parsed = {place: body[place].to_numpy() for place in gaps if place in body}
+    if body.shape[1] != width or any((np.abs(numbers) >= 1e15).any() for numbers in parsed.values()):
+        raise NeedsEveryCell
+    middle, words = range(len(head), len(head) + len(body)), body.drop(columns=list(parsed))
+    if (body[width - 1].isna() | body[width - 1].eq("")).any():  # pandas pads a short row in silence
+        quoted = sum("".join(column.tolist()).count(separator) for _, column in words.items())
+        if between.count(separator.encode()) - quoted != len(body) * (width - 1):
+            raise NeedsEveryCell
+    cells = np.zeros((middle.stop + len(tail), max(head.shape[1], tail.shape[1])), dtype=TEXT, order="F")
+    cells[: middle.start, : head.shape[1]], cells[middle.stop :, : tail.shape[1]] = head, tail
+    for place in words:
+        cells[middle.start : middle.stop, place] = list(map(str.strip, words[place].tolist()))
+    widths = np.concatenate([above, np.full(len(body), width), below])
+    return Grid(cells, widths, "", middle=middle, parsed=parsed, decimal=mark)
 
 
 def _decode(path: Path, encoding: str | None) -> tuple[str, str]:
@@ -90,8 +143,8 @@ def _widths(sample: str, separator: str) -> list[int]:
         return [1]
 
 
-def _rows(stream: io.TextIOWrapper, separator: str) -> Iterator[list[str]]:
-    done = 0
+def _rows(content: bytes, separator: str) -> Iterator[list[str]]:
+    stream, done = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline=""), 0
     try:
         for row in csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True):
             yield row
