@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.files.dates import are_dates, are_durations, as_dates, as_durations
-from labkit.data.files.grid import Grid, Layout, NeedsEveryCell
+from labkit.data.files.grid import TEXT, Grid, Layout, NeedsEveryCell
 from labkit.data.files.numbers import (
     MISSING_AMONG_NUMBERS,
     NUMBER,
@@ -134,7 +134,7 @@ class Converter:
         if not strays:
             return self._numbers(column, cells, filled)
         if all(shape.casefold() in ("true", "false") for shape in filled):
-            truth = np.strings.lower(cells) == "true"
+            truth = np.strings.lower(cells.astype(TEXT)) == "true"
             return pd.arrays.BooleanArray(truth, cells == "") if shapes[""] else truth
         if are_dates(filled):
             dates = as_dates(column, cells, self.dates, self.notes)
@@ -197,7 +197,7 @@ class Converter:
                 raise NeedsEveryCell
             above, below = np.split(numbers, [self.table.cut])
             numbers = np.concatenate([above, self.table.parsed[column], below])
-        if re.search(r"(?i)(^|[_ .])(date|dob)", column) and shapes and _are_day_counts(numbers):
+        if re.search(r"(?i)(^|[_ .])(date|day|dob)", column) and shapes and _are_day_counts(numbers):
             convert = f"pd.to_datetime(data[{column!r}], unit='D', origin='1899-12-30')"
             self.notes.append(f"{name(column)} may hold Excel's day numbers. For dates, use {name(convert)}.")
         for code in self.missing.numbers(column):  # -99 also matches -99.00

@@ -60,7 +60,7 @@ def find_table(
     body = without(qualtrics, "added by Qualtrics")
     if top >= 0:
         first = int(filled[top].argmax())
-        alike = np.flatnonzero(cells[:, first] == cells[top, first])
+        alike = np.flatnonzero(cells[:, first] == cells[top, first]) if counts[top] else []
         body = without((row for row in alike if (cells[row] == cells[top]).all()), "repeating the header")
     if len(body):
         if sums := find_summaries(grid, filled, body, keep):
@@ -78,7 +78,7 @@ def find_table(
         names = _match_widths(grid, names, top, body, filled, notes)
     if gaps := (counts[body[0] : body[-1]] == 0).sum() - sum(body[0] < row <= body[-1] for row in set(skip)):
         notes.append(f"Skipped {counted(gaps, 'empty row')} inside the table.")
-    middle = np.isin(grid.middle, body) if grid.parsed else np.array([], dtype=bool)
+    middle = body[(body >= grid.middle.start) & (body < grid.middle.stop)] - grid.middle.start
     edges = body[(body < grid.middle.start) | (body >= grid.middle.stop)]
     rows = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body  # it copies nothing
     kept = [place for place, label in enumerate(names) if label or filled[rows, place].any()]
@@ -173,8 +173,10 @@ def _end(cells: np.ndarray, body: np.ndarray, counts: np.ndarray) -> int:
     while end > max(1, len(body) - _ROWS_EXAMINED):
         row = cells[body[end - 1]].tolist()
         place = next(place for place, cell in enumerate(row) if cell)
-        first, above = row[place], cells[body[: end - 1], place]
-        if not (is_word(first) or _RULE.fullmatch(first)) or (above == first).any():
+        first = row[place]
+        if not (is_word(first) or _RULE.fullmatch(first)):
+            break
+        if ((above := cells[body[: end - 1], place]) == first).any():
             break
         sample = list(filter(None, above[:_ROWS_EXAMINED].tolist()))
         # Prose is out of place under numbers or short labels, though not under other prose.

@@ -25,7 +25,7 @@ _STATISTICS: dict[str, list[Callable[..., float]]] = {
     r"n|count": [len],
     r"range|skew(ness)?|kurtosis": [np.ptp],
 }
-_NEAR_THE_END, _MOST_SUSPECTS, _MOST_COLUMNS = 15, 300, 40
+_NEAR_THE_END, _MOST_SUSPECTS, _MOST_COLUMNS, _LONG = 15, 300, 40, 2000
 _UNLIKELY = 1e-4  # of a person's numbers fitting by chance
 
 
@@ -33,16 +33,18 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
     """The rows that surely summarise others. It refuses those that only may."""
     head = grid.cells[body[:50]].T.tolist()
     numeric = [at for at, cells in enumerate(head) if 2 * sum(map(is_number, cells)) > sum(map(bool, cells))]
-    numbers = {place: grid.numbers(place)[body] for place in numeric[:_MOST_COLUMNS]}
+    numbers = {place: grid.numbers(place) for place in numeric[:_MOST_COLUMNS]}
     used = [place for place, cells in enumerate(head) if any(cells)]
     if not numbers:
         return []
     # The columns that say who a row is: the first, and those of words.
     naming = [place for place in used if place == used[0] or place not in numeric][:_MOST_COLUMNS]
     naming = [place for place in naming if place not in grid.parsed or place == used[0]]
-    tallies = {at: Counter(grid.cells[body, at].tolist()) for at in naming if at not in grid.parsed}
+    tallies = {
+        at: Counter(grid.cells[body[0] : body[-1] + 1, at].tolist()) for at in naming if at not in grid.parsed
+    }
     forms = {place: Counter(map(outline, head[place])).most_common(1)[0] for place in naming}
-    always = [place for place in naming if filled[body, place].mean() > 0.6]
+    always = [place for place in naming if filled[:, place][body].mean() > 0.6]
     apart = np.diff(body, prepend=body[0] - 1) > 1
     marked = apart | np.roll(apart, -1) | ~filled[:, always][body].all(axis=1)
     for place, tally in tallies.items():
@@ -53,7 +55,7 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
     people, doubtful, start = np.ones(len(body), dtype=bool), [], 0
     for at in sorted(ends | set(np.flatnonzero(marked)[-_MOST_SUSPECTS:].tolist())):
         row, last = grid.cells[body[at]].tolist(), at > 0 and at in ends
-        given = {place: column[at] for place, column in numbers.items() if np.isfinite(column[at])}
+        given = {place: each[body[at]] for place, each in numbers.items() if np.isfinite(each[body[at]])}
         rare = [place for place, tally in tallies.items() if tally[row[place]] == 1]
         odd = any(not filled[body[at], place] for place in always) or any(
             is_word(row[place]) and outline(row[place]) != form and (place in numeric or "1" in form)
@@ -66,10 +68,15 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
         after = last and (not people[at - 1] or (apart[at] and apart.sum() <= 3))
         if body[at] + 1 in keep or not given or not (label or odd or after or last):
             continue
+        if len(body) > _LONG and not label:  # a sample clears most people, at little cost
+            sample = body[: at : len(body) // _LONG]
+            cleared = sum(_is_ordinary(value, numbers[place][sample]) for place, value in given.items())
+            if 2 * cleared > len(given) and not (odd and after):
+                continue
         named = [way for word, ways in _STATISTICS.items() if _called(word).search(words) for way in ways]
         # It may sum up everyone above it, its own group or, from the top, everyone below.
         blocks = [slice(0, at), *([slice(start, at)] if start else [])] if at else [slice(1, None)]
-        found = [_chance({p: numbers[p][b][people[b]] for p in given}, given, named) for b in blocks]
+        found = [_chance({p: numbers[p][body[b][people[b]]] for p in given}, given, named) for b in blocks]
         fits, chance = any(each is not None for each in found), min(each or 1 for each in found)
         plain = label is not None and len(label[0]) > 3  # SD and Max may be people
         anonymous = not set(always) - set(numeric)
@@ -99,6 +106,17 @@ def _called(word: str) -> re.Pattern[str]:
 
 
 _LABEL = _called("|".join(_STATISTICS))
+
+
+def _is_ordinary(value: float, sample: np.ndarray) -> bool:
+    """Within the others' range, and either one of their values or far from their mean and spread."""
+    sample = sample[np.isfinite(sample)]
+    if len(sample) < _LONG // 10 or not sample.min() <= value <= sample.max():
+        return False
+    spread = sample.std()
+    return value in sample or all(
+        abs(value - each) > spread / 5 for each in (sample.mean(), spread, spread**2)
+    )
 
 
 def _chance(others: dict[int, np.ndarray], given: dict[int, float], named: list[Callable]) -> float | None:

@@ -13,7 +13,7 @@ import charset_normalizer
 import numpy as np
 import pandas as pd
 
-from labkit.data.files.grid import TEXT, Grid, NeedsEveryCell, gather, require_few_cells
+from labkit.data.files.grid import Grid, NeedsEveryCell, gather, require_few_cells
 from labkit.data.files.numbers import MISSING_AMONG_NUMBERS
 from labkit.errors import LabkitError
 from labkit.wording import literal
@@ -92,7 +92,8 @@ def _long(content: bytes, start: int, stop: int, separator: str) -> Grid:
         quoted = sum("".join(column.tolist()).count(separator) for _, column in words.items())
         if between.count(separator.encode()) - quoted != len(body) * (width - 1):
             raise NeedsEveryCell
-    cells = np.zeros((middle.stop + len(tail), max(head.shape[1], tail.shape[1])), dtype=TEXT, order="F")
+    cells = np.empty((middle.stop + len(tail), max(head.shape[1], tail.shape[1])), dtype=object, order="F")
+    cells.fill("")
     cells[: middle.start, : head.shape[1]], cells[middle.stop :, : tail.shape[1]] = head, tail
     for place in words:
         cells[middle.start : middle.stop, place] = list(map(str.strip, words[place].tolist()))
