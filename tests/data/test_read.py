@@ -172,7 +172,7 @@ def test_dates(read, pair):
         (b"PK\x03\x04\x00\x00\x81", {}, "not text"),
         ("x\n1\n", {"filename": "data.RData"}, "write.csv"),
         ("x\n1\n", {"filename": "data.xlsx"}, "cannot be opened as a"),
-        ("x\n1\n", {"filename": "data.sav"}, "cannot be opened as an SPSS"),
+        ("x\n1\n", {"filename": "data.sav"}, "cannot be opened as a data file from SPSS"),
         ("x\n1\n", {"sheet": "a"}, "does not apply"),
         ("x\n1\n", {"encoding": "klingon"}, "no encoding"),
         ("x\n1\n", {"encoding": "hex"}, "encoding"),

@@ -111,6 +111,7 @@ PEOPLE = "id,g,x,y\nP1,a,2,11\nP2,a,4,15\nP3,a,3,17\n{}P4,b,7,19\nP5,b,5,12\nP6,
         ("Mean,a,3,14.33\n\n", "Mean,b,6,16.33\n", 6),
         ("", "\nDescriptives\nN,,6,6\nMin,,2,11\nMax,,7,19\n", 6),
         ("", "P7,average,4,15\n", 7),
+        ("", "Total,,,\n", 6),
         ("", "P7,M,4,15\n", 7),
         ("", ",b,4,15\n", 7),
         ("\n", "\nP7,b,4,15\n", 7),
@@ -120,7 +121,9 @@ def test_summaries_of_groups_and_people_who_look_like_them(read, between, under,
     assert len(read(PEOPLE.format(between, under))) == rows
 
 
-@pytest.mark.parametrize("under", ["Total,,31,99\n", "P7,b,27,92\n", "Skewness,,0.1,-0.4\n"])
+@pytest.mark.parametrize(
+    "under", ["Total,,31,99\n", "P7,b,27,92\n", "Skewness,,0.1,-0.4\n", "M (SD),,4.5 (1.9),15.3 (3.3)\n"]
+)
 def test_a_doubtful_row_is_refused_until_it_is_settled(read, under):
     content = PEOPLE.format("", under)
     with pytest.raises(lk.LabkitError, match=r"Row 8 .*skip=\[8\].*keep=\[8\]"):

@@ -66,7 +66,18 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
         words = " ".join(row if odd else [] if has_id else [row[place] for place in rare])
         label = _LABEL.search(words)
         after = last and (not people[at - 1] or (apart[at] and apart.sum() <= 3))
-        if body[at] + 1 in keep or not given or not (label or odd or after or last):
+        if body[at] + 1 in keep or not (label or odd or after or last):
+            continue
+        if not given:  # a note, a label with nothing beside it, or a summary in words such as 4.5 (1.87)
+            if (
+                label
+                and last
+                and any(row[place] for place in numbers if place != used[0])
+                and len(row[used[0]].split()) < 3
+            ):
+                doubtful.append(int(body[at]) + 1)
+            elif label and last and len(label[0]) > 3 and words.strip(" :") == label[0]:
+                people[at] = False
             continue
         if len(body) > _LONG and not label:  # a sample clears most people, at little cost
             sample = body[: at : len(body) // _LONG]
@@ -79,6 +90,7 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
         found = [_chance({p: numbers[p][body[b][people[b]]] for p in given}, given, named) for b in blocks]
         fits, chance = any(each is not None for each in found), min(each or 1 for each in found)
         plain = label is not None and len(label[0]) > 3  # SD and Max may be people
+        unlike = odd or (not has_id and len(given) < len(numbers))
         anonymous = not set(always) - set(numeric)
         if fits and (
             (label and (plain or after or odd) and (odd or after or chance < 1))
@@ -87,7 +99,7 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
             people[at], start = False, at + 1
         elif (
             (label and (fits or after or (plain and (last or odd)) or (odd and last and len(label[0]) > 1)))
-            or (after and odd and not row[used[0]].endswith(":"))
+            or (after and unlike and not row[used[0]].endswith(":"))
             or (fits and (chance < _UNLIKELY or (odd and (after or (last and chance < 0.05)))))
         ):
             doubtful.append(int(body[at]) + 1)

@@ -80,9 +80,9 @@ def _long(content: bytes, start: int, stop: int, separator: str) -> Grid:
             gaps[place] = ["", *words]
     between = content[start:stop]
     body = pd.read_csv(
-        io.BytesIO(between), sep=separator, decimal=mark, header=None, skip_blank_lines=False, skipinitialspace=True,
+        io.BytesIO(between), sep=separator, decimal=mark, header=None, skip_blank_lines=False,
         dtype={place: float if place in gaps else object for place in range(width)},
-        keep_default_na=False, na_values=gaps,
+        keep_default_na=False, na_values=gaps, skipinitialspace=b" " in between,
     )  # fmt: skip
     parsed = {place: body[place].to_numpy() for place in gaps if place in body}
     if body.shape[1] != width or any((np.abs(numbers) >= 1e15).any() for numbers in parsed.values()):
