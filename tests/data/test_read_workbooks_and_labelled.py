@@ -66,6 +66,13 @@ def test_numbers_stored_as_text_join_real_ones(workbook):
     assert values(lk.read(path, decimal=",")) == {"x": [1.25, 48.5]}
 
 
+def test_a_comma_in_a_text_cell_is_not_a_decimal_mark(workbook):
+    for other in (3, 3.5):
+        path = workbook(Data=[["boxes", "y"], ["1,10", other], ["2", 4], ["2,4", 5]])
+        assert values(lk.read(path)) == {"boxes": ["1,10", "2", "2,4"], "y": [other, 4, 5]}
+    assert values(lk.read(path, decimal=","))["boxes"] == [1.1, 2, 2.4]
+
+
 def test_several_sheets_need_a_choice(workbook):
     path = workbook(Pilot=[["x", "y"], [1, 2]], Main=[["x", "y"], [3, 4]])
     with pytest.raises(lk.LabkitError, match="'Pilot' and 'Main'.*sheet="):
