@@ -46,6 +46,7 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
     forms = {place: Counter(map(outline, head[place])).most_common(1)[0] for place in naming}
     always = [place for place in naming if filled[:, place][body].mean() > 0.6]
     apart = np.diff(body, prepend=body[0] - 1) > 1
+    apart[apart] = (grid.cells[body[apart] - 1] == "").all(axis=1)  # by a blank, not by a skipped row
     marked = apart | np.roll(apart, -1) | ~filled[:, always][body].all(axis=1)
     for place, tally in tallies.items():
         for label in filter(_LABEL.search, tally):
@@ -90,7 +91,7 @@ def find_summaries(grid: Grid, filled: np.ndarray, body: np.ndarray, keep: list[
         found = [_chance({p: numbers[p][body[b][people[b]]] for p in given}, given, named) for b in blocks]
         fits, chance = any(each is not None for each in found), min(each or 1 for each in found)
         plain = label is not None and len(label[0]) > 3  # SD and Max may be people
-        unlike = odd or (not has_id and len(given) < len(numbers))
+        unlike = odd or (at == len(body) - 1 and not has_id and len(given) < len(numbers))
         anonymous = not set(always) - set(numeric)
         if fits and (
             (label and (plain or after or odd) and (odd or after or chance < 1))
