@@ -183,6 +183,8 @@ def _linear(model: LinearModel) -> Iterator[Finding]:
     for label, row in model.coefficients.iterrows():
         b_star = standardised.get(label)
         others = {} if b_star is None else {"b*": b_star, "β": (b_star, row["estimate"])}
+        if label == "Intercept" and not model.df_model:
+            others["M"] = row["estimate"]
         is_main = label != "Intercept" or not model.df_model
         yield _estimate(label, row, model.test_df, others, is_main=is_main, **_about_term(label, model))
     if terms := {":".join(term) for term in wide_interactions(model)}:
@@ -202,8 +204,8 @@ def _logistic(model: LogisticModel) -> Iterator[Finding]:
         in_words = {"CI": _ratio(ratio)["OR CI"], "OR": ratio["estimate"]}
         z, p = row["statistic"], row["p"]
         yield _finding(f"{label}, as an odds ratio", in_words | {"z": z, "p": p}, **about)
-        wald = _ratio(ratio) | {"estimate": row["estimate"], "SE": row["se"], "χ²": z**2, "p": p}
-        yield _finding(f"{label}, by Wald's test", wald, 1, n=model.n, **about)
+        squared = _ratio(ratio) | {"estimate": row["estimate"], "SE": row["se"], "χ²": z**2, "p": p}
+        yield _finding(label, squared, 1, n=model.n, **about)
         if about.get("group"):
             low, flipped, high = 1 / ratio[["ci_high", "estimate", "ci_low"]]
             values = {"OR": flipped, "OR CI": (low, high), "CI": (low, high), "z": (-z, z), "p": p}

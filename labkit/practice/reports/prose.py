@@ -95,7 +95,15 @@ def _says_significant(clause: str) -> bool | None:
     # "Following up the significant interaction, the slope..." is no verdict on the slope.
     if re.search(r"\b(?:the|this) $", before) or re.search(r", (?:with|where|which)\b", after[0]):
         return None
-    return not re.search(rf"{NEGATION}|\bin$", before)
+    # A distant "no" or "without" may be about something else, as in "a model with no intercept".
+    denials = re.findall(rf"{NEGATION}|\bin$", before)
+    if (
+        denials
+        and set(denials) <= {"no", "without"}
+        and not re.search(r"\b(?:no|without) (?:\w+ )?$", before)
+    ):
+        return None
+    return not denials
 
 
 def _direction(clause: str, finding: Finding) -> int:
@@ -162,7 +170,9 @@ def _wrong_estimates(sentence: str, matches: list[Match], findings: list[Finding
         return
     phrases = [each for each in found if each["value"] not in steps]
     estimates = [
-        each for each in findings if each.values.keys() & {"estimate", "OR"} and "M" not in each.values
+        each
+        for each in findings
+        if each.values.keys() & {"estimate", "OR"} and ("M" not in each.values or each.is_intercept)
     ]
     for said in phrases:
         beside = [each for each in matches if said[0] in each.run.lead and each.finding in estimates]

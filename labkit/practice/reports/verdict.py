@@ -217,7 +217,9 @@ def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: li
             yield f"Nothing here matches the main statistics of {which}. {_wanted(main)}"
         return
     if not any(
-        said[each] & {"p", *INTERVALS} or not each.values.keys() & {"p", "CI"} or "M" in each.values
+        said[each] & {"p", *INTERVALS}
+        or not each.values.keys() & {"p", "CI"}
+        or ("M" in each.values and "p" not in each.values)
         for each in reported
     ):
         yield f"Give the {'*p*-value' if 'p' in reported[0].values else 'interval'} for {literal(reported[0].name)}."
