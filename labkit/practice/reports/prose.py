@@ -55,6 +55,7 @@ _ESTIMATES = [
 # In "someone who is 10 years older", the number is a step in the predictor.
 _STEPS = ("1", "2", "5", "10", "20", "50", "100", "1,000")
 _COMPARED = re.compile(r"\b(?:than|compared (?:with|to)|relative to)\b[^,]*")
+_MEAN = re.compile(rf"\bmean [^,]{{1,80}} was {_VALUE}(?=, which)")
 _BOUNDS = [
     re.compile(rf"\b(?:below|above|between|exceeded|bounds? (?:at|was|were|of)) {_VALUE}"),
     re.compile(rf"\b(?:between|bounds (?:at|were|of)) \S*\d and {_VALUE}"),
@@ -164,7 +165,8 @@ def wrong_numbers(sentence: str, matches: list[Match], findings: list[Finding]) 
 
 
 def _wrong_estimates(sentence: str, matches: list[Match], findings: list[Finding]) -> Iterator[str]:
-    found = _find(_ESTIMATES, sentence)
+    is_of_one_mean = any(each.finding.is_intercept and each.finding.is_main for each in matches)
+    found = _find([*_ESTIMATES, _MEAN] if is_of_one_mean else _ESTIMATES, sentence)
     steps = [each["value"] for each in found if each["value"] in _STEPS and not each["percent"]]
     if _RESCALED.search(sentence) or set(steps) - {"1"}:
         return
