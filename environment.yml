@@ -13,13 +13,13 @@ dependencies:
   - ipykernel>=7.3
   - ipython>=8.20
   - ipywidgets>=8.1
-  - jupyter_client>=8.9
+  - jupyter_client>=8.10
   - jupyter_server>=2.20
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbformat>=5.10.4
-  - numpy>=2.0
+  - numpy>=2.2
   - pandas>=3.0
   - pillow>=10.4
   - scipy>=1.14
