@@ -48,9 +48,11 @@ def code_notes(data: pd.DataFrame) -> list[str]:
     ]
 
 
-def require_no_codes(data: pd.DataFrame, label: str, column: pd.Series) -> None:
+def require_no_codes(data: pd.DataFrame, label: str, column: pd.Series, complete_only: bool = False) -> None:
     """The answer "real" is kept in the table's `attrs`, which pandas hands on to its copies and subsets."""
     codes = [code for code in suspected_codes(column) if data.attrs.get(f"{code} in {label}") != "real"]
+    if complete_only:  # a code in a row that is dropped anyway can change nothing
+        codes = [code for code in codes if len(data[column.isin([code]).to_numpy()].dropna())]
     if codes:
         code, typed = codes[0], f"data[{label!r}]"
         rest = column[~column.isin(codes)]

@@ -34,6 +34,7 @@ class Slider:
     start: float
     write: Callable[[Any], str] = "{:,g}".format
     marks: Mapping[float, str] = field(default_factory=dict)
+    marks_note: str = ""
 
     def require(self, name: str, value: Any) -> Any:
         is_whole = all(isinstance(stop, int) for stop in self.stops)
@@ -54,7 +55,12 @@ class Slider:
             f'<span style="left:{place:.1f}%">{escape(word)}</span>'
             for place, word in zip(places, self.marks.values(), strict=True)
         )
-        return slider, [widgets.HTML(f'<div class="labkit-marks">{marks}</div>')]
+        note = (
+            f'<div style="font-size:0.85em;line-height:1.3">{escape(self.marks_note)}</div>'
+            if self.marks_note
+            else ""
+        )
+        return slider, [widgets.HTML(f'<div class="labkit-marks">{marks}</div>{note}')]
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,8 @@ def sample_size(start: int, low: int = 12, high: int = 1000, label: str = "Sampl
 
 
 def effect_size(start: float, label: str = "Effect size, f²") -> Slider:
-    return Slider(label, F2_STOPS, start, "{:.3g}".format, CONVENTIONAL_F2)
+    note = "These words are Cohen's guide for regression, not for comparing groups."
+    return Slider(label, F2_STOPS, start, "{:.3g}".format, CONVENTIONAL_F2, note)
 
 
 def tested_predictors(start: int) -> Slider:

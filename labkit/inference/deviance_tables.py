@@ -74,7 +74,7 @@ def deviance_terms(model: LogisticModel, kind: int) -> DevianceTerms:
     @cache
     def fit(columns: tuple[int, ...]) -> tuple[float, int]:
         if not columns:
-            return model.null_deviance, 0
+            return 2 * model.n * float(np.log(2)), 0  # a probability of .5 for everyone
         # Part of a model cannot separate the outcomes if the whole does not.
         plain = solve(matrix[:, list(columns)], y)
         basis = matrix[:, np.array(columns)[plain.kept]] @ plain.root

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -159,7 +160,9 @@ def build_design(
     _require_size(
         len(data), {term: math.prod(map(widths.__getitem__, term)) for term in _with_intercept(formula)}
     )
-    variables = Variables(data)
+    # These functions learn from dropped rows too, and & and | can give an answer despite a gap.
+    uses_every_row = re.search(r"(center|scale|poly)\s*\(|[&|]", formula.text)
+    variables = Variables(data, complete_only=not uses_every_row)
     y = read_outcome(variables, formula.outcome)
     values = {label: variables.values(variable) for label, variable in formula.variables.items()}
     for label, variable in formula.variables.items():

@@ -35,10 +35,6 @@ class LinearModel(Model):
         return self.solution.rss
 
     @property
-    def has_empty_model(self) -> bool:
-        return self.layout.has_constant
-
-    @property
     def tss(self) -> float:
         """The total sum of squares, around the mean (around zero if the model holds no constant, as in R)."""
         y = self.layout.y

@@ -85,8 +85,8 @@ class LogisticModel(Model):
 
     @property
     def null_deviance(self) -> float:
-        """The deviance of giving everyone the sample's proportion (or .5 with no intercept, as in R)."""
-        p = self.events / self.n if self.layout.formula.intercept else 0.5
+        """The deviance of giving everyone the sample's proportion (or .5 if the model holds no constant)."""
+        p = self.events / self.n if self.has_empty_model else 0.5
         return float(-2 * (xlogy(self.events, p) + xlogy(self.n - self.events, 1 - p)))
 
     @property
@@ -199,10 +199,11 @@ class LogisticModel(Model):
         table = self.coefficients.assign(odds_ratio=self.odds_ratios["estimate"])
         if self.layout.formula.intercept:
             table.loc["Intercept", "odds_ratio"] = np.nan
-        else:
+        elif self.layout.factors:
+            notes.append("For a level with its own coefficient, exp(estimate) is its odds.")
+        if not self.has_empty_model:
             notes.append(
-                "With no intercept, the null deviance is that of giving everyone a probability of .5, and for a level "
-                "with its own coefficient, exp(estimate) is its odds."
+                "With no intercept, the null deviance is that of giving everyone a probability of .5."
             )
         if any(len(term) > 1 for term in self.layout.formula.terms):
             notes.append("For an interaction, exp(estimate) is a ratio of odds ratios.")

@@ -59,7 +59,7 @@ class Model(Shown):
     @property
     def has_empty_model(self) -> bool:
         """Whether the overall test is against the empty model. If not, it is against predicting zero."""
-        return self.layout.formula.intercept
+        return self.layout.has_constant
 
     @property
     def df_model(self) -> int:

@@ -20,6 +20,7 @@ FEWEST_NAMED, FEWEST_UNNAMED, FEWEST_IN_ROLE = 3, 6, 10  # people; any fewer may
 MOST_OCCASIONS = 12  # a person, where only the layout says who is who
 LEAST_SHARE = 0.25  # of rows that share a person; any fewer is a stray duplicate, not a design
 _GLANCE = 1200  # rows
+_LARGE = 10_000  # rows; above this a sample is looked at first
 
 
 def find_person(data: pd.DataFrame, formula: Formula, factor_columns: set[str]) -> pd.Series | None:
@@ -27,11 +28,21 @@ def find_person(data: pd.DataFrame, formula: Formula, factor_columns: set[str]) 
     columns = dict(_labels(data))
     amounts = set(formula.columns) - factor_columns
     named, unnamed, has_own_row = [], [], False
+    sample = _sample(len(data))
     for label, column in columns.items():
         word = re.sub(r"[\W_]", "", label.casefold())
         is_person, is_role = bool(_PERSON.fullmatch(word)), bool(_ROLE.fullmatch(word))
         if label in amounts or not (is_person or is_role or _may_repeat(column)):
             continue
+        if sample is not None:
+            copies = column.iloc[sample].dropna().duplicated().sum()
+            if not copies:
+                has_own_row |= is_person and word != "id"
+                continue
+            if copies > 400 * (MOST_OCCASIONS - 1) and not (
+                is_person or is_role
+            ):  # twice what people would give
+                continue
         codes, values = _numbered(column)
         sizes = np.bincount(codes)
         if values.dtype.kind == "f" and (values != np.round(values)).any():
@@ -49,6 +60,12 @@ def find_person(data: pd.DataFrame, formula: Formula, factor_columns: set[str]) 
         elif _is_laid_out_by_person(label, codes, columns, formula):
             unnamed.append(pd.Series(codes, name=label))
     found = named or ([] if has_own_row else unnamed)
+    groups = [columns[label] for label in factor_columns if label in columns]
+    found = [
+        codes
+        for codes in found
+        if codes.name in formula.columns or not _is_numbered_by_group(codes, groups, columns)
+    ]
     return max(found, key=lambda codes: codes.max(), default=None)
 
 
@@ -57,6 +74,34 @@ def is_constant_within(codes: np.ndarray, values: np.ndarray) -> np.ndarray:
     one_row = np.zeros(codes.max() + 1, dtype=int)
     one_row[codes] = np.arange(len(codes))
     return np.asarray((values == values[one_row[codes]]).all(axis=0))
+
+
+def _sample(rows: int) -> np.ndarray | None:
+    """20√n rows: they hold about 200 repeats if everyone has two rows, and 50 at the least share that counts."""
+    if rows <= _LARGE:
+        return None
+    return np.sort(np.random.default_rng(0).choice(rows, int(20 * rows**0.5), replace=False))
+
+
+def _is_numbered_by_group(codes: pd.Series, groups: list[pd.Series], columns: dict[str, pd.Series]) -> bool:
+    """Whether each number comes once a group, and sex or age shows that those who share it are different people."""
+    traits = {label.casefold().strip(): column for label, column in columns.items()}
+    traits = {word: traits[word] for word in ("sex", "gender", "age") if word in traits}
+    for group in groups if traits else ():
+        index = pd.MultiIndex.from_arrays([codes.to_numpy(), pd.factorize(group)[0]])
+        if not index.is_unique:
+            continue
+        for word, trait in traits.items():
+            by_number = trait.set_axis(index).sort_index().groupby(level=0)
+            if word != "age":
+                if (by_number.nunique() > 1).mean() >= LEAST_SHARE:
+                    return True
+            elif trait.dtype.kind in "iuf":  # over occasions, people all age in one direction
+                steps = trait.astype(float).set_axis(index).sort_index().groupby(level=0).diff().dropna()
+                shares = pd.DataFrame({"older": steps >= 2, "younger": steps <= -2}).groupby(level=1).mean()
+                if (shares.min(axis=1) >= LEAST_SHARE / 2).any():
+                    return True
+    return False
 
 
 def _labels(data: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:

@@ -132,6 +132,14 @@ class Repeats:
         low, high = sizes.min(), sizes.max()
         rows = f"from {low} to {high:,}" if low < high else "two" if high == 2 else f"{high:,}"
         opening = f"Each {name(self.column)} has {rows} rows."
+        if (
+            not self.own_terms and not self.between_terms
+        ):  # groups that are each numbered from 1 look the same
+            return (
+                f"{opening} This model treats all {len(self.codes):,} rows as independent. If rows with the same "
+                f"{name(self.column)} come from the same person, its standard errors, *p* values and intervals "
+                "cannot be trusted."
+            )
         if not self.own_terms:
             return (
                 f"{opening} This model treats all {len(self.codes):,} rows as independent, so its standard errors, "

@@ -38,8 +38,11 @@ class Variables:
     Pass that back in to evaluate new data in the same way.
     """
 
-    def __init__(self, data: pd.DataFrame, learnt: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, data: pd.DataFrame, learnt: dict[str, Any] | None = None, complete_only: bool = False
+    ) -> None:
         self.data = data
+        self.complete_only = complete_only  # whether rows with a gap play no part at all
         self.is_new = learnt is not None
         self.learnt = learnt or {}
 
@@ -50,7 +53,7 @@ class Variables:
 
     def column(self, name: str, declared: bool = False) -> Values:
         if not self.is_new:
-            require_no_codes(self.data, name, self.data[name])
+            require_no_codes(self.data, name, self.data[name], self.complete_only)
             accept_as_real(self.data, name)
         was_text = self.is_new and self.learnt.get(f"text in {name}", False)
         values = read_column(name, self.data[name], declared=declared or was_text)

@@ -63,7 +63,7 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
 
 def _draw_leverage(axes: Axes, model: LogisticModel) -> str:
     pearson = logistic_deletion(model).as_least_squares  # as in R, since Cook's distance is made from these
-    checks = Checks(pearson, case_labels(model), model.fitted.to_numpy(), "", model.layout.formula.intercept)
+    checks = Checks(pearson, case_labels(model), model.fitted.to_numpy(), "", model.layout.has_constant)
     sentence = draw_leverage(axes, checks)
     axes.set_ylabel("standardised Pearson residual")
     return f"Rows with the event lie above 0, and the rest below. {sentence}{check_notes(model, checks)}"

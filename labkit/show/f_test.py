@@ -113,7 +113,8 @@ def _effect_size(test: FTest) -> list[Block]:
         ),
         f"In this sample, the full model accounts for {'a further ' * bool(test.reduced)}"
         f"{precise(100 * test.r2_change, 1, 1)}% of the variation in {name(test.full.outcome)}. Cohen's rough "
-        "guide calls an *f*² of 0.02 small, 0.15 medium and 0.35 large.",
+        "guide for regression calls an *f*² of 0.02 small, 0.15 medium and 0.35 large. His guide for comparing "
+        "groups is different: for two equal groups, a medium *d* of 0.5 is an *f*² of only 0.0625.",
     ]
 
 

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from scipy.special import expit
+
 from labkit.errors import LabkitError
 from labkit.inference.deviance_tables import deviance_terms
 from labkit.inference.lr_test import chi2_equals, lr_test
@@ -11,7 +13,7 @@ from labkit.show.coefficient import fitted_meaning
 from labkit.show.deviance_tables import term_sentence
 from labkit.show.generics import write_up
 from labkit.show.model_report import in_units, left_out, wide_interactions
-from labkit.show.odds import kind_of_exp, odds_reading, ratios
+from labkit.show.odds import kind_of_exp, odds_reading, probability_text, ratios
 from labkit.tables import Block, Page
 from labkit.wording import as_text, literal, number, p_equals
 
@@ -22,6 +24,8 @@ METHODS = "Intervals are profile-likelihood intervals, and each *z* is a Wald te
 def report_logistic(model: LogisticModel, coefficient: str | None = None) -> Page:
     if coefficient is not None:
         return Page(_sentence(model, estimated_coefficient(model, coefficient)))
+    if not model.df_model:
+        return Page(_proportion(model))
     overall = write_up(lr_test(model)).blocks()[0]
     slopes = model.tests.iloc[int(model.layout.formula.intercept) :].dropna()
     return Page(
@@ -30,6 +34,16 @@ def report_logistic(model: LogisticModel, coefficient: str | None = None) -> Pag
         *_interaction_tests(model),
         *(_sentence(model, each) for each in slopes.index),
         *(literal(as_text(note)) for note in model.not_estimable_notes()),
+    )
+
+
+def _proportion(model: LogisticModel) -> str:
+    """All that the empty model estimates. Its test against .5 is seldom the question, so it is left out."""
+    low, high = map(probability_text, expit(model.coefficients.iloc[0][["ci_low", "ci_high"]]))
+    return (
+        f"Of {model.n:,} cases, {model.events:,} had {model.event_words(literal)}{left_out(model)}. "
+        f"That is a proportion of {probability_text(model.events / model.n)}, 95% CI [{low}, {high}]. "
+        "The interval is a profile-likelihood interval."
     )
 
 
