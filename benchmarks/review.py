@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import nbformat
 from timing import median_seconds, report_ratio
 
-from labkit.course.materials import course_root, read_notebook
-from labkit.course.review import review, summary
+from labkit.cli.materials import course_root, read_notebook
+from labkit.cli.review import review, summary
 from labkit.practice import questions
 from labkit.practice.saved import RECORD_TYPE
 

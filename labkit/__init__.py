@@ -2,11 +2,10 @@
 
 import inspect
 
-from labkit import calls, explore
+from labkit import explore
 from labkit.data.describe import describe
 from labkit.data.read import read
 from labkit.data.shipped import about, load
-from labkit.errors import LabkitError
 from labkit.inference.anova import anova
 from labkit.inference.bootstrap import bootstrap
 from labkit.inference.comparable import same_rows
@@ -28,15 +27,16 @@ from labkit.inference.vif import vif
 from labkit.models.linear import lm
 from labkit.models.logistic import logistic
 from labkit.models.odds import log_odds, odds, probability
+from labkit.page import calls, colours
+from labkit.page.errors import LabkitError
+from labkit.page.figure import figure
+from labkit.page.generics import explain, plot, report
 from labkit.practice.drill import drill
 from labkit.practice.feedback import check, hint, progress
 from labkit.practice.reports.verdict import check_report
 from labkit.practice.revision.quiz import quiz
 from labkit.practice.revision.terms import cards, glossary
-from labkit.show import colours
 from labkit.show.apa_table import apa_table
-from labkit.show.figure import figure
-from labkit.show.generics import explain, plot, report
 
 __all__ = [
     "LabkitError",

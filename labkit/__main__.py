@@ -1,5 +1,5 @@
 """`python -m labkit` is the `labkit` command."""
 
-from labkit.course.cli import main
+from labkit.cli.main import main
 
 raise SystemExit(main())

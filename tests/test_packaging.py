@@ -16,7 +16,7 @@ import yaml
 
 from tests.browser.demo import demo_server
 from tests.browser.lab import isolated, serving
-from tests.course.making import code, save
+from tests.cli.making import code, save
 
 ROOT = Path(__file__).resolve().parents[1]
 CONDA_NAMES = {"matplotlib-base": "matplotlib"}  # conda's "matplotlib" would add Qt
@@ -123,7 +123,7 @@ def unpacked(tmp_path_factory):
 
 def test_the_wheel_carries_the_course_the_data_and_the_licences(unpacked):
     for name in ("notebooks", "exercises", "solutions"):
-        assert files_in(unpacked / "labkit/course/files" / name) == files_in(ROOT / name) != set()
+        assert files_in(unpacked / "labkit/cli/files" / name) == files_in(ROOT / name) != set()
     assert files_in(unpacked / "labkit/data/sets") == files_in(ROOT / "labkit/data/sets")
     assert (unpacked / "labkit/data/sets/SOURCES.md").is_file()
     assert {path.name for path in unpacked.glob("*.dist-info/licenses/*")} == {"LICENSE", "LICENSE-TEXT"}

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import labkit as lk
-from labkit.course.lesson_explorers import explorer_call, explorers_of, statements_of
-from labkit.course.materials import read_notebook, week_of
+from labkit.cli.lesson_explorers import explorer_call, explorers_of, statements_of
+from labkit.cli.materials import read_notebook, week_of
 from labkit.practice import questions
 
 ROOT = Path(__file__).parents[1]

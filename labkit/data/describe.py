@@ -7,9 +7,9 @@ from functools import partial
 import pandas as pd
 
 from labkit.data.frames import find_column, require_frame
-from labkit.errors import LabkitError, counted
-from labkit.tables import Block, Note, Shown, Table
-from labkit.wording import name, precise
+from labkit.page.errors import LabkitError, counted
+from labkit.page.tables import Block, Note, Shown, Table
+from labkit.page.wording import name, precise
 
 STATISTICS = ["n", "missing", "mean", "sd", "min", "median", "max"]
 MOST_LEVELS_LISTED = 12

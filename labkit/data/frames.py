@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from labkit.data.shipped import catalogue
-from labkit.errors import LabkitError, closest, listing
+from labkit.page.errors import LabkitError, closest, listing
 
 
 def require_frame(data: Any) -> pd.DataFrame:

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, counted, listing
-from labkit.wording import name
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.wording import name
 
 _USUAL = [-99999, -9999, -999, -99, -9, 99, 999, 9999, 99999]
 # Surveys put these beside a usual code, for "don't know" and the like, where they would hide its distance.

@@ -17,9 +17,9 @@ from labkit.data.files.layout import find_table
 from labkit.data.files.path import find_file
 from labkit.data.files.text import read_text
 from labkit.data.missing_codes import code_notes
-from labkit.errors import LabkitError, counted, listing, require_whole
-from labkit.tables import Note, Page
-from labkit.wording import name
+from labkit.page.errors import LabkitError, counted, listing, require_whole
+from labkit.page.tables import Note, Page
+from labkit.page.wording import name
 
 Codes = float | str | Sequence[float | str]
 MOST_NOTES = 15

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.errors import LabkitError, did_you_mean, listing
-from labkit.tables import Note, Page, Table, Title
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.tables import Note, Page, Table, Title
 
 SETS = Path(__file__).with_name("sets")
 

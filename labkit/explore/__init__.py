@@ -5,8 +5,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
 
-from labkit.calls import called_as
 from labkit.explore import explorers
+from labkit.page.calls import called_as
 
 __all__ = [module.name for module in iter_modules(explorers.__path__)]
 

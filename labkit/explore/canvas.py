@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from labkit.explore.panel import Panel
-from labkit.show.figure import DPI, course_style
+from labkit.page.figure import DPI, course_style
 
 WIDTH, HEIGHT = 880, 280  # on screen; with its controls it fits JupyterLab on a 1366 × 768 laptop
 

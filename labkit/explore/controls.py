@@ -8,9 +8,9 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from labkit.errors import LabkitError, listing
 from labkit.inference.power import CONVENTIONAL_F2
-from labkit.wording import escape, level
+from labkit.page.errors import LabkitError, listing
+from labkit.page.wording import escape, level
 
 
 def steps(low: float, high: float, step: float) -> list[float]:

@@ -9,8 +9,8 @@ from labkit.explore import controls, f_panels
 from labkit.explore.panel import Panel, Ticks
 from labkit.models.likelihood import deviances
 from labkit.models.linear import SMALLEST_P
-from labkit.show import colours
-from labkit.wording import number, p_value, proportion
+from labkit.page import colours
+from labkit.page.wording import number, p_value, proportion
 
 REPEATS = 2000
 MOST_STEPS = 30

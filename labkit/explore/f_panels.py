@@ -5,8 +5,8 @@ from scipy import special
 
 from labkit.explore.panel import Panel
 from labkit.explore.study import Sample
-from labkit.show import colours
-from labkit.wording import number, p_value
+from labkit.page import colours
+from labkit.page.wording import number, p_value
 
 LARGEST_F = 64
 SMALLEST_P_SHOWN = 1e-6

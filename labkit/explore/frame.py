@@ -13,12 +13,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from labkit.calls import require_names, with_plain_refusals
-from labkit.errors import require_whole
 from labkit.explore.canvas import WIDTH, kept_canvas
 from labkit.explore.controls import Control
-from labkit.show.figure import SHARPNESS
-from labkit.wording import as_html, as_text, escape
+from labkit.page.calls import require_names, with_plain_refusals
+from labkit.page.errors import require_whole
+from labkit.page.figure import SHARPNESS
+from labkit.page.wording import as_html, as_text, escape
 
 _USUAL_LABEL = 24  # letters that fit beside a slider
 

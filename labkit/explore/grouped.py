@@ -8,7 +8,7 @@ import numpy as np
 
 from labkit.explore.panel import Panel
 from labkit.explore.study import p_of
-from labkit.show import colours
+from labkit.page import colours
 
 LEVELS = "ABCDE"
 LARGEST_GROUP = 200

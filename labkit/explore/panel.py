@@ -14,7 +14,7 @@ from matplotlib.patches import Polygon
 from matplotlib.text import Text
 from matplotlib.transforms import offset_copy
 
-from labkit.show import colours
+from labkit.page import colours
 
 Ticks = Sequence[float] | Mapping[float, str]
 _LABEL_BOX = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1.5}

@@ -7,7 +7,7 @@ import numpy as np
 from labkit.explore import controls
 from labkit.explore.panel import Panel
 from labkit.explore.study import p_of
-from labkit.show import colours
+from labkit.page import colours
 
 REPEATS = 2000
 FEWEST_PEOPLE, MOST_PEOPLE = 10, 500

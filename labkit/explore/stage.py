@@ -9,7 +9,7 @@ from functools import partial
 import ipywidgets as widgets
 
 from labkit.explore.frame import Explorer, style_and_script
-from labkit.wording import escape
+from labkit.page.wording import escape
 
 SHARPNESS = 2.25  # 1,980 pixels across, enough for a screen 1,920 wide
 SWEEP_SECONDS = 10  # for a slider with many stops

@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError
 from labkit.inference.comparable import AnyModel, nested_pair, require_comparable
 from labkit.inference.deviance_tables import (
     DevianceSequence,
@@ -22,8 +20,10 @@ from labkit.inference.term_tests import TermTests, term_tests
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, number, proportion
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, number, proportion
 
 
 @dataclass(frozen=True, repr=False, eq=False)

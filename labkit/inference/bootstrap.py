@@ -7,21 +7,21 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, counted, did_you_mean, listing, require_probability, require_whole
 from labkit.inference.bootstrap_intervals import acceleration, bca_shares, bias_correction, percentile_shares
 from labkit.inference.deletion import deletion
 from labkit.inference.f_test import require_noise
 from labkit.inference.leverage import estimable_names
 from labkit.inference.logistic_resampling import logistic_refits
 from labkit.inference.power import seeded
-from labkit.inference.progress import progress_bar
 from labkit.inference.resampling import least_squares_refits, resamples
 from labkit.inference.sensitivity import relearnt
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import as_text, name
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, counted, did_you_mean, listing, require_probability, require_whole
+from labkit.page.progress_bar import progress_bar
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import as_text, name
 
 METHODS = {"percentile": "percentile", "bca": "bias-corrected and accelerated (BCa)"}
 FEWEST_DRAWS, MOST_DRAWS = 10, 1_000_000

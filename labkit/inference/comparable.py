@@ -8,13 +8,13 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, counted, listing
-from labkit.models.columns import as_groups
-from labkit.models.design import Design, gaps_in
+from labkit.formula.columns import as_groups
+from labkit.formula.design import Design, gaps_in
 from labkit.models.least_squares import triangular_factor
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, counted, listing
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 

@@ -9,18 +9,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, listing
+from labkit.formula.columns import level_name
+from labkit.formula.grid import Grid, build_grid, combined, labelled
 from labkit.inference.contrast_weights import crossed_weights, read_weights
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import grid_notes
 from labkit.inference.multiplicity import Correction, correction_for, read_method
 from labkit.inference.scales import Scale, read_scale
-from labkit.models.columns import level_name
-from labkit.models.grid import Grid, build_grid, combined, labelled
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import literal, number, proportion
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import literal, number, proportion
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, listing
-from labkit.models.coding import require_level
-from labkit.models.columns import level_name
-from labkit.models.grid import CANCELLED, Grid, labelled
+from labkit.formula.coding import require_level
+from labkit.formula.columns import level_name
+from labkit.formula.grid import CANCELLED, Grid, labelled
+from labkit.page.errors import LabkitError, listing
 
 MOST_CONTRASTS = 200
 MOST_PAIRS = 5000

@@ -8,11 +8,11 @@ import pandas as pd
 
 from labkit.data.frames import column_names, find_column, require_frame
 from labkit.data.missing_codes import require_no_codes
-from labkit.errors import LabkitError, counted, listing
+from labkit.formula.columns import read_column
 from labkit.inference.standardised import z_scores
-from labkit.models.columns import read_column
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, proportion
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, proportion
 
 MOST_COLUMNS = 500
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.calls import called_as
 from labkit.inference.comparable import require_comparable, require_several
 from labkit.inference.f_test import require_noise
 from labkit.models.model import Model
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, number
+from labkit.page.calls import called_as
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, number
 
 TIE = 1e-6
 

@@ -11,8 +11,8 @@ from labkit.inference.term_comparisons import TermComparison, term_comparisons, 
 from labkit.models.least_squares import solve
 from labkit.models.likelihood import maximise
 from labkit.models.logistic import LogisticModel
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, number
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, number
 
 
 @dataclass(frozen=True, repr=False, eq=False)

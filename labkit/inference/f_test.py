@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy import stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, require_probability
 from labkit.inference.comparable import nested_pair
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import f_equals, level, name, number, precise, proportion
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, require_probability
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import f_equals, level, name, number, precise, proportion
 
 NO_R2 = "No *R*² is given, since a model with no intercept does not divide up the variation around the mean."
 

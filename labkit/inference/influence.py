@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import counted
 from labkit.inference.deletion import deletion
 from labkit.inference.f_test import require_noise
 from labkit.inference.leverage import estimable_names
 from labkit.inference.row_labels import as_typed, case_labels, repeated_labels_note, rows_in_words
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, number, precise
+from labkit.page.calls import called_as
+from labkit.page.errors import counted
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, number, precise
 
 MEASURES = ["leverage", "standardized", "studentized", "cooks_d", "covratio"]
 MOST_SHOWN = 10

@@ -9,20 +9,20 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, listing
+from labkit.formula.derivatives import degrees
+from labkit.formula.grid import Grid, combined
+from labkit.formula.predictors import find_predictor, predictors_of, set_to
+from labkit.formula.syntax import Expression
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import statistic_name
 from labkit.inference.scales import read_scale
 from labkit.inference.slopes import SlopeResult, numeric_predictor
 from labkit.models.caveats import require_free_to_vary
-from labkit.models.derivatives import degrees
-from labkit.models.grid import Grid, combined
 from labkit.models.model import Model, require_models
-from labkit.models.predictors import find_predictor, predictors_of, set_to
-from labkit.models.syntax import Expression
-from labkit.tables import Block, Note, Table, Title
-from labkit.wording import as_text, name, percent, precise
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Table, Title
+from labkit.page.wording import as_text, name, percent, precise
 
 NOT_SIGNIFICANT = "not significant"
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import expit
 
-from labkit.errors import LabkitError
 from labkit.inference.deletion import Deletion
 from labkit.inference.leverage import estimable_columns
 from labkit.inference.resampling import NEARLY_SINGULAR, cross_products_of
 from labkit.models.least_squares import weighted_sums
 from labkit.models.likelihood import SETTLED
 from labkit.models.logistic import USUAL_STEPS, LogisticModel, solve_logistic
+from labkit.page.errors import LabkitError
 
 
 def logistic_refits(model: LogisticModel, cases: Deletion) -> Callable[[np.ndarray], np.ndarray]:

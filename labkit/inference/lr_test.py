@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, require_probability
 from labkit.inference.comparable import nested_pair
 from labkit.models.linear import SMALLEST_P
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import level, number, p_equals
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, require_probability
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import level, number, p_equals
 
 
 @dataclass(frozen=True, repr=False, eq=False)

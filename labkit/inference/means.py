@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import listing
+from labkit.formula.grid import Grid, build_grid
 from labkit.inference.scales import Scale, read_scale
-from labkit.models.grid import Grid, build_grid
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name
+from labkit.page.calls import called_as
+from labkit.page.errors import listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from scipy import integrate, stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, did_you_mean, listing
-from labkit.wording import name
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.wording import name
 
 ALPHA = 0.05
 MOST_TUKEY = 500  # each p is a double integral

@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, listing
+from labkit.formula.grid import build_grid, labelled
 from labkit.inference.contrast import Contrasts, tested
 from labkit.inference.contrast_weights import pair_weights
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import grid_notes
 from labkit.inference.multiplicity import read_method
 from labkit.inference.scales import SCALES, read_scale
-from labkit.models.grid import build_grid, labelled
 from labkit.models.linear import SMALLEST_P
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Table, Title
-from labkit.wording import name, number
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Table, Title
+from labkit.page.wording import name, number
 
 
 @dataclass(frozen=True, repr=False, eq=False)

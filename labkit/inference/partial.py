@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from labkit.errors import LabkitError
 from labkit.models.least_squares import solve, weighted_sums
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import find_coefficient
 from labkit.models.model import Model
-from labkit.wording import as_text
+from labkit.page.errors import LabkitError
+from labkit.page.wording import as_text
 
 
 def estimated_coefficient(model: Model, wanted: object) -> str:

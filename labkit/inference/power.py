@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, require_probability, require_whole
-from labkit.models.design import MOST_COEFFICIENTS
+from labkit.formula.design import MOST_COEFFICIENTS
 from labkit.models.linear import SMALLEST_P
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, require_probability, require_whole
 
 MOST_N = 100_000_000
 MOST_DRAWS = 1_000_000

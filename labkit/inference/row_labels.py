@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, listing
 from labkit.models.model import Model
-from labkit.wording import literal
+from labkit.page.errors import LabkitError, listing
+from labkit.page.wording import literal
 
 _RESET = "data = data.reset_index(drop=True)"
 
@@ -46,7 +46,7 @@ def repeated_labels_note(model: Model) -> str:
 
 
 def rows_in_words(labels: Iterable[object], most: int = 6) -> str:
-    """'row 11' or 'rows 11, 20 and 29', in the markup of `labkit.wording`."""
+    """'row 11' or 'rows 11, 20 and 29', in the markup of `labkit.page.wording`."""
     labels = list(labels)
     return f"{'row' if len(labels) == 1 else 'rows'} {literal(listing(labels, most=most))}"
 

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from labkit.errors import LabkitError, did_you_mean
-from labkit.models.grid import Grid, combined
+from labkit.formula.grid import Grid, combined
+from labkit.formula.syntax import Expression
 from labkit.models.likelihood import spreads
 from labkit.models.logistic import LogisticModel, z_table
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
-from labkit.models.syntax import Expression
-from labkit.wording import as_text, name
+from labkit.page.errors import LabkitError, did_you_mean
+from labkit.page.wording import as_text, name
 
 SCALES = {"log_odds": "log-odds", "odds": "odds", "probability": "probability"}
 _OTHER_NAMES = {

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, listing
 from labkit.inference.f_test import require_noise
 from labkit.inference.leverage import estimable_columns, estimable_names
 from labkit.inference.resampling import estimable_coefficients
 from labkit.inference.row_labels import find_rows, rows_in_words, unique_labels
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import as_text, common_places, literal, name, number, p_value, precise, proportion
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import as_text, common_places, literal, name, number, p_value, precise, proportion
 
 ALPHA = 0.05
 

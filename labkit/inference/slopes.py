@@ -8,20 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, listing
+from labkit.formula.derivatives import degrees
+from labkit.formula.grid import Grid, build_grid
+from labkit.formula.predictors import find_predictor, predictors_of
+from labkit.formula.syntax import Expression
 from labkit.inference.contrast_weights import pair_weights
 from labkit.inference.f_test import require_noise
 from labkit.inference.means import estimability_notes, statistic_name
 from labkit.inference.multiplicity import Correction, correction_for, read_method
 from labkit.inference.scales import Scale, read_scale
-from labkit.models.derivatives import degrees
-from labkit.models.grid import Grid, build_grid
 from labkit.models.model import Model, require_models
-from labkit.models.predictors import find_predictor, predictors_of
-from labkit.models.syntax import Expression
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, number
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, number
 
 MOST_COMPARED = 8  # slopes whose differences are displayed and reported
 

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, counted, listing
-from labkit.models.columns import Groups
-from labkit.models.design import Design, build_matrix
-from labkit.models.functions import options_of
+from labkit.formula.columns import Groups
+from labkit.formula.design import Design, build_matrix
+from labkit.formula.functions import options_of
+from labkit.formula.syntax import Expression
+from labkit.formula.variables import Variables
 from labkit.models.least_squares import solve
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
 from labkit.models.model import require_models
-from labkit.models.syntax import Expression
-from labkit.models.variables import Variables
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import literal, name, number
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import literal, name, number
 
 B_STAR = "*b*" + literal("*")
 

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, listing
+from labkit.formula.coding import needs_every_level
+from labkit.formula.design import Design
+from labkit.formula.functions import is_centred
+from labkit.formula.terms import Term
 from labkit.models.caveats import handmade_note, lower_terms_note
-from labkit.models.coding import needs_every_level
-from labkit.models.design import Design
-from labkit.models.formula import Term
-from labkit.models.functions import is_centred
 from labkit.models.meaning import Quote, zero_point
 from labkit.models.model import Model
-from labkit.wording import as_text, name
+from labkit.page.errors import LabkitError, listing
+from labkit.page.wording import as_text, name
 
 MOST_TERMS_BY_COEFFICIENTS = 100_000  # every term needs fits of its own
 

@@ -11,8 +11,8 @@ from labkit.inference.f_test import require_noise, sum_of_squares
 from labkit.inference.term_comparisons import TermComparison, term_comparisons, term_notes
 from labkit.models.least_squares import solve, triangular_factor
 from labkit.models.linear import SMALLEST_P, LinearModel
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import name, number, small_proportion
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, number, small_proportion
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, listing
 from labkit.models.least_squares import triangular_factor
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.tables import Block, Note, Shown, Table, Title
-from labkit.wording import as_text, name, number
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import as_text, name, number
 
 RULES_OF_THUMB = (5, 10)
 

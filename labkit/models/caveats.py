@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from labkit.errors import LabkitError, listing
-from labkit.models.design import Design
-from labkit.models.formula import Term
-from labkit.models.handmade import Handmade
-from labkit.wording import as_text, name, precise
+from labkit.formula.design import Design
+from labkit.formula.handmade import Handmade
+from labkit.formula.terms import Term
+from labkit.page.errors import LabkitError, listing
+from labkit.page.wording import as_text, name, precise
 
 Quote = Callable[[object], str]
 

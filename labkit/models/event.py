@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from labkit.errors import LabkitError, did_you_mean, listing
-from labkit.models.columns import Groups, as_groups, level_name
-from labkit.models.syntax import Expression
-from labkit.models.variables import Variables
+from labkit.formula.columns import Groups, as_groups, level_name
+from labkit.formula.syntax import Expression
+from labkit.formula.variables import Variables
+from labkit.page.errors import LabkitError, did_you_mean, listing
 
 _SAME_TRUTH = {"True": "1", "False": "0", "1": "True", "0": "False"}
 # The only pairs that say for themselves which value is the event. It is the second.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from labkit.errors import LabkitError
+from labkit.page.errors import LabkitError
 
 ALIASED = 1e-10  # a unit-length column with less than this left over adds nothing to the earlier ones
 ROUNDING = 1e-14  # the error that a sum can carry, relative to the size of its parts

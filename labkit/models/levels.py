@@ -5,12 +5,12 @@ from functools import reduce
 
 import numpy as np
 
+from labkit.formula.design import Design
+from labkit.formula.terms import Term
 from labkit.models.caveats import handmade_note, lower_terms_note
-from labkit.models.design import Design
-from labkit.models.formula import Term
 from labkit.models.least_squares import Solution, weighted_sums
 from labkit.models.meaning import meaning, parts_of
-from labkit.wording import name
+from labkit.page.wording import name
 
 MOST_IN_FULL = 5  # coefficients; past this, one stands for each term
 MOST_NOTES = 8

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, counted, listing
-from labkit.models.columns import Groups
-from labkit.models.design import build_design
+from labkit.formula.columns import Groups
+from labkit.formula.design import build_design
+from labkit.formula.syntax import Expression
+from labkit.formula.variables import Variables
+from labkit.models.foreign_names import LOGISTIC_ONLY
 from labkit.models.least_squares import ROUNDING, solve, weighted_sums
 from labkit.models.model import Model
-from labkit.models.slips import LOGISTIC_ONLY
-from labkit.models.syntax import Expression
-from labkit.models.variables import Variables
-from labkit.tables import Block, Note, Table, Title
-from labkit.wording import f_equals, name, number, precise, proportion
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.tables import Block, Note, Table, Title
+from labkit.page.wording import f_equals, name, number, precise, proportion
 
 SMALLEST_P = 2.3e-308  # p is never 0, though it can be smaller than a computer can store
 

@@ -10,19 +10,19 @@ import pandas as pd
 from scipy import stats
 from scipy.special import expit, xlogy
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, listing
-from labkit.models.design import build_design
+from labkit.formula.design import build_design
 from labkit.models.event import EventReader
+from labkit.models.foreign_names import LINEAR_ONLY
 from labkit.models.least_squares import Solution, solve, weighted_sums
 from labkit.models.likelihood import deviances, maximise, profile_reach, rise_at_zero, spreads
 from labkit.models.linear import SMALLEST_P
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
 from labkit.models.separation import Separation, is_separated, separation
-from labkit.models.slips import LINEAR_ONLY
-from labkit.tables import Block, Note, Table, Title
-from labkit.wording import as_text, literal, name, number, p_equals, precise
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Table, Title
+from labkit.page.wording import as_text, literal, name, number, p_equals, precise
 
 USUAL_STEPS = 12  # a fit that takes more than this is checked for separation
 Z_CRITICAL = float(stats.norm.ppf(0.975))

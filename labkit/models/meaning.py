@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labkit.errors import LabkitError, did_you_mean, listing
+from labkit.formula.coding import needs_every_level
+from labkit.formula.design import Design
+from labkit.formula.functions import is_centred, options_of
+from labkit.formula.syntax import Expression
 from labkit.models.caveats import Quote, centre_in_words, handmade_note, lower_terms_note
-from labkit.models.coding import needs_every_level
-from labkit.models.design import Design
-from labkit.models.functions import is_centred, options_of
-from labkit.models.syntax import Expression
-from labkit.wording import literal, name
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.wording import literal, name
 
 MOST_HELD_LISTED = 3
 

@@ -10,19 +10,19 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.frames import require_frame
-from labkit.errors import LabkitError, counted, listing
+from labkit.formula.coding import needs_every_level
+from labkit.formula.columns import Groups
+from labkit.formula.design import Design
+from labkit.formula.terms import Term
 from labkit.models.caveats import design_notes
-from labkit.models.coding import needs_every_level
-from labkit.models.columns import Groups
-from labkit.models.design import Design
-from labkit.models.formula import Term
+from labkit.models.foreign_names import refuse_foreign_attribute
 from labkit.models.least_squares import Solution, weighted_sums
 from labkit.models.levels import comparison_notes, omitted_weights
 from labkit.models.meaning import Quote
 from labkit.models.repeats import Repeats, repeats_in
-from labkit.models.slips import refuse_foreign_attribute
-from labkit.tables import Block, Note, Shown, Table
-from labkit.wording import as_text, literal, name, number
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.tables import Block, Note, Shown, Table
+from labkit.page.wording import as_text, literal, name, number
 
 
 @dataclass(frozen=True, repr=False, eq=False)

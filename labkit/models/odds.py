@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError
 
 
 @called_as("lk.odds(0.8)", too_many="Put several probabilities in one list.")

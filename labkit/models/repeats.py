@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, listing
-from labkit.models.design import Design
-from labkit.models.formula import Term
+from labkit.formula.design import Design
+from labkit.formula.people import is_constant_within
+from labkit.formula.syntax import quoted
+from labkit.formula.terms import Term
 from labkit.models.least_squares import solve
-from labkit.models.people import is_constant_within
-from labkit.models.syntax import quoted
-from labkit.wording import as_text, name
+from labkit.page.errors import LabkitError, listing
+from labkit.page.wording import as_text, name
 
 NEGLIGIBLE = 1e-7
 

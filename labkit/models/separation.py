@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import optimize
 
-from labkit.errors import LabkitError, counted, listing
-from labkit.models.columns import Groups
-from labkit.models.design import Design
-from labkit.models.formula import Term
+from labkit.formula.columns import Groups
+from labkit.formula.design import Design
+from labkit.formula.terms import Term
 from labkit.models.least_squares import solve
+from labkit.page.errors import LabkitError, counted, listing
 
 ON_THE_LINE = 1e-10  # a row this close to the boundary is on it, to within rounding
 MOST_TERMS_SEARCHED = 20  # for the smallest combination that separates

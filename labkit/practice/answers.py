@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.shipped import shipped_columns
-from labkit.errors import counted, listing
 from labkit.models.model import Model
-from labkit.tables import Shown
-from labkit.wording import literal, name
+from labkit.page.errors import counted, listing
+from labkit.page.tables import Shown
+from labkit.page.wording import literal, name
 
 CORRECT, NOT_YET, NOT_ATTEMPTED = "correct", "not yet", "not attempted"
 _POSITIONS = np.array(["first", "second", "third", "fourth", "fifth"])

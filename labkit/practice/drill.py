@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from labkit.calls import called_as
-from labkit.errors import LabkitError, counted, require_whole
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, counted, require_whole
+from labkit.page.tables import Block, Math, Note, Page, Shown, Title
+from labkit.page.wording import number
 from labkit.practice.answers import Number
 from labkit.practice.drills.kinds import Kind, Task, kinds_for
 from labkit.practice.drills.marking import is_clear
 from labkit.practice.feedback import Verdict
 from labkit.practice.questions import require_week
-from labkit.tables import Block, Math, Note, Page, Shown, Title
-from labkit.wording import number
 
 MOST_DRAWS = 2000
 

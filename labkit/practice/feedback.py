@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import pandas as pd
 
-from labkit.errors import LabkitError
+from labkit.page.errors import LabkitError
+from labkit.page.tables import Block, Note, Page, Shown, Table, Title
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, Judgement
 from labkit.practice.overview import course_folder, overview
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
-from labkit.tables import Block, Note, Page, Shown, Table, Title
 
 SIGNS = {CORRECT: ("✓", "#009E73"), NOT_YET: ("✗", "#D55E00"), NOT_ATTEMPTED: ("○", "#7B8794")}
 

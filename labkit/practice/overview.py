@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from labkit.errors import LabkitError, counted, listing
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.tables import Block, Note, Page, Table, Title
+from labkit.page.wording import name
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
 from labkit.practice.saved import Attempt, is_course_folder, message_for, printable, read_folder, standing
-from labkit.tables import Block, Note, Page, Table, Title
-from labkit.wording import name
 
 MOST_TO_REVISIT = 10
 

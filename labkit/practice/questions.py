@@ -7,7 +7,7 @@ from functools import cached_property
 from importlib import import_module
 from pkgutil import iter_modules
 
-from labkit.errors import LabkitError, listing
+from labkit.page.errors import LabkitError, listing
 from labkit.practice import weeks
 from labkit.practice.answers import Answer
 

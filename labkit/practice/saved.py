@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from labkit.errors import LabkitError, counted, listing
+from labkit.page.errors import LabkitError, counted, listing
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
 

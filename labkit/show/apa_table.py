@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.inference.f_test import f_test, require_noise
 from labkit.inference.lr_test import LRTest, chi2_equals, lr_test
 from labkit.inference.standardised import B_STAR
@@ -14,12 +13,13 @@ from labkit.models.caveats import centre_notes, handmade_note, lower_terms_note
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.show.apa_layout import ApaTable, Row
+from labkit.page.apa_layout import ApaTable, Row
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.wording import as_text, f_equals, literal, number, p_value, proportion
 from labkit.show.coefficient import coefficients_of, is_intercept
 from labkit.show.f_test import baseline
 from labkit.show.model_report import in_units, standardised_slopes
 from labkit.show.odds import ratios
-from labkit.wording import as_text, f_equals, literal, number, p_value, proportion
 
 MOST_MODELS = 6
 NOT_GIVEN = "—"

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, did_you_mean, listing
+from labkit.formula.columns import Groups, level_name
+from labkit.formula.design import Design
 from labkit.models.caveats import require_free_to_vary
-from labkit.models.columns import Groups, level_name
-from labkit.models.design import Design
 from labkit.models.linear import LinearModel
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.page import colours
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import literal, name, precise
 from labkit.show.model_plots import along, scatter
 from labkit.show.plot_kinds import model_plot
-from labkit.wording import literal, name, precise
 
 
 @model_plot("bands")

@@ -2,18 +2,18 @@
 
 from matplotlib.axes import Axes
 
-from labkit.errors import LabkitError, counted, require_whole
+from labkit.formula.predictors import find_predictor, predictors_of
 from labkit.inference.binned import binned_residuals, usual_bins
 from labkit.inference.deletion import logistic_deletion
 from labkit.inference.row_labels import case_labels
 from labkit.models.logistic import LogisticModel
-from labkit.models.predictors import find_predictor, predictors_of
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, counted, require_whole
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import name
 from labkit.show.case_marks import heading
 from labkit.show.diagnostic_plots import INDEPENDENCE, Checks, check_notes, draw_leverage
-from labkit.show.figure import Plot, new_plot, wrapped
 from labkit.show.plot_kinds import model_plot
-from labkit.wording import name
 
 MOST_BINS = 500
 FEWEST_EXPECTED = 5  # cases with the rarer outcome in a bin, for the normal approximation

@@ -4,21 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from labkit.errors import LabkitError, listing
 from labkit.inference.bootstrap import METHODS, Bootstrap
 from labkit.inference.bootstrap_intervals import percentile_shares
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.logistic import LogisticModel
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.panel_grid import panel_grid
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import as_text, literal, name, number, percent
+from labkit.page.working import estimate
 from labkit.show.case_marks import HALO
 from labkit.show.coefficient import fitted_meaning, is_intercept
-from labkit.show.figure import Plot
-from labkit.show.generics import explanation, picture, write_up
 from labkit.show.model_report import in_units
-from labkit.show.panel_grid import panel_grid
-from labkit.show.working import estimate
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import as_text, literal, name, number, percent
 
 
 def _with_intervals(result: Bootstrap, coefficient: str | None) -> list[str]:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
 from labkit.inference.lowess import lowess
-from labkit.show import colours
+from labkit.page import colours
 from labkit.show.model_plots import scatter
 
 NAMED = 3

@@ -9,9 +9,9 @@ from labkit.inference.partial import left_over, stands_alone
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import Meaning, Quote, meaning
 from labkit.models.model import Model
-from labkit.show.working import bracketed, estimate, without_dust, worked
-from labkit.tables import Block, Math, Title
-from labkit.wording import name, number, p_equals
+from labkit.page.tables import Block, Math, Title
+from labkit.page.wording import name, number, p_equals
+from labkit.page.working import bracketed, estimate, without_dust, worked
 
 
 def coefficients_of(model: Model) -> pd.DataFrame:

@@ -5,17 +5,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator
 
-from labkit.errors import LabkitError, listing
 from labkit.inference.partial import estimated_coefficient, left_over, simple_slope
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import name
+from labkit.page.working import estimate
 from labkit.show.coefficient import is_intercept
-from labkit.show.figure import Plot, new_plot, wrapped
 from labkit.show.model_plots import scatter
 from labkit.show.plot_kinds import model_plot
-from labkit.show.working import estimate
-from labkit.wording import name
 
 MOST_INTERVALS = 60
 

@@ -6,14 +6,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from labkit.errors import LabkitError, did_you_mean, listing
+from labkit.formula.columns import Groups
 from labkit.inference.f_test import require_noise
 from labkit.inference.row_labels import case_labels, repeated_labels_note, rows_in_words
 from labkit.models.caveats import require_free_to_vary
-from labkit.models.columns import Groups
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.figure import Plot, wrapped
+from labkit.page.panel_grid import panel_grid
+from labkit.page.wording import name
 from labkit.show.case_marks import (
     draw_cases,
     draw_smoother,
@@ -24,10 +27,7 @@ from labkit.show.case_marks import (
     some_cases,
     spread_out,
 )
-from labkit.show.figure import Plot, wrapped
-from labkit.show.panel_grid import panel_grid
 from labkit.show.plot_kinds import model_plot
-from labkit.wording import name
 
 MOST_LEVELS_NAMED = 12
 

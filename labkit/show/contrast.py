@@ -6,22 +6,22 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.errors import LabkitError, listing
 from labkit.inference.contrast import Contrasts, weight_text
 from labkit.inference.contrast_weights import cell_name, side
 from labkit.inference.means import statistic_name
 from labkit.inference.pairwise import Pairwise
 from labkit.models.linear import LinearModel
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title
+from labkit.page.wording import as_text, literal, number, p_equals
+from labkit.page.working import estimate, worked
 from labkit.show.coefficient_plots import MOST_INTERVALS, plot_intervals
-from labkit.show.figure import Plot
-from labkit.show.generics import explanation, picture, write_up
 from labkit.show.means import MOST_WORKED, are_raw_means, conditions_sentence, where, worked_sum
 from labkit.show.model_report import in_units
 from labkit.show.multiplicity import correction_blocks
 from labkit.show.odds import exponentiated, ratios
-from labkit.show.working import estimate, worked
-from labkit.tables import Block, Math, Note, Page, Table, Title
-from labkit.wording import as_text, literal, number, p_equals
 
 
 def _rows(result: Contrasts) -> Iterator[tuple[tuple[str, ...], str, pd.Series, pd.Series]]:

@@ -4,14 +4,14 @@ import itertools
 
 import numpy as np
 
-from labkit.errors import LabkitError
 from labkit.inference.correlations import Correlations
 from labkit.inference.partial import simple_slope
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import picture
+from labkit.page import colours
+from labkit.page.errors import LabkitError
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import picture
+from labkit.page.wording import name, proportion
 from labkit.show.model_plots import scatter
-from labkit.wording import name, proportion
 
 MOST_PANELS = 10
 

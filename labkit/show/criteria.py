@@ -7,11 +7,11 @@ from labkit.inference.criteria import TIE, Comparison, evidence
 from labkit.inference.f_test import sum_of_squares
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import explanation, picture, write_up
-from labkit.tables import Block, Math, Page, Table, Title
-from labkit.wording import name, number
+from labkit.page import colours
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Page, Table, Title
+from labkit.page.wording import name, number
 
 
 @explanation.register

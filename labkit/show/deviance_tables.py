@@ -6,19 +6,19 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.errors import LabkitError
 from labkit.inference.deviance_tables import DevianceSequence, DevianceTerms
 from labkit.inference.lr_test import LRTest, chi2_equals
 from labkit.inference.term_comparisons import ADJUSTED_FOR, TermComparison
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import as_text, literal, name, number, p_equals
 from labkit.show.coefficient_plots import MOST_INTERVALS
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import explanation, picture, write_up
 from labkit.show.lr_test import fall_in_deviance
 from labkit.show.sequence import step_labels
 from labkit.show.term_tests import chosen_terms, models_compared, term_cautions, term_subject
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import as_text, literal, name, number, p_equals
 
 FORMULA: list[Block] = [
     Title("The formula"),

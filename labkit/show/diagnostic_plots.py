@@ -14,7 +14,9 @@ from labkit.inference.influence import pinned_note
 from labkit.inference.row_labels import case_labels, repeated_labels_note, rows_in_words
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import as_text, precise
 from labkit.show.case_marks import (
     HALO,
     draw_cases,
@@ -25,10 +27,8 @@ from labkit.show.case_marks import (
     sampling_note,
     spread_out,
 )
-from labkit.show.figure import Plot, new_plot, wrapped
 from labkit.show.model_plots import scatter
 from labkit.show.plot_kinds import model_plot
-from labkit.wording import as_text, precise
 
 MOST_STACKS = 12
 COOK_CONTOURS = (0.5, 1)

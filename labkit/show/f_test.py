@@ -4,19 +4,17 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from labkit.errors import counted, listing
 from labkit.inference.comparable import added_terms
 from labkit.inference.f_test import NO_R2, FTest, sum_of_squares
 from labkit.inference.lr_test import LRTest
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot
-from labkit.show.generics import explanation, nothing_to_show, picture, write_up
-from labkit.show.null_distribution import Null, draw_null, plot_against_null
-from labkit.show.squares import counted_by_k
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import (
+from labkit.page import colours
+from labkit.page.errors import counted, listing
+from labkit.page.figure import Plot, new_plot
+from labkit.page.generics import explanation, nothing_to_show, picture, write_up
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import (
     f_equals,
     level,
     literal,
@@ -28,6 +26,8 @@ from labkit.wording import (
     proportion,
     small_proportion,
 )
+from labkit.show.null_distribution import Null, draw_null, plot_against_null
+from labkit.show.squares import counted_by_k
 
 
 @explanation.register

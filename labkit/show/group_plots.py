@@ -5,19 +5,19 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from labkit.errors import LabkitError, listing
+from labkit.formula.predictors import Predictor
 from labkit.inference.contrast_weights import cell_name
 from labkit.inference.means import Means, means
 from labkit.inference.scales import Scale
 from labkit.models.linear import LinearModel
-from labkit.models.predictors import Predictor
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import picture
+from labkit.page import colours
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import picture
+from labkit.page.wording import literal, name
+from labkit.page.working import estimate
 from labkit.show.means import where
 from labkit.show.model_plots import along, scatter
-from labkit.show.working import estimate
-from labkit.wording import literal, name
 
 MOST_LEVELS = 30
 MOST_SERIES = len(colours.GROUPS)

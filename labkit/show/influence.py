@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
-from labkit.errors import LabkitError, counted
 from labkit.inference.influence import Influence
 from labkit.inference.row_labels import find_rows, rows_in_words, unique_labels
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, counted
+from labkit.page.figure import Plot, new_plot
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import literal, name, number, precise
+from labkit.page.working import bracketed, worked
 from labkit.show.case_marks import heading, largest, name_cases
-from labkit.show.figure import Plot, new_plot
-from labkit.show.generics import explanation, picture, write_up
-from labkit.show.working import bracketed, worked
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import literal, name, number, precise
 
 MOST_STROKES = 2000
 

@@ -7,18 +7,19 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from labkit.errors import LabkitError, listing
+from labkit.formula.derivatives import degrees
+from labkit.formula.grid import Grid, build_grid
+from labkit.formula.predictors import Predictor, find_predictor, predictors_of
+from labkit.formula.syntax import Expression
 from labkit.inference.means import means
 from labkit.inference.scales import Scale, read_scale
 from labkit.models.caveats import require_free_to_vary
-from labkit.models.derivatives import degrees
-from labkit.models.grid import Grid, build_grid
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.models.predictors import Predictor, find_predictor, predictors_of
-from labkit.models.syntax import Expression
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.page import colours
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import literal, name
 from labkit.show.group_plots import (
     LINES,
     MOST_LEVELS,
@@ -31,7 +32,6 @@ from labkit.show.group_plots import (
 )
 from labkit.show.model_plots import plot_fit, scatter
 from labkit.show.plot_kinds import model_plot
-from labkit.wording import literal, name
 
 STEPS = 60
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from labkit.inference.johnson_neyman import NOT_SIGNIFICANT, JohnsonNeyman
 from labkit.inference.means import statistic_name
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import explanation, picture, write_up
+from labkit.page import colours
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import literal, name, number
+from labkit.page.working import estimate, signed
 from labkit.show.means import worked_sum
 from labkit.show.pairwise import division
-from labkit.show.working import estimate, signed
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import literal, name, number
 
 
 @explanation.register

@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit
 
-from labkit.errors import LabkitError
 from labkit.inference.lr_test import chi2_equals
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.logistic import Z_CRITICAL, LogisticModel
+from labkit.page.errors import LabkitError
+from labkit.page.generics import explanation
+from labkit.page.tables import Block, Math, Note, Page, Title
+from labkit.page.wording import literal, name, number, p_equals, proportion
+from labkit.page.working import estimate, worked
 from labkit.show.coefficient import coefficients_of, fitted_meaning
-from labkit.show.generics import explanation
 from labkit.show.means import explain_factor, factor_called, worked_sum
 from labkit.show.model import MOST_TERMS_WORKED, column_notes, equation, symbols
 from labkit.show.odds import exp_worked, kind_of_exp, odds_reading, probability_text, ratios
-from labkit.show.working import estimate, worked
-from labkit.tables import Block, Math, Note, Page, Title
-from labkit.wording import literal, name, number, p_equals, proportion
 
 
 @explanation.register

@@ -5,22 +5,22 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from labkit.errors import LabkitError, listing
+from labkit.formula.grid import Grid, build_grid
+from labkit.formula.predictors import find_predictor, predictors_of
 from labkit.inference.binned import binned_residuals
 from labkit.inference.means import means
 from labkit.inference.scales import Scale, read_scale
-from labkit.models.grid import Grid, build_grid
 from labkit.models.logistic import LogisticModel
-from labkit.models.predictors import find_predictor, predictors_of
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot, wrapped
+from labkit.page.panel_grid import panel_grid
+from labkit.page.wording import name, number
 from labkit.show.coefficient_plots import plot_intervals
-from labkit.show.figure import Plot, wrapped
 from labkit.show.group_plots import MOST_LEVELS, MOST_SERIES, plot_means, set_scale
 from labkit.show.interaction_plots import draw_outcomes, fit_along, only_interaction, plot_interaction
 from labkit.show.odds import probability_text
-from labkit.show.panel_grid import panel_grid
 from labkit.show.plot_kinds import model_plot
-from labkit.wording import name, number
 
 MOST_SHARES = 10
 FEWEST_IN_SHARE = 20  # cases, on average

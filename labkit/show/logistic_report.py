@@ -4,18 +4,18 @@ from contextlib import suppress
 
 from scipy.special import expit
 
-from labkit.errors import LabkitError
 from labkit.inference.deviance_tables import deviance_terms
 from labkit.inference.lr_test import chi2_equals, lr_test
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.logistic import LogisticModel
+from labkit.page.errors import LabkitError
+from labkit.page.generics import write_up
+from labkit.page.tables import Block, Page
+from labkit.page.wording import as_text, literal, number, p_equals
 from labkit.show.coefficient import fitted_meaning
 from labkit.show.deviance_tables import term_sentence
-from labkit.show.generics import write_up
 from labkit.show.model_report import in_units, left_out, wide_interactions
 from labkit.show.odds import kind_of_exp, odds_reading, probability_text, ratios
-from labkit.tables import Block, Page
-from labkit.wording import as_text, literal, number, p_equals
 
 METHODS = "Intervals are profile-likelihood intervals, and each *z* is a Wald test."
 

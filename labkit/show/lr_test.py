@@ -2,16 +2,16 @@
 
 from scipy import stats
 
-from labkit.errors import listing
 from labkit.inference.comparable import added_terms
 from labkit.inference.lr_test import LRTest, chi2_equals
+from labkit.page.errors import listing
+from labkit.page.figure import Plot
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Math, Page, Title
+from labkit.page.wording import level, literal, name, number
+from labkit.page.working import worked
 from labkit.show.f_test import baseline, conclusion, overall_question, step_sentence
-from labkit.show.figure import Plot
-from labkit.show.generics import explanation, picture, write_up
 from labkit.show.null_distribution import Null, plot_against_null
-from labkit.show.working import worked
-from labkit.tables import Math, Page, Title
-from labkit.wording import level, literal, name, number
 
 
 def fall_in_deviance(reduced: float, full: float) -> str:

@@ -4,22 +4,22 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from labkit.errors import listing
+from labkit.formula.coding import needs_every_level
+from labkit.formula.design import Design
+from labkit.formula.grid import Grid
+from labkit.formula.predictors import predictors_of
+from labkit.formula.syntax import quoted
 from labkit.inference.contrast_weights import cell_name
 from labkit.inference.means import Means, means
 from labkit.inference.scales import Scale
-from labkit.models.coding import needs_every_level
-from labkit.models.design import Design
-from labkit.models.grid import Grid
 from labkit.models.model import Model
-from labkit.models.predictors import predictors_of
-from labkit.models.syntax import quoted
-from labkit.show.generics import explanation, write_up
+from labkit.page.errors import listing
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Note, Page, Table, Title
+from labkit.page.wording import literal, name, number, precise
+from labkit.page.working import bracketed, estimate, signed, without_dust, worked
 from labkit.show.model_report import in_units
 from labkit.show.odds import exp_worked, probability_text
-from labkit.show.working import bracketed, estimate, signed, without_dust, worked
-from labkit.tables import Block, Note, Page, Table, Title
-from labkit.wording import literal, name, number, precise
 
 MOST_WORKED = 12  # means, and coefficients in each
 

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from labkit.errors import LabkitError, listing
 from labkit.inference.partial import estimated_coefficient
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
 from labkit.models.model import Model
+from labkit.page.errors import LabkitError, listing
+from labkit.page.generics import explanation
+from labkit.page.tables import Block, Math, Note, Page, Title
+from labkit.page.wording import literal, name
+from labkit.page.working import bracketed, estimate, signed, without_dust, worked
 from labkit.show.coefficient import coefficients_of, is_intercept, reading, slope_blocks, t_test_blocks
-from labkit.show.generics import explanation
 from labkit.show.means import explain_factor, factor_called
 from labkit.show.squares import explain_r2, explain_squares
-from labkit.show.working import bracketed, estimate, signed, without_dust, worked
-from labkit.tables import Block, Math, Note, Page, Title
-from labkit.wording import literal, name
 
 MOST_TERMS_WORKED = 5  # any more would run off the page
 PARTS = {"squares": explain_squares, "r2": explain_r2}

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from labkit.errors import LabkitError
 from labkit.inference.f_test import sum_of_squares
 from labkit.models.linear import LinearModel
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot, wrapped
+from labkit.page import colours
+from labkit.page.errors import LabkitError
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import name
 from labkit.show.plot_kinds import model_plot
 from labkit.show.squares import require_intercept
-from labkit.wording import name
 
 MOST_POINTS = 20_000
 MOST_SEGMENTS = 300

@@ -5,20 +5,20 @@ from contextlib import suppress
 
 import pandas as pd
 
-from labkit.errors import LabkitError
+from labkit.formula.terms import Term
 from labkit.inference.f_test import f_test, require_noise
 from labkit.inference.partial import estimated_coefficient
 from labkit.inference.standardised import B_STAR, standardise
 from labkit.inference.term_tests import term_tests
-from labkit.models.formula import Term
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
 from labkit.models.model import Model
+from labkit.page.errors import LabkitError
+from labkit.page.generics import write_up
+from labkit.page.tables import Block, Page
+from labkit.page.wording import as_text, literal, number, p_equals, precise
 from labkit.show.coefficient import coefficients_of, fitted_meaning
 from labkit.show.f_test import report_f_test
-from labkit.show.generics import write_up
-from labkit.tables import Block, Page
-from labkit.wording import as_text, literal, number, p_equals, precise
 
 
 @write_up.register

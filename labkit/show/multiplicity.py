@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from labkit.inference.multiplicity import Correction, Family
+from labkit.page.tables import Block, Note, Title
+from labkit.page.wording import literal, number, p_equals
+from labkit.page.working import worked
 from labkit.show.means import MOST_WORKED, where
-from labkit.show.working import worked
-from labkit.tables import Block, Note, Title
-from labkit.wording import literal, number, p_equals
 
 RULES = {
     "bonferroni": "Multiply each *p* by the number of tests in its family, and stop at 1.",

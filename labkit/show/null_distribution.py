@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from labkit.show import colours
-from labkit.show.figure import Plot, new_plot
-from labkit.wording import as_text, level, number, p_equals
+from labkit.page import colours
+from labkit.page.figure import Plot, new_plot
+from labkit.page.wording import as_text, level, number, p_equals
 
 
 @dataclass(frozen=True)

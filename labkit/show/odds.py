@@ -8,10 +8,10 @@ import pandas as pd
 from labkit.inference.contrast_weights import cell_name
 from labkit.models.logistic import LogisticModel
 from labkit.models.meaning import Quote, parts_of
+from labkit.page.tables import Block, Title
+from labkit.page.wording import literal, name, precise, proportion
+from labkit.page.working import estimate, worked
 from labkit.show.coefficient import fitted_meaning
-from labkit.show.working import estimate, worked
-from labkit.tables import Block, Title
-from labkit.wording import literal, name, precise, proportion
 
 
 def ratios(row: pd.Series) -> tuple[str, str]:

@@ -9,14 +9,14 @@ from labkit.inference.contrast_weights import cell_name
 from labkit.inference.means import statistic_name
 from labkit.inference.pairwise import Pairwise
 from labkit.models.linear import LinearModel
-from labkit.show.generics import explanation, write_up
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Title
+from labkit.page.wording import literal, number, p_equals, precise
+from labkit.page.working import bracketed, without_dust, worked
 from labkit.show.means import MOST_WORKED, conditions_sentence, where
 from labkit.show.model_report import in_units
 from labkit.show.multiplicity import correction_blocks
 from labkit.show.odds import exponentiated, ratios
-from labkit.show.working import bracketed, without_dust, worked
-from labkit.tables import Block, Math, Note, Page, Title
-from labkit.wording import literal, number, p_equals, precise
 
 
 def _pairs(result: Pairwise) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]]:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from labkit.calls import require_arguments
-from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.show.figure import Plot
-from labkit.show.generics import picture
+from labkit.page.calls import require_arguments
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.figure import Plot
+from labkit.page.generics import picture
 
 Drawing = Callable[..., Plot]
 _KINDS: dict[tuple[type[Model], str], Drawing] = {}

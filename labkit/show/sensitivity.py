@@ -3,20 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, counted, listing
 from labkit.inference.f_test import require_noise
 from labkit.inference.partial import estimated_coefficient
 from labkit.inference.row_labels import rows_in_words
 from labkit.inference.sensitivity import Sensitivity
 from labkit.models.linear import LinearModel
-from labkit.show import colours
-from labkit.show.figure import Plot, wrapped
-from labkit.show.generics import explanation, picture, write_up
+from labkit.page import colours
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.figure import Plot, wrapped
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.panel_grid import panel_grid
+from labkit.page.tables import Math, Page, Title
+from labkit.page.wording import as_text, literal, name, number, p_equals, proportion
+from labkit.page.working import bracketed, worked
 from labkit.show.model_report import in_units
-from labkit.show.panel_grid import panel_grid
-from labkit.show.working import bracketed, worked
-from labkit.tables import Math, Page, Title
-from labkit.wording import as_text, literal, name, number, p_equals, proportion
 
 
 def _compared(result: Sensitivity, coefficient: str | None) -> list[str]:

@@ -2,18 +2,18 @@
 
 from itertools import pairwise
 
-from labkit.errors import listing
 from labkit.inference.anova import ModelSequence
 from labkit.inference.comparable import added_terms
 from labkit.inference.f_test import FTest, sum_of_squares
 from labkit.models.model import Model
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import f_equals, name, number, p_equals, percent, small_proportion
 from labkit.show.f_test import step_sentence
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import explanation, picture, write_up
 from labkit.show.squares import require_intercept
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import f_equals, name, number, p_equals, percent, small_proportion
 
 
 @explanation.register

@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from labkit.errors import LabkitError, listing
 from labkit.inference.contrast_weights import cell_name
 from labkit.inference.means import statistic_name
 from labkit.inference.slopes import MOST_COMPARED, Slopes
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title
+from labkit.page.wording import literal, name, p_equals
+from labkit.page.working import estimate, worked
 from labkit.show.coefficient_plots import MOST_INTERVALS, plot_intervals
-from labkit.show.figure import Plot
-from labkit.show.generics import explanation, picture, write_up
 from labkit.show.group_plots import MOST_SERIES
 from labkit.show.interaction_plots import draw_lines
 from labkit.show.means import MOST_WORKED, short, where, worked_sum
@@ -17,9 +20,6 @@ from labkit.show.model_report import in_units
 from labkit.show.multiplicity import correction_blocks
 from labkit.show.odds import exponentiated, ratios
 from labkit.show.pairwise import apa_test, division
-from labkit.show.working import estimate, worked
-from labkit.tables import Block, Math, Note, Page, Table, Title
-from labkit.wording import literal, name, p_equals
 
 
 def _cells(result: Slopes) -> list[tuple[str, ...]]:

@@ -5,11 +5,11 @@ from functools import partial
 
 import pandas as pd
 
-from labkit.errors import LabkitError
 from labkit.models.linear import LinearModel
-from labkit.show.working import worked
-from labkit.tables import Math, Page, Table, Title
-from labkit.wording import name, number, percent, proportion
+from labkit.page.errors import LabkitError
+from labkit.page.tables import Math, Page, Table, Title
+from labkit.page.wording import name, number, percent, proportion
+from labkit.page.working import worked
 
 
 def require_intercept(model: LinearModel) -> None:

@@ -2,17 +2,17 @@
 
 import math
 
-from labkit.errors import LabkitError
 from labkit.inference.partial import estimated_coefficient
 from labkit.inference.standardised import B_STAR, Standardised
 from labkit.models.meaning import parts_of
+from labkit.page.errors import LabkitError
+from labkit.page.figure import Plot
+from labkit.page.generics import explanation, picture
+from labkit.page.tables import Block, Math, Note, Page, Title
+from labkit.page.wording import name
+from labkit.page.working import estimate, worked
 from labkit.show.coefficient import fitted_meaning, is_intercept
 from labkit.show.coefficient_plots import plot_intervals
-from labkit.show.figure import Plot
-from labkit.show.generics import explanation, picture
-from labkit.show.working import estimate, worked
-from labkit.tables import Block, Math, Note, Page, Title
-from labkit.wording import name
 
 
 @explanation.register

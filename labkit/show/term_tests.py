@@ -1,18 +1,18 @@
 """Explains, reports and draws the tests of a model's terms."""
 
-from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.inference.deviance_tables import DevianceTerms
 from labkit.inference.f_test import sum_of_squares
 from labkit.inference.term_comparisons import ADJUSTED_FOR, TermComparison
 from labkit.inference.term_tests import TermTests
 from labkit.models.caveats import handmade_note, lower_terms_note, terms_in_words
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import f_equals, literal, name, number, p_equals, proportion, small_proportion
+from labkit.page.working import worked
 from labkit.show.coefficient_plots import MOST_INTERVALS
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import explanation, picture, write_up
-from labkit.show.working import worked
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import f_equals, literal, name, number, p_equals, proportion, small_proportion
 
 
 def chosen_terms(tests: TermTests | DevianceTerms, term: object) -> list[tuple[int, TermComparison]]:

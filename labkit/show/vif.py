@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from labkit.errors import LabkitError, did_you_mean, listing
 from labkit.inference.vif import RULES_OF_THUMB, Inflation
-from labkit.show import colours
+from labkit.page import colours
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import explanation, picture, write_up
+from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.wording import literal, name, number, percent
+from labkit.page.working import worked
 from labkit.show.coefficient_plots import MOST_INTERVALS
-from labkit.show.figure import Plot, new_plot, wrapped
-from labkit.show.generics import explanation, picture, write_up
-from labkit.show.working import worked
-from labkit.tables import Block, Math, Page, Title
-from labkit.wording import literal, name, number, percent
 
 
 @explanation.register

@@ -4,9 +4,9 @@ from nbformat.v4 import new_output
 from playwright.sync_api import expect
 
 import labkit as lk
-from labkit.course.refresh import METADATA
+from labkit.cli.refresh import METADATA
 from tests.browser.lab import PANEL, browser_page, error_outputs, jupyterlab, open_notebook, run_all
-from tests.course.making import code, save
+from tests.cli.making import code, save
 
 
 def saved_cell(source, shown):

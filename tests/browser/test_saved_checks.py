@@ -1,9 +1,9 @@
 """What a real JupyterLab saves is what `labkit review` and `lk.progress()` read."""
 
-from labkit.course.refresh import METADATA
+from labkit.cli.refresh import METADATA
 from labkit.practice.saved import read_folder
 from tests.browser.lab import browser_page, command, jupyterlab, open_notebook, run_all
-from tests.course.making import code, save
+from tests.cli.making import code, save
 
 
 def test_jupyterlab_saves_the_record_of_each_check(chromium, tmp_path):

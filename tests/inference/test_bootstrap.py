@@ -6,8 +6,9 @@ import pytest
 
 import labkit as lk
 from labkit.inference import bootstrap as module
-from labkit.inference import progress, resampling
+from labkit.inference import resampling
 from labkit.inference.bootstrap import bootstrap
+from labkit.page import progress_bar as progress
 from tests.reference import assert_agrees, reference
 
 R = reference("bootstrap")

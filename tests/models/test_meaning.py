@@ -6,7 +6,7 @@ import pytest
 
 import labkit as lk
 from labkit.models.meaning import meaning
-from labkit.wording import as_text
+from labkit.page.wording import as_text
 
 rng = np.random.default_rng(1)
 DATA = pd.DataFrame(

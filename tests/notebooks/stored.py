@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from labkit.course.materials import FOLDERS, course_root, label, select, week_of
+from labkit.cli.materials import FOLDERS, course_root, label, select, week_of
 
 ROOT = course_root()
 CHECK = "application/vnd.labkit.check+json"

@@ -1,9 +1,9 @@
 import ast
 import re
 
-from labkit.course.materials import read_notebook, week_of
-from labkit.course.refresh import run
-from labkit.course.release import ANSWER_SPACE, outdated_exercises, stray_exercises
+from labkit.cli.materials import read_notebook, week_of
+from labkit.cli.refresh import run
+from labkit.cli.release import ANSWER_SPACE, outdated_exercises, stray_exercises
 from tests.notebooks.prose import numbers_in
 from tests.notebooks.stored import (
     CHECK,

@@ -1,6 +1,6 @@
 from statistics import median
 
-from labkit.course.materials import read_notebook, week_of
+from labkit.cli.materials import read_notebook, week_of
 from tests.notebooks.stored import LESSONS, SOLUTIONS, bundles_of, cells_of, for_each
 
 

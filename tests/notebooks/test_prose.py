@@ -1,8 +1,8 @@
 import pytest
 from nbformat.v4 import new_notebook, new_output
 
-from labkit.course.materials import read_notebook
-from tests.course.making import code, prose
+from labkit.cli.materials import read_notebook
+from tests.cli.making import code, prose
 from tests.notebooks.prose import unsupported
 from tests.notebooks.stored import WITH_OUTPUTS, for_each
 

@@ -3,8 +3,8 @@ from urllib.parse import unquote, urlsplit
 
 import nbformat
 
-from labkit.course.materials import FOLDERS, read_notebook
-from labkit.course.refresh import METADATA
+from labkit.cli.materials import FOLDERS, read_notebook
+from labkit.cli.refresh import METADATA
 from tests.notebooks.stored import (
     EVERY,
     ROOT,

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import labkit as lk
-from labkit.course.materials import course_root
+from labkit.cli.materials import course_root
 from labkit.practice import questions
 from labkit.practice.answers import Choice, Fit, Number
 

@@ -9,9 +9,9 @@ import pytest
 from scipy.special import expit, logit
 
 import labkit as lk
-from labkit.course.materials import read_notebook, week_of
+from labkit.cli.materials import read_notebook, week_of
+from labkit.page.wording import as_html, as_text
 from labkit.practice.revision.source import content_of
-from labkit.wording import as_html, as_text
 from tests.notebooks.stored import LESSONS, ROOT, bundles_of, cells_of, without_fenced_code
 
 TEACHING_WEEKS = [1, 2, 3, 4, 6, 7, 8, 9, 11, 12, 13, 14, 16, 17, 18]

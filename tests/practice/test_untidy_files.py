@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import labkit as lk
-from labkit.course.materials import course_root
+from labkit.cli.materials import course_root
 from labkit.practice.untidy_employment import COLUMNS, table
 
 NOTEBOOKS = course_root() / "notebooks"

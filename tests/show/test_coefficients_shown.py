@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import labkit as lk
-from labkit.tables import Math
+from labkit.page.tables import Math
 from tests.reference import assert_agrees, reference
 
 R = reference("coefficients")["model"]

@@ -23,8 +23,8 @@ from labkit.data.files.numbers import (
     is_number,
     shapes_of,
 )
-from labkit.errors import LabkitError, counted, did_you_mean, listing
-from labkit.wording import literal, name
+from labkit.page.errors import LabkitError, counted, did_you_mean, listing
+from labkit.page.wording import literal, name
 
 EXCEL_ERRORS = {"#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!"}
 _MOST_EXACT_DIGITS = 15

@@ -19,8 +19,8 @@ from python_calamine import (
 )
 
 from labkit.data.files.grid import Grid, gather, require_few_bytes, require_few_cells
-from labkit.errors import LabkitError, counted, did_you_mean, listing
-from labkit.wording import name
+from labkit.page.errors import LabkitError, counted, did_you_mean, listing
+from labkit.page.wording import name
 
 Merge = tuple[int, int, int]  # its first row, last row and first column, from 0
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from labkit.data.files.numbers import numbers_among
-from labkit.errors import LabkitError
+from labkit.page.errors import LabkitError
 
 MOST_BYTES = 2_000_000_000
 MOST_CELLS = 100_000_000

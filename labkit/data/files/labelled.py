@@ -10,8 +10,8 @@ import pandas as pd
 
 from labkit.data.files.columns import Missing, some_names, whole_if_possible
 from labkit.data.files.grid import require_few_cells
-from labkit.errors import LabkitError, counted, listing
-from labkit.wording import literal, name
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.wording import literal, name
 
 # Both programs store a date as a count from a day of their own. For each format: that day, and milliseconds a count.
 _CLOCKS = {

@@ -12,8 +12,8 @@ from labkit.data.files.columns import some_names, tidy
 from labkit.data.files.grid import Grid, Layout, NeedsEveryCell
 from labkit.data.files.numbers import is_number, is_value, is_word, outline
 from labkit.data.files.summaries import find_summaries
-from labkit.errors import LabkitError, counted, listing
-from labkit.wording import name
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.wording import name
 
 _ROWS_EXAMINED = 100
 _NOTE = re.compile(r"(notes?|sources?|n\.?b)\b[.:]|[*#†]+ ?[^\W\d]+ ", re.IGNORECASE)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from labkit.data.files.dates import are_dates
-from labkit.errors import LabkitError
+from labkit.page.errors import LabkitError
 
 UNITS = "%£$€"
 MISSING_AMONG_NUMBERS = {"na", "n/a", "nan", "<na>", "nat", "null", "."}

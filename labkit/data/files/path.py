@@ -8,7 +8,7 @@ from typing import Any
 
 from labkit.data.files.grid import require_few_bytes
 from labkit.data.shipped import catalogue
-from labkit.errors import LabkitError, listing
+from labkit.page.errors import LabkitError, listing
 
 KINDS = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt", ".dat"], "text"),

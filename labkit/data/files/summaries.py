@@ -9,7 +9,7 @@ import numpy as np
 
 from labkit.data.files.grid import Grid
 from labkit.data.files.numbers import is_number, is_word, outline
-from labkit.errors import LabkitError, listing
+from labkit.page.errors import LabkitError, listing
 
 _sd = partial(np.std, ddof=1)
 # Each pattern is what a row's label may call the statistic. A label helps, but never decides alone.

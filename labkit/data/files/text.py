@@ -15,8 +15,8 @@ import pandas as pd
 
 from labkit.data.files.grid import Grid, NeedsEveryCell, gather, require_few_cells
 from labkit.data.files.numbers import MISSING_AMONG_NUMBERS
-from labkit.errors import LabkitError
-from labkit.wording import literal
+from labkit.page.errors import LabkitError
+from labkit.page.wording import literal
 
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 # In order of precedence, since commas also occur inside the numbers of the others.

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from labkit.errors import counted
 from labkit.explore import controls, f_panels, violations
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.sample_lines import fit_line
-from labkit.show import colours
-from labkit.wording import number
+from labkit.page import colours
+from labkit.page.errors import counted
+from labkit.page.wording import number
 
 FEWEST_PEOPLE, MOST_PEOPLE, REPEATS = 15, 200, 4000
 DRAWS = (1, 2, 3, 4, 5, 10, 20, 50, 100, 200, 500, 1000, 2000)

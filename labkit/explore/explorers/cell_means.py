@@ -12,8 +12,8 @@ from labkit.explore.grouped import LARGEST_GROUP, Grouped, grouped_sample
 from labkit.explore.panel import Panel
 from labkit.explore.study import p_of
 from labkit.inference.power import rejection_rate
-from labkit.show import colours
-from labkit.wording import chance, number
+from labkit.page import colours
+from labkit.page.wording import chance, number
 
 ALPHA, TARGET = 0.05, 0.8
 SIZES = controls.sizes(3, LARGEST_GROUP)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from labkit.data.shipped import load
-from labkit.errors import LabkitError, listing
 from labkit.explore import controls
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.products import ProductFit, fit_product
-from labkit.show import colours
-from labkit.wording import number, p_equals, precise, proportion
+from labkit.page import colours
+from labkit.page.errors import LabkitError, listing
+from labkit.page.wording import number, p_equals, precise, proportion
 
 TERM_COLOURS = (colours.MODEL, colours.OTHER, colours.NULL)
 ROWS = np.array([3, 2, 1])

@@ -10,8 +10,8 @@ from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.grouped import LARGEST_GROUP, Grouped, draw_groups, grouped_sample
 from labkit.explore.panel import Panel
-from labkit.show import colours
-from labkit.wording import number
+from labkit.page import colours
+from labkit.page.wording import number
 
 LEVELS = ["A", "B", "C"]
 PLACES = np.arange(3)

@@ -11,8 +11,8 @@ from labkit.explore import controls, f_panels, violations
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import p_of
-from labkit.show import colours
-from labkit.wording import number, p_value
+from labkit.page import colours
+from labkit.page.wording import number, p_value
 
 MOST_PEOPLE, REPEATS = 500, 300
 CORRELATIONS = [*controls.steps(0, 0.8, 0.1), 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99]

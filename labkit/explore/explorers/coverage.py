@@ -11,8 +11,8 @@ from labkit.explore import controls, f_panels, violations
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.violations import CLUSTERS, NONE, SKEW, SPREAD
-from labkit.show import colours
-from labkit.wording import percent
+from labkit.page import colours
+from labkit.page.wording import percent
 
 SIZES = (15, 20, 30, 50, 100, 200)
 STUDIES, REPEATS, DRAWS = 20, 4000, 1000

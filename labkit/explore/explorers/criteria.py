@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from labkit.errors import listing
 from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import MOST_PEOPLE, Sample, critical_f, repeated_f, simulated_study
-from labkit.show import colours
-from labkit.wording import chance, number
+from labkit.page import colours
+from labkit.page.errors import listing
+from labkit.page.wording import chance, number
 
 SIZES = np.array(controls.sizes(12, MOST_PEOPLE))
 RULES = {

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from labkit.errors import counted
 from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import Sample, Study, critical_f
-from labkit.show import colours
-from labkit.wording import level, number, percent
+from labkit.page import colours
+from labkit.page.errors import counted
+from labkit.page.wording import level, number, percent
 
 MOST_STUDIES, MOST_PEOPLE, MOST_TESTED = 3000, 200, 8
 EDGES = np.linspace(0, 8, 41)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from labkit.errors import LabkitError
 from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
@@ -24,9 +23,10 @@ from labkit.explore.study import (
 from labkit.inference import f_test as inference
 from labkit.inference.power import rejection_rate
 from labkit.models.linear import LinearModel
-from labkit.show import colours
-from labkit.show.figure import wrapped
-from labkit.wording import chance, level, number, percent, precise
+from labkit.page import colours
+from labkit.page.errors import LabkitError
+from labkit.page.figure import wrapped
+from labkit.page.wording import chance, level, number, percent, precise
 
 MOST_OWN_ROWS = 10_000
 MOST_OWN_COEFFICIENTS = 100

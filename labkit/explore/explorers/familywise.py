@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special
 
-from labkit.errors import counted
 from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import p_of
-from labkit.show import colours
-from labkit.wording import chance
+from labkit.page import colours
+from labkit.page.errors import counted
+from labkit.page.wording import chance
 
 ALPHA = 0.05
 STUDIES = 10_000

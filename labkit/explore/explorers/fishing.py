@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from labkit.errors import counted
 from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import MOST_PEOPLE, Sample, Study, p_of
-from labkit.show import colours
-from labkit.wording import chance, level, p_value
+from labkit.page import colours
+from labkit.page.errors import counted
+from labkit.page.wording import chance, level, p_value
 
 MOST_CANDIDATES = 40
 TRIED = np.arange(1, MOST_CANDIDATES + 1)

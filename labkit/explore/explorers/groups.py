@@ -11,8 +11,8 @@ from labkit.explore.grouped import LARGEST_GROUP, LEVELS, Grouped, draw_groups, 
 from labkit.explore.panel import Panel
 from labkit.explore.study import REPEATS, critical_f, p_of, repeated_f
 from labkit.inference.power import rejection_rate
-from labkit.show import colours
-from labkit.wording import chance, p_value
+from labkit.page import colours
+from labkit.page.wording import chance, p_value
 
 ALPHA = 0.05
 SIZES = controls.sizes(3, LARGEST_GROUP)

@@ -9,8 +9,8 @@ from labkit.explore import controls, f_panels, violations
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.sample_lines import f_and_p, fit_line, residuals
-from labkit.show import colours
-from labkit.wording import number, p_equals
+from labkit.page import colours
+from labkit.page.wording import number, p_equals
 
 FEWEST_PEOPLE, MOST_PEOPLE = 10, 200
 SIZES = controls.sizes(FEWEST_PEOPLE, MOST_PEOPLE)

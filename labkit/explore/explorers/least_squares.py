@@ -9,8 +9,8 @@ from labkit.explore import controls
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.sample_lines import residuals
-from labkit.show import colours
-from labkit.wording import number
+from labkit.page import colours
+from labkit.page.wording import number
 
 INTERCEPTS = controls.steps(2, 8, 0.25)
 SLOPES = controls.steps(-0.6, 0.6, 0.05)

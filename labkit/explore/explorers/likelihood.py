@@ -12,8 +12,8 @@ from labkit.explore.explorers.least_squares import equation
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.models.likelihood import deviances, maximise
-from labkit.show import colours
-from labkit.wording import number, precise, proportion
+from labkit.page import colours
+from labkit.page.wording import number, precise, proportion
 
 PEOPLE = 10
 INTERCEPTS = controls.steps(-3, 3, 0.1)

@@ -9,8 +9,8 @@ from scipy.special import expit, logit
 from labkit.explore import controls, events
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
-from labkit.show import colours
-from labkit.wording import number, precise, proportion
+from labkit.page import colours
+from labkit.page.wording import number, precise, proportion
 
 STEPS = np.arange(-4, 5)
 EDGE = 4.4

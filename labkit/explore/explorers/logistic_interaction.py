@@ -10,8 +10,8 @@ from scipy.special import expit, logit
 from labkit.explore import controls, events
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
-from labkit.show import colours
-from labkit.wording import chance, precise, proportion
+from labkit.page import colours
+from labkit.page.wording import chance, precise, proportion
 
 ALPHA = 0.05
 MOST_PEOPLE = 10_000

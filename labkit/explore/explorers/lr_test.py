@@ -11,8 +11,8 @@ from labkit.explore import controls, events, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import MOST_PEOPLE
-from labkit.show import colours
-from labkit.wording import chance, level, number, precise
+from labkit.page import colours
+from labkit.page.wording import chance, level, number, precise
 
 # The predictor is a normal score rounded to the nearest half, which leaves its SD at 1.00.
 SCORES = np.linspace(-2.5, 2.5, 11)

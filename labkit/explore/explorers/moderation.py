@@ -12,8 +12,8 @@ from labkit.explore.panel import Panel
 from labkit.explore.products import ProductFit, fit_product
 from labkit.explore.study import MOST_PEOPLE
 from labkit.inference.johnson_neyman import crossings
-from labkit.show import colours
-from labkit.wording import number, p_equals
+from labkit.page import colours
+from labkit.page.wording import number, p_equals
 
 STUDIES = 12
 WIDEST = 3.6

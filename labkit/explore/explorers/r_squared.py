@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from labkit.errors import counted
 from labkit.explore import controls
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import MOST_PEOPLE, REPEATS
-from labkit.show import colours
-from labkit.wording import percent, proportion
+from labkit.page import colours
+from labkit.page.errors import counted
+from labkit.page.wording import percent, proportion
 
 MOST_USELESS = 20
 ADDED = np.arange(MOST_USELESS + 1)

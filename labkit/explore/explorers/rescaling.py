@@ -12,8 +12,8 @@ from labkit.explore import controls
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.sample_lines import fit_line
-from labkit.show import colours
-from labkit.wording import number, proportion
+from labkit.page import colours
+from labkit.page.wording import number, proportion
 
 X_LIMITS, Y_LIMITS = (-4, 84), (-12, 30)
 EXAMPLE_SCORE = 50

@@ -10,8 +10,8 @@ from labkit.explore import controls, f_panels, sample_lines
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.sample_lines import MOST_PEOPLE, REPEATS
-from labkit.show import colours
-from labkit.wording import number
+from labkit.page import colours
+from labkit.page.wording import number
 
 LINES_DRAWN = 20
 WIDEST_X = 3.3

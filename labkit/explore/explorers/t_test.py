@@ -11,8 +11,8 @@ from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import MOST_PEOPLE, p_of
-from labkit.show import colours
-from labkit.wording import number, precise
+from labkit.page import colours
+from labkit.page.wording import number, precise
 
 STUDIES = 20
 LARGEST_T = 7

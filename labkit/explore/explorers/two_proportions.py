@@ -10,8 +10,8 @@ from labkit.explore import controls, events
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import MOST_PEOPLE
-from labkit.show import colours
-from labkit.wording import chance, precise, proportion
+from labkit.page import colours
+from labkit.page.wording import chance, precise, proportion
 
 ALPHA = 0.05
 WIDEST = 20  # the largest ratio on the scale

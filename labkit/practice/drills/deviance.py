@@ -4,9 +4,9 @@ from math import log
 
 from numpy.random import Generator
 
+from labkit.page.tables import Math
 from labkit.practice.drills.layout import short, worked
 from labkit.practice.drills.studies import decimal, left_by
-from labkit.tables import Math
 
 
 def deviances(rng: Generator, n: int, slopes_added: int) -> tuple[float, float, float]:

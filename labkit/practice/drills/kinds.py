@@ -8,10 +8,10 @@ from pkgutil import iter_modules
 
 from numpy.random import Generator
 
+from labkit.page.tables import Block
 from labkit.practice import drills
 from labkit.practice.answers import Answer
 from labkit.practice.blocks import weeks_of
-from labkit.tables import Block
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.tables import Math, Note, Table
-from labkit.wording import number
+from labkit.page.tables import Math, Note, Table
+from labkit.page.wording import number
 
 
 def table(columns: Mapping[str, Sequence[Any]], places: int = 2) -> Table:

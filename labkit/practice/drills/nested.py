@@ -1,9 +1,9 @@
 """The working of an incremental F, which several weeks show."""
 
+from labkit.page.tables import Math
 from labkit.practice.drills.layout import over, short, worked
 from labkit.practice.drills.marking import Step
 from labkit.practice.f_mistakes import incremental_f
-from labkit.tables import Math
 
 
 def f_in_steps(step: Step, rss_reduced: float, df_reduced: int, rss_full: float, df_full: int) -> float:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from numpy.random import Generator
 
-from labkit.errors import listing
+from labkit.page.errors import listing
 
 Item = TypeVar("Item")
 

@@ -3,12 +3,12 @@
 from numpy.random import Generator
 from scipy import stats
 
+from labkit.page.wording import percent, proportion
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import over, right_tail, short, worked
 from labkit.practice.drills.marking import calculated, lettered
 from labkit.practice.drills.studies import decimal, left_by, survey, total_squares, whole
-from labkit.wording import percent, proportion
 
 
 def two_tails(t: float, df: int) -> float:

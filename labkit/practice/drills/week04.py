@@ -5,7 +5,9 @@ from math import log, log10, pi
 from numpy.random import Generator
 from scipy import stats
 
-from labkit.errors import listing
+from labkit.page.errors import listing
+from labkit.page.tables import Math
+from labkit.page.wording import p_equals, proportion
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import over, right_tail, short, table, term, worked
@@ -13,8 +15,6 @@ from labkit.practice.drills.marking import calculated, lettered
 from labkit.practice.drills.nested import f_in_steps, f_worked
 from labkit.practice.drills.studies import decimal, left_by, one_of, shuffled, survey, total_squares, whole
 from labkit.practice.f_mistakes import LOWER_TAIL, incremental_f, slips_in_f
-from labkit.tables import Math
-from labkit.wording import p_equals, proportion
 
 MISFIT = r"n \ln(\text{RSS} / n)"
 

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
+from labkit.page.wording import p_equals
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import added, coefficients, over, short, term, worked
@@ -11,7 +12,6 @@ from labkit.practice.drills.marking import calculated, lettered
 from labkit.practice.drills.nested import f_in_steps
 from labkit.practice.drills.studies import decimal, either_sign, experiment, left_by, total_squares, whole
 from labkit.practice.f_mistakes import incremental_f
-from labkit.wording import p_equals
 
 
 @kind("a group's mean from its coefficient")

@@ -4,14 +4,14 @@ from math import sqrt
 
 from numpy.random import Generator
 
-from labkit.errors import listing
+from labkit.page.errors import listing
+from labkit.page.tables import Math
+from labkit.page.wording import proportion
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import over, short, table, term, worked
 from labkit.practice.drills.marking import calculated, lettered
 from labkit.practice.drills.studies import Survey, decimal, either_sign, one_of, shuffled, survey, whole
-from labkit.tables import Math
-from labkit.wording import proportion
 
 
 @kind("leverage and influence")

@@ -5,12 +5,12 @@ from math import hypot, sqrt
 
 from numpy.random import Generator
 
+from labkit.page.tables import Block
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import added, coefficients, over, short, table, term, worked
 from labkit.practice.drills.marking import calculated
 from labkit.practice.drills.studies import Survey, decimal, either_sign, shuffled, survey, whole
-from labkit.tables import Block
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
+from labkit.page.tables import Block
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import coefficients, short, term, worked
 from labkit.practice.drills.marking import calculated, lettered
 from labkit.practice.drills.studies import Survey, decimal, either_sign, one_of, survey, whole
-from labkit.tables import Block
 
 
 def _uncentred(rng: Generator, study: Survey) -> tuple[list[Block], float, float, float, float, float]:

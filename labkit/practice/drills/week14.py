@@ -5,14 +5,14 @@ from math import comb, sqrt
 import numpy as np
 from numpy.random import Generator
 
-from labkit.errors import counted
 from labkit.inference.multiplicity import ALPHA, corrected
+from labkit.page.errors import counted
+from labkit.page.wording import proportion
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import over, short, table, worked
 from labkit.practice.drills.marking import calculated
 from labkit.practice.drills.studies import decimal, either_sign, experiment, one_of, survey, whole
-from labkit.wording import proportion
 
 
 @kind("a simple effect")

@@ -4,12 +4,12 @@ from math import log, log10
 
 from numpy.random import Generator
 
+from labkit.page.wording import proportion
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import over, short, table, worked
 from labkit.practice.drills.marking import calculated
 from labkit.practice.drills.studies import decimal, one_of, survey, whole
-from labkit.wording import proportion
 
 
 @kind("odds and log-odds")

@@ -6,14 +6,14 @@ from numpy.random import Generator
 from scipy import stats
 from scipy.special import expit
 
-from labkit.errors import listing
+from labkit.page.errors import listing
+from labkit.page.tables import Block
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.deviance import chi_squared_worked, deviances
 from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import coefficients, over, right_tail, short, table, term, worked
 from labkit.practice.drills.marking import calculated
 from labkit.practice.drills.studies import Survey, decimal, survey, whole
-from labkit.tables import Block
 
 
 def _one_predictor(rng: Generator, study: Survey) -> tuple[list[Block], float, float]:

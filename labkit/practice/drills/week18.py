@@ -6,6 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy import stats
 
+from labkit.page.tables import Block
+from labkit.page.wording import p_equals
 from labkit.practice.answers import Mistake
 from labkit.practice.drills.deviance import chi_squared_worked, deviances
 from labkit.practice.drills.kinds import Task, kind
@@ -13,8 +15,6 @@ from labkit.practice.drills.layout import over, table, worked
 from labkit.practice.drills.marking import calculated, lettered
 from labkit.practice.drills.studies import Survey, shuffled, survey, whole
 from labkit.practice.f_mistakes import incremental_f
-from labkit.tables import Block
-from labkit.wording import p_equals
 
 AGES = ("older", "younger")
 

@@ -2,9 +2,9 @@
 
 import re
 
+from labkit.page.wording import number, p_equals, precise, proportion
 from labkit.practice.reports.findings import Finding
 from labkit.practice.reports.typed import TESTS, Number, Statistic
-from labkit.wording import number, p_equals, precise, proportion
 
 INTERVALS = ("CI", "OR CI")
 ESTIMATES = ("estimate", "β", "b*", "M", "OR")

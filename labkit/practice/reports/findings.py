@@ -11,7 +11,6 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.errors import LabkitError
 from labkit.inference.anova import ModelSequence
 from labkit.inference.bootstrap import Bootstrap
 from labkit.inference.contrast import Contrasts
@@ -27,6 +26,7 @@ from labkit.inference.term_tests import TermTests, term_tests
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model
+from labkit.page.errors import LabkitError
 from labkit.show.model_report import standardised_slopes, wide_interactions
 
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from labkit.page.wording import literal, name, p_equals, percent, precise
 from labkit.practice.reports import typed
 from labkit.practice.reports.agreement import ESTIMATES, SHARES, same_size
 from labkit.practice.reports.findings import Finding
 from labkit.practice.reports.matching import Match
 from labkit.practice.reports.naming import Subject, is_hinted, spelling, without_controls
 from labkit.practice.reports.typed import NEGATION, NUMBER, Number
-from labkit.wording import literal, name, p_equals, percent, precise
 
 ADD_IT = "If it comes from another result, add that too: `lk.check_report(text, first, second)`."
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from labkit.errors import LabkitError, counted
+from labkit.page.errors import LabkitError, counted
+from labkit.page.tables import Block, Note, Page, Shown
+from labkit.page.wording import literal, name, precise
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, is_blank
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.reports import typed
@@ -14,8 +16,6 @@ from labkit.practice.reports.findings import Finding, findings
 from labkit.practice.reports.matching import Match, Matcher
 from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
 from labkit.practice.reports.typed import TESTS, Number, Run, Statistic
-from labkit.tables import Block, Note, Page, Shown
-from labkit.wording import literal, name, precise
 
 MOST_CHARACTERS, MOST_RUNS = 20_000, 400
 EFFECT_SIZES = (*ESTIMATES, "R²", "adjusted R²", "ΔR²", "f²", "η²", "partial η²")

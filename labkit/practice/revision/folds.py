@@ -5,7 +5,7 @@ JupyterLab strips style sheets and ARIA from a notebook that it does not trust, 
 Text keeps the theme's own colour, and the greys are see-through, so one design suits light and dark.
 """
 
-from labkit.wording import as_html
+from labkit.page.wording import as_html
 
 EDGE = "1px solid rgba(128,128,128,0.45)"
 TINT = "rgba(128,128,128,0.08)"

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from labkit.errors import counted, require_whole
+from labkit.page.errors import counted, require_whole
+from labkit.page.tables import Block, Note, Shown, Text, Title
 from labkit.practice.answers import CORRECT, NOT_YET
 from labkit.practice.blocks import LAST_WEEK
 from labkit.practice.feedback import SIGNS, barred
@@ -16,7 +17,6 @@ from labkit.practice.revision.source import (
     heading,
     weeks_covered,
 )
-from labkit.tables import Block, Note, Shown, Text, Title
 
 FROM_EACH_WEEK_OF_A_BLOCK = 2
 FROM_EACH_WEEK_OF_THE_COURSE = 1

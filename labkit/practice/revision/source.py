@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from labkit.errors import LabkitError, listing
+from labkit.page.errors import LabkitError, listing
 from labkit.practice.blocks import LAST_WEEK, weeks_of
 
 CONTENT = Path(__file__).with_name("content")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from random import Random
 
-from labkit.errors import counted, require_whole
+from labkit.page.errors import counted, require_whole
+from labkit.page.tables import Block, Note, Shown, Text, Title
+from labkit.page.wording import as_html, as_text
 from labkit.practice.blocks import LAST_WEEK, weeks_of
 from labkit.practice.revision.folds import EDGE, column, fold
 from labkit.practice.revision.source import Term, content_of, heading, weeks_covered
-from labkit.tables import Block, Note, Shown, Text, Title
-from labkit.wording import as_html, as_text
 
 HAND = 30  # cards dealt from the whole course
 SPELT_OUT = str.maketrans({"δ": "delta ", "η": "eta ", "χ": "chi ", "²": " squared"})

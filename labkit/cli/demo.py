@@ -1,0 +1,79 @@
+"""`labkit demo`: a week's explorers on a lecture screen, served by Voilà from a temporary folder."""
+
+import os
+import shutil
+import webbrowser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+
+from nbformat.v4 import new_code_cell, new_notebook
+from voila.app import Voila
+
+from labkit.cli.lesson_explorers import explorer_call, statements_of
+from labkit.cli.materials import course_root, label, notebook_bytes, select
+from labkit.cli.refresh import METADATA
+from labkit.page.errors import LabkitError, require_whole
+
+# Holds voila/templates/demo, which is Voilà's page without the icon font that it fetches from the internet.
+TEMPLATES = Path(__file__).with_name("demo_page")
+KEYS = (
+    "Keys: Page Down and Page Up change the explorer, 1 to 9 choose a preset, 0 starts again,\n"
+    "H hides the result, P plays a slider and N draws a new sample."
+)
+SOURCE = """from pathlib import Path
+
+from labkit.cli.lesson_explorers import explorers_of
+from labkit.explore.stage import Stage
+
+Stage(explorers_of(Path({name!r})))"""
+
+
+def lesson_for(week: str) -> Path:
+    lesson = select(course_root(), ["notebooks"], [week])[0]
+    if not any(map(explorer_call, statements_of(lesson))):
+        raise LabkitError(f"{label(lesson)} has no explorers to show. Choose another week: labkit demo 4")
+    return lesson
+
+
+def write_demo(lesson: Path, folder: Path) -> Path:
+    """A notebook of one cell, beside copies of the lesson and of the data files that it may read."""
+    others = [path for path in lesson.parent.iterdir() if path.is_file() and path.suffix != ".ipynb"]
+    for path in (lesson, *others):
+        shutil.copyfile(path, folder / path.name)
+    cell = new_code_cell(SOURCE.format(name=lesson.name))
+    notebook = new_notebook(cells=[cell], metadata={**METADATA, "title": f"Demo: {lesson.stem}"})
+    path = folder / f"{lesson.stem}.demo.ipynb"
+    path.write_bytes(notebook_bytes(notebook))
+    return path
+
+
+class DemoServer(Voila):
+    def launch_browser(self) -> None:
+        """Voilà would leave the token out. It goes by a private file, since others can read a command line."""
+        page = Path(self.connection_dir) / "open.html"
+        page.write_text(f'<meta http-equiv="refresh" content="0; url={self.display_url}">', encoding="utf-8")
+        Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+
+
+def open_demo(week: str, *, port: int, browser: bool) -> None:
+    """Serve the demo, to this computer only and behind a token, until Ctrl+C."""
+    require_whole("--port", port, 1, 65535)  # a larger one would wrap round, and the printed address be wrong
+    lesson = lesson_for(week)
+    # This environment's Python must win over a "python3" kernel that was installed earlier.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.environ["JUPYTER_PATH"] = str(TEMPLATES)
+    print(f"Showing the explorers of {label(lesson)}. To stop, press Ctrl+C here.\n{KEYS}", flush=True)
+    with TemporaryDirectory(prefix="labkit-demo-", ignore_cleanup_errors=True) as folder:
+        options = {
+            "Voila.ip": "127.0.0.1",
+            "Voila.port": port,
+            "Voila.auto_token": True,
+            "Voila.open_browser": browser,
+            "Voila.config_file_paths": folder,  # so no voila.json elsewhere can change these
+            "VoilaConfiguration.template": "demo",
+            "VoilaConfiguration.show_tracebacks": True,
+            "KernelManager.transport_encryption": "auto",
+        }
+        notebook = write_demo(lesson, Path(folder))
+        DemoServer.launch_instance([str(notebook), *(f"--{name}={value}" for name, value in options.items())])

@@ -1,0 +1,86 @@
+"""Where the course's notebooks are, and how they are read and written."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+
+from labkit.page.errors import LabkitError, listing
+
+FOLDERS = ("notebooks", "exercises", "solutions")
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the three folders here. In a checkout they sit beside the package.
+PACKAGED = PACKAGE / "cli" / "files"
+
+
+def course_root() -> Path:
+    """The folder that holds the course's own notebooks, exercises and solutions."""
+    return PACKAGED if PACKAGED.is_dir() else PACKAGE.parent
+
+
+def checkout() -> Path:
+    """The course's root, for the commands that change it."""
+    if course_root() == PACKAGED:
+        raise LabkitError(
+            "This command changes the course itself, so it needs a clone of the course. "
+            "In the clone, type: python start.py refresh (or release)"
+        )
+    return course_root()
+
+
+def week_of(path: Path) -> int | None:
+    """4 for 04_f_tests.ipynb, and None for a notebook with no number."""
+    number = path.stem.partition("_")[0]
+    return int(number) if number.isdecimal() else None
+
+
+def select(root: Path, folders: Sequence[str], wanted: Sequence[str] = ()) -> list[Path]:
+    """The notebooks in `folders` that `wanted` names by week, name or path; all if it is empty."""
+    found = [path for folder in folders for path in sorted((root / folder).glob("*.ipynb"))]
+    for word in wanted:
+        if not any(_is_named(path, word) for path in found):
+            names = listing(sorted({path.stem for path in found}), most=30) or "none"
+            raise LabkitError(
+                f"No notebook in {listing(folders, last='or')} matches {word!r}. Give a week's number "
+                f"or a notebook's name. The notebooks are: {names}."
+            )
+    return [path for path in found if not wanted or any(_is_named(path, word) for word in wanted)]
+
+
+def _is_named(path: Path, word: str) -> bool:
+    if word.isdecimal():
+        return week_of(path) == int(word)
+    given = Path(word)
+    return given.name in (path.name, path.stem) and given.parent.name in ("", path.parent.name)
+
+
+def label(path: Path) -> str:
+    """'solutions/04_f_tests.ipynb'."""
+    return f"{path.parent.name}/{path.name}"
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    try:
+        return nbformat.v4.upgrade(nbformat.read(path, as_version=4))
+    except (ValueError, nbformat.ValidationError) as error:
+        raise LabkitError(
+            f"{label(path)} cannot be read as a notebook. Look in it for an unfinished merge. ({error})"
+        ) from error
+
+
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    """The file that Jupyter would save, with the same line endings on every system."""
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that an interruption leaves either the old one or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
