@@ -2,28 +2,11 @@
 
 import inspect
 
+import labkit.topics.shown  # noqa: F401
 from labkit import explore
 from labkit.data.describe import describe
 from labkit.data.read import read
 from labkit.data.shipped import about, load
-from labkit.inference.anova import anova
-from labkit.inference.bootstrap import bootstrap
-from labkit.inference.comparable import same_rows
-from labkit.inference.contrast import contrast
-from labkit.inference.correlations import correlations
-from labkit.inference.criteria import compare
-from labkit.inference.f_test import f_test
-from labkit.inference.influence import influence
-from labkit.inference.johnson_neyman import johnson_neyman
-from labkit.inference.lr_test import lr_test
-from labkit.inference.means import means
-from labkit.inference.multiplicity import adjust_p
-from labkit.inference.pairwise import pairwise
-from labkit.inference.power import power, sample_size, simulate_f
-from labkit.inference.sensitivity import sensitivity
-from labkit.inference.slopes import slopes
-from labkit.inference.standardised import standardise
-from labkit.inference.vif import vif
 from labkit.models.linear import lm
 from labkit.models.logistic import logistic
 from labkit.models.odds import log_odds, odds, probability
@@ -36,7 +19,25 @@ from labkit.practice.feedback import check, hint, progress
 from labkit.practice.reports.verdict import check_report
 from labkit.practice.revision.quiz import quiz
 from labkit.practice.revision.terms import cards, glossary
-from labkit.show.apa_table import apa_table
+from labkit.topics.anova.anova import anova
+from labkit.topics.apa_tables.coefficient_words import apa_table
+from labkit.topics.bootstrap.bootstrap import bootstrap
+from labkit.topics.coefficients.standardised import standardise
+from labkit.topics.comparing.comparable import same_rows
+from labkit.topics.comparing.criteria import compare
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.comparing.lr_test import lr_test
+from labkit.topics.contrasts.contrast import contrast
+from labkit.topics.contrasts.multiplicity import adjust_p
+from labkit.topics.contrasts.pairwise import pairwise
+from labkit.topics.correlations.correlations import correlations
+from labkit.topics.diagnostics.vif import vif
+from labkit.topics.influence.influence import influence
+from labkit.topics.influence.sensitivity import sensitivity
+from labkit.topics.means.means import means
+from labkit.topics.power.power import power, sample_size, simulate_f
+from labkit.topics.slopes.johnson_neyman import johnson_neyman
+from labkit.topics.slopes.slopes import slopes
 
 __all__ = [
     "LabkitError",

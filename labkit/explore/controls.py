@@ -8,9 +8,9 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from labkit.inference.power import CONVENTIONAL_F2
 from labkit.page.errors import LabkitError, listing
 from labkit.page.wording import escape, level
+from labkit.topics.power.power import CONVENTIONAL_F2
 
 
 def steps(low: float, high: float, step: float) -> list[float]:

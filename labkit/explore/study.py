@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 from scipy import linalg, special
 
-from labkit.inference.comparable import matching_rows
-from labkit.inference.f_test import FTest
 from labkit.models.linear import SMALLEST_P
+from labkit.topics.comparing.comparable import matching_rows
+from labkit.topics.comparing.f_test import FTest
 
 REPEATS = 4000
 MOST_PEOPLE = 1000

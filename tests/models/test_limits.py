@@ -8,7 +8,7 @@ import pytest
 
 import labkit as lk
 from labkit.formula.design import MOST_CELLS
-from labkit.inference.power import MOST_SIMULATED_CELLS
+from labkit.topics.power.power import MOST_SIMULATED_CELLS
 
 NAMES = [f"x{position}" for position in range(20)]
 

@@ -11,9 +11,9 @@ from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import critical_f
 from labkit.explore.violations import CLUSTER, CLUSTERS, CURVE, KINDS, NONE, SKEW, SPREAD
-from labkit.inference.envelope import normal_quantiles
 from labkit.page import colours
 from labkit.page.wording import number, percent
+from labkit.topics.diagnostics.envelope import normal_quantiles
 
 SIZES = (15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 400, 500)
 REPEATS, BATCH = 20_000, 500

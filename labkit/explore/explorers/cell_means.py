@@ -11,9 +11,9 @@ from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.grouped import LARGEST_GROUP, Grouped, grouped_sample
 from labkit.explore.panel import Panel
 from labkit.explore.study import p_of
-from labkit.inference.power import rejection_rate
 from labkit.page import colours
 from labkit.page.wording import chance, number
+from labkit.topics.power.power import rejection_rate
 
 ALPHA, TARGET = 0.05, 0.8
 SIZES = controls.sizes(3, LARGEST_GROUP)

@@ -20,13 +20,13 @@ from labkit.explore.study import (
     repeated_f,
     simulated_study,
 )
-from labkit.inference import f_test as inference
-from labkit.inference.power import rejection_rate
 from labkit.models.linear import LinearModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError
 from labkit.page.figure import wrapped
 from labkit.page.wording import chance, level, number, percent, precise
+from labkit.topics.comparing import f_test as inference
+from labkit.topics.power.power import rejection_rate
 
 MOST_OWN_ROWS = 10_000
 MOST_OWN_COEFFICIENTS = 100

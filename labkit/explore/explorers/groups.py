@@ -10,9 +10,9 @@ from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.grouped import LARGEST_GROUP, LEVELS, Grouped, draw_groups, grouped_sample
 from labkit.explore.panel import Panel
 from labkit.explore.study import REPEATS, critical_f, p_of, repeated_f
-from labkit.inference.power import rejection_rate
 from labkit.page import colours
 from labkit.page.wording import chance, p_value
+from labkit.topics.power.power import rejection_rate
 
 ALPHA = 0.05
 SIZES = controls.sizes(3, LARGEST_GROUP)

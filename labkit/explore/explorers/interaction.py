@@ -10,9 +10,9 @@ from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.products import ALPHA, ProductFit, fit_product
-from labkit.inference.power import rejection_rate, sample_size
 from labkit.page import colours
 from labkit.page.wording import chance, number, precise
+from labkit.topics.power.power import rejection_rate, sample_size
 
 FEWEST_PEOPLE, MOST_PEOPLE = 20, 2000
 SIZES = [n for n in controls.sizes(FEWEST_PEOPLE, MOST_PEOPLE) if n % 2 == 0]

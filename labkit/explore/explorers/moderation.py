@@ -11,9 +11,9 @@ from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.products import ProductFit, fit_product
 from labkit.explore.study import MOST_PEOPLE
-from labkit.inference.johnson_neyman import crossings
 from labkit.page import colours
 from labkit.page.wording import number, p_equals
+from labkit.topics.slopes.johnson_neyman import crossings
 
 STUDIES = 12
 WIDEST = 3.6

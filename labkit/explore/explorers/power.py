@@ -9,9 +9,9 @@ from labkit.explore import controls, f_panels
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
 from labkit.explore.study import MOST_PEOPLE, REPEATS, Sample, critical_f, repeated_f, simulated_study
-from labkit.inference.power import rejection_rate, sample_size
 from labkit.page import colours
 from labkit.page.wording import chance, number, percent, precise
+from labkit.topics.power.power import rejection_rate, sample_size
 
 FEWEST_PEOPLE = 15
 SIZES = np.unique(np.geomspace(FEWEST_PEOPLE, MOST_PEOPLE, 50).round())

@@ -5,7 +5,6 @@ from math import comb, sqrt
 import numpy as np
 from numpy.random import Generator
 
-from labkit.inference.multiplicity import ALPHA, corrected
 from labkit.page.errors import counted
 from labkit.page.wording import proportion
 from labkit.practice.answers import Mistake
@@ -13,6 +12,7 @@ from labkit.practice.drills.kinds import Task, kind
 from labkit.practice.drills.layout import over, short, table, worked
 from labkit.practice.drills.marking import calculated
 from labkit.practice.drills.studies import decimal, either_sign, experiment, one_of, survey, whole
+from labkit.topics.contrasts.multiplicity import ALPHA, corrected
 
 
 @kind("a simple effect")

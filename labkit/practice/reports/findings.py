@@ -11,23 +11,23 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.inference.anova import ModelSequence
-from labkit.inference.bootstrap import Bootstrap
-from labkit.inference.contrast import Contrasts
-from labkit.inference.criteria import Comparison
-from labkit.inference.deviance_tables import DevianceSequence, DevianceTerms, deviance_terms
-from labkit.inference.f_test import FTest, f_test
-from labkit.inference.johnson_neyman import JohnsonNeyman
-from labkit.inference.lr_test import LRTest, lr_test
-from labkit.inference.means import Means
-from labkit.inference.pairwise import Pairwise
-from labkit.inference.slopes import Slopes
-from labkit.inference.term_tests import TermTests, term_tests
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model
 from labkit.page.errors import LabkitError
-from labkit.show.model_report import standardised_slopes, wide_interactions
+from labkit.topics.anova.anova import ModelSequence
+from labkit.topics.anova.deviance_tables import DevianceSequence, DevianceTerms, deviance_terms
+from labkit.topics.anova.term_tests import TermTests, term_tests
+from labkit.topics.bootstrap.bootstrap import Bootstrap
+from labkit.topics.coefficients.model_report_words import standardised_slopes, wide_interactions
+from labkit.topics.comparing.criteria import Comparison
+from labkit.topics.comparing.f_test import FTest, f_test
+from labkit.topics.comparing.lr_test import LRTest, lr_test
+from labkit.topics.contrasts.contrast import Contrasts
+from labkit.topics.contrasts.pairwise import Pairwise
+from labkit.topics.means.means import Means
+from labkit.topics.slopes.johnson_neyman import JohnsonNeyman
+from labkit.topics.slopes.slopes import Slopes
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,13 @@ import numpy as np
 from scipy import stats
 
 from labkit.data.shipped import load
-from labkit.inference.comparable import same_rows
-from labkit.inference.f_test import f_test
-from labkit.inference.power import power
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
 from labkit.practice.f_mistakes import LOWER_TAIL, incremental_f, slips_in_f
 from labkit.practice.questions import question
+from labkit.topics.comparing.comparable import same_rows
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.power.power import power
 
 BASELINE = "depression_post ~ depression_pre + age + sex"
 FULL = f"{BASELINE} + hardship + self_efficacy"

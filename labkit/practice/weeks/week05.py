@@ -7,13 +7,13 @@ import pandas as pd
 from scipy import stats
 
 from labkit.data.shipped import load
-from labkit.inference.comparable import same_rows
-from labkit.inference.f_test import f_test
-from labkit.inference.power import sample_size
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.f_mistakes import incremental_f
 from labkit.practice.questions import question
+from labkit.topics.comparing.comparable import same_rows
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.power.power import sample_size
 
 REDUCED = "N ~ age + sex"
 FULL = f"{REDUCED} + exercise + health"

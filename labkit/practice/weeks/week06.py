@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.shipped import load
-from labkit.inference.f_test import f_test
-from labkit.inference.power import power, rejection_rate
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
 from labkit.practice.f_mistakes import incremental_f, slips_in_f
 from labkit.practice.questions import question
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.power.power import power, rejection_rate
 
 CODES = {"sad": 1, "horror": 2, "nature": 3, "comedy": 4}
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.shipped import load
-from labkit.inference.power import power, rejection_rate
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.power.power import power, rejection_rate
 
 WEIGHTS = np.array([-0.5, -0.5, 1])  # Adelie, Chinstrap, Gentoo
 

@@ -9,11 +9,11 @@ from scipy import stats
 from labkit.data.shipped import load
 from labkit.explore.explorers.assumptions import SIZES, false_positive_rates
 from labkit.explore.violations import CLUSTERS, NONE, SPREAD
-from labkit.inference.influence import influence
-from labkit.inference.vif import vif
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Function, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.diagnostics.vif import vif
+from labkit.topics.influence.influence import influence
 
 FORMULA = "negative_post ~ film + trait_anxiety"
 EXTREME_ROW = 95

@@ -10,10 +10,10 @@ from scipy import stats
 from labkit.data.shipped import load
 from labkit.explore.explorers.coverage import tails
 from labkit.explore.violations import NONE
-from labkit.inference.bootstrap import Bootstrap, bootstrap
 from labkit.models.linear import lm
 from labkit.practice.answers import Choice, Function, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.bootstrap.bootstrap import Bootstrap, bootstrap
 
 SAD, HORROR = "film[sad]", "film[horror]"
 ENDS = [0.025, 0.975]

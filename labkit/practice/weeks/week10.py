@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from labkit.data.shipped import load
-from labkit.inference.bootstrap import bootstrap
-from labkit.inference.comparable import same_rows
-from labkit.inference.contrast import contrast
-from labkit.inference.f_test import f_test
-from labkit.inference.influence import influence
-from labkit.inference.power import sample_size
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.bootstrap.bootstrap import bootstrap
+from labkit.topics.comparing.comparable import same_rows
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.contrasts.contrast import contrast
+from labkit.topics.influence.influence import influence
+from labkit.topics.power.power import sample_size
 
 FULL = "C ~ age + sex + education"
 NO_AGE = "C ~ sex + education"

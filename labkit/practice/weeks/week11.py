@@ -2,13 +2,13 @@
 
 from labkit.data.shipped import load
 from labkit.explore.explorers.interaction import people_needed
-from labkit.inference.f_test import f_test
-from labkit.inference.power import sample_size
-from labkit.inference.slopes import slopes
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.model_mistakes import centring_slips
 from labkit.practice.questions import question
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.power.power import sample_size
+from labkit.topics.slopes.slopes import slopes
 
 FULL = "flipper_length * species"
 ADDITIVE = "flipper_length + species"

@@ -4,12 +4,12 @@ import numpy as np
 
 from labkit.data.shipped import load
 from labkit.explore.explorers import moderation
-from labkit.inference.f_test import f_test
-from labkit.inference.johnson_neyman import johnson_neyman
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.model_mistakes import centring_slips
 from labkit.practice.questions import question
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.slopes.johnson_neyman import johnson_neyman
 
 FULL = "hardship * depression_pre"
 ADDITIVE = "hardship + depression_pre"

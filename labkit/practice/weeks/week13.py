@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.shipped import load
-from labkit.inference.f_test import f_test
-from labkit.inference.power import sample_size
-from labkit.inference.term_tests import term_tests
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
 from labkit.practice.f_mistakes import slips_in_f
 from labkit.practice.model_mistakes import lower_order_slips
 from labkit.practice.questions import question
+from labkit.topics.anova.term_tests import term_tests
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.power.power import sample_size
 
 CROSSED, ADDITIVE = "partner_status * auth_group", "partner_status + auth_group"
 

@@ -6,11 +6,11 @@ from scipy import stats
 
 from labkit.data.shipped import load
 from labkit.explore.explorers import familywise
-from labkit.inference.multiplicity import corrected
-from labkit.inference.pairwise import pairwise
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Function, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.contrasts.multiplicity import corrected
+from labkit.topics.contrasts.pairwise import pairwise
 
 PER_CELL = 18
 

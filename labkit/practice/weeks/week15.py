@@ -8,14 +8,14 @@ import pandas as pd
 
 from labkit.data.shipped import load
 from labkit.explore.explorers import cell_means
-from labkit.inference.contrast import contrast
-from labkit.inference.f_test import f_test
-from labkit.inference.influence import influence
-from labkit.inference.pairwise import pairwise
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.model_mistakes import lower_order_slips
 from labkit.practice.questions import question
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.contrasts.contrast import contrast
+from labkit.topics.contrasts.pairwise import pairwise
+from labkit.topics.influence.influence import influence
 
 CROSSED, ADDITIVE = "rating ~ gender * tenure_track", "rating ~ gender + tenure_track"
 GAP = {"male": 1, "female": -1}

@@ -6,10 +6,10 @@ from scipy.special import expit
 
 from labkit.data.shipped import load
 from labkit.explore.explorers import lr_test as explorer
-from labkit.inference.lr_test import lr_test
 from labkit.models.logistic import LogisticModel, logistic
 from labkit.practice.answers import Choice, Fit, Function, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.comparing.lr_test import lr_test
 
 FORMULA = "employed ~ age + sex + group"
 PREDICTED, OUTCOMES = np.array([0.8, 0.3, 0.6, 0.25]), np.array([1, 0, 0, 1])

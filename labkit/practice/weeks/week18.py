@@ -5,10 +5,10 @@ import pandas as pd
 
 from labkit.data.shipped import load
 from labkit.explore.explorers.logistic_interaction import compute
-from labkit.inference.influence import influence
 from labkit.models.logistic import LogisticModel, logistic
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.influence.influence import influence
 
 FULL = "switched ~ arsenic + distance_100 * education"
 ADDITIVE = "switched ~ arsenic + distance_100 + education"

@@ -9,11 +9,11 @@ from scipy import stats
 
 from labkit.data.shipped import load
 from labkit.explore.explorers.lr_test import compute
-from labkit.inference.lr_test import lr_test
 from labkit.models.logistic import LogisticModel, logistic
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.questions import question
 from labkit.practice.untidy_employment import AGE_CODE, table
+from labkit.topics.comparing.lr_test import lr_test
 
 FULL = "employed ~ age + sex + group"
 USED = ["employed", "age", "sex", "group"]

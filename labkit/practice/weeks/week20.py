@@ -7,18 +7,18 @@ import pandas as pd
 from scipy import special, stats
 
 from labkit.data.shipped import load
-from labkit.inference.contrast import contrast
-from labkit.inference.f_test import f_test
-from labkit.inference.influence import influence
-from labkit.inference.lr_test import lr_test
-from labkit.inference.multiplicity import adjust_p
-from labkit.inference.power import power
-from labkit.inference.slopes import slopes
 from labkit.models.linear import LinearModel, lm
 from labkit.models.logistic import LogisticModel, logistic
 from labkit.practice.answers import Choice, Mistake, Number
 from labkit.practice.f_mistakes import slips_in_f
 from labkit.practice.questions import question
+from labkit.topics.comparing.f_test import f_test
+from labkit.topics.comparing.lr_test import lr_test
+from labkit.topics.contrasts.contrast import contrast
+from labkit.topics.contrasts.multiplicity import adjust_p
+from labkit.topics.influence.influence import influence
+from labkit.topics.power.power import power
+from labkit.topics.slopes.slopes import slopes
 
 DEGREE_WEIGHTS = {
     "less than high school": -1 / 3,

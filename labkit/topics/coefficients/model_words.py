@@ -1,0 +1,125 @@
+"""Explains a linear model: its equation, or the part that the student asks for."""
+
+import numpy as np
+
+from labkit.models.linear import LinearModel
+from labkit.models.meaning import parts_of
+from labkit.models.model import Model
+from labkit.page.errors import LabkitError, listing
+from labkit.page.generics import explanation
+from labkit.page.tables import Block, Math, Note, Page, Title
+from labkit.page.wording import literal, name
+from labkit.page.working import bracketed, estimate, signed, without_dust, worked
+from labkit.topics.coefficients.coefficient_words import (
+    coefficients_of,
+    is_intercept,
+    reading,
+    slope_blocks,
+    t_test_blocks,
+)
+from labkit.topics.coefficients.partial import estimated_coefficient
+from labkit.topics.coefficients.squares_words import explain_r2, explain_squares
+from labkit.topics.means.means_words import explain_factor, factor_called
+
+MOST_TERMS_WORKED = 5  # any more would run off the page
+PARTS = {"squares": explain_squares, "r2": explain_r2}
+
+
+@explanation.register
+def explain_model(model: LinearModel, coefficient: str | None = None, part: str | None = None) -> Page:
+    if coefficient is None:
+        if part is None:
+            return explain_equation(model)
+        if isinstance(part, str) and part in PARTS:
+            return PARTS[part](model)
+    elif isinstance(coefficient, str) and coefficient in PARTS and coefficient not in model.layout.names:
+        raise LabkitError(f'Write lk.explain(model, part="{coefficient}").')
+    elif part is None and (factor := factor_called(model.layout, coefficient)):
+        return explain_factor(model, factor)
+    elif part in (None, "slope"):
+        coefficient = estimated_coefficient(model, coefficient)
+        test = [] if part else t_test_blocks(model, coefficient)
+        return Page(*slope_blocks(model, coefficient), *test)
+    raise LabkitError(
+        f"For the whole model, part can be {listing(map(repr, PARTS), last='or')}, with no coefficient. "
+        f"For one coefficient, write lk.explain(model, {model.layout.names[-1]!r}, part='slope')."
+    )
+
+
+def equation(model: Model) -> str:
+    """The right-hand side, with the estimates in it."""
+    terms = [
+        signed(estimate(value)) + f" × {name(coefficient)}" * (not is_intercept(model, coefficient))
+        for coefficient, value in coefficients_of(model)["estimate"].dropna().items()
+    ]
+    return _sum(terms)
+
+
+def explain_equation(model: LinearModel) -> Page:
+    estimates = coefficients_of(model)["estimate"].dropna()
+    notes = [*column_notes(model), *model.not_estimable_notes()]
+    return Page(
+        Title("The fitted equation"),
+        Math(rf"\hat{{y}} = {symbols(model)}"),
+        f"predicted {name(model.outcome)} = {equation(model)}",
+        "Of all equations of this form, this one makes the sum of the squared residuals smallest in the "
+        f"{model.n:,} rows used.",
+        *([Note(" ".join(notes))] if notes else []),
+        Title("What each coefficient means"),
+        *(f"**{name(each)}:** {reading(model, each, value)}" for each, value in estimates.items()),
+        *(_first_row(model) if len(estimates) <= MOST_TERMS_WORKED else []),
+    )
+
+
+def _sum(terms: list[str]) -> str:
+    first = terms[0].removeprefix("+ ").replace("− ", "-", terms[0].startswith("− "))
+    return " ".join([first, *terms[1:]])
+
+
+def symbols(model: Model) -> str:
+    count = model.solution.rank - model.layout.formula.intercept
+    slopes = [f"b_{{{j}}} x_{{{j}}}" for j in range(1, count + 1)]
+    slopes = ["b_1 x"] if len(slopes) == 1 else slopes
+    slopes = [slopes[0], r"\text{…}", slopes[-1]] if len(slopes) > 4 else slopes
+    return " + ".join(["b_0"] * model.layout.formula.intercept + slopes)
+
+
+def column_notes(model: Model) -> list[str]:
+    """How to put groups and interactions into the equation."""
+    notes = []
+    for label, factor in model.layout.factors.items():
+        parts = (part for each in model.layout.names for part in parts_of(model.layout, each))
+        part = next(part for part in parts if part.label == label)
+        is_sum = factor.coding == "sum" and not part.is_within
+        notes.append(
+            f"{name(f'{label}[{part.level}]')} is 1 for {literal(part.level)}"
+            f"{f', −1 for {literal(factor.reference)}' * is_sum} and 0 otherwise."
+        )
+    return notes + ["A colon multiplies two columns."] * any(len(t) > 1 for t in model.layout.formula.terms)
+
+
+def _first_row(model: LinearModel) -> list[Block]:
+    kept, intercept = model.solution.kept, int(model.layout.formula.intercept)
+    b, x = coefficients_of(model)["estimate"].to_numpy()[kept], model.layout.matrix[0, kept]
+    size = np.abs(model.layout.y).max()
+    if len(b) <= intercept:
+        return []
+    *shown, fit = worked(
+        lambda *values: without_dust(np.dot(values[: len(b)], values[len(b) :]), size), [*b, *x]
+    )
+    terms = [
+        signed(b) + rf" \times {bracketed(x)}" for b, x in zip(shown[: len(b)], shown[len(b) :], strict=True)
+    ]
+    terms[:intercept] = [signed(shown[0])] * intercept
+    y, fitted, residual = worked(
+        lambda y, fitted: without_dust(y - fitted, size), [model.layout.y[0], without_dust(b @ x, size)]
+    )
+    return [
+        Title("The first row, worked through"),
+        Math(
+            rf"\hat{{y}} &= {_sum(terms).replace('−', '-')} = {fit}",
+            rf"\text{{residual}} &= y - \hat{{y}} = {y} - {bracketed(fitted)} = {residual}",
+        ),
+        "A residual is the observed score, *y*, minus the predicted one, *ŷ*. The working keeps extra decimals "
+        "where rounding would change the answer.",
+    ]

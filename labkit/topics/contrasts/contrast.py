@@ -1,0 +1,182 @@
+"""Contrasts: weighted sums of group means whose weights add up to zero."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from labkit.formula.columns import level_name
+from labkit.formula.grid import Grid, build_grid, combined, labelled
+from labkit.models.model import Model, require_models
+from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import literal, number, proportion
+from labkit.topics.comparing.f_test import require_noise
+from labkit.topics.contrasts.contrast_weights import crossed_weights, read_weights
+from labkit.topics.contrasts.multiplicity import Correction, correction_for, read_method
+from labkit.topics.means.means import grid_notes
+from labkit.topics.means.scales import Scale, read_scale
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Contrasts(Shown):
+    """`weights` has a row a contrast. `table` has those rows for each level of `by` in turn."""
+
+    model: Model
+    grid: Grid
+    weights: pd.DataFrame
+    table: pd.DataFrame
+    correction: Correction
+    scale: Scale
+    leading: tuple[str, ...] = ()  # in a difference of differences, each factor's level that comes first
+
+    @property
+    def additive(self) -> Self:
+        """The same contrasts as differences: odds ratios go back to log-odds."""
+        return replace(self, table=self.correction.table(), scale=self.scale.additive)
+
+    @property
+    def overlapping(self) -> list[tuple[str, str]]:
+        """The pairs of contrasts whose weights, multiplied level by level, do not add up to zero."""
+        names, weights = self.weights.index, self.weights.to_numpy()
+        products = combined(weights, weights.T)
+        return [(names[i], names[j]) for i, j in combinations(range(len(names)), 2) if products[i, j]]
+
+    @property
+    def orthogonal(self) -> bool:
+        """Whether every pair of contrasts has orthogonal weights."""
+        return not self.overlapping
+
+    def directions(self) -> list[np.ndarray]:
+        """For each level of `by`, a row a contrast, such that two rows' product is their estimates' correlation."""
+        solution = self.model.solution
+        spread = self.scale.contrasts(self.grid, self.weights.to_numpy())[1][:, solution.kept] @ solution.root
+        spread[self.table["estimate"].isna().to_numpy()] = np.nan
+        return np.split(
+            spread / np.linalg.norm(spread, axis=1, keepdims=True), len(spread) // len(self.weights)
+        )
+
+    def largest_correlation(self) -> float:
+        """Between two contrasts' estimates at one level of `by`. Orthogonal weights need not make it zero."""
+        return float(
+            max(np.abs(np.triu(np.nan_to_num(each @ each.T), 1)).max() for each in self.directions())
+        )
+
+    def orthogonality_note(self) -> str:
+        if len(self.weights) < 2:
+            return ""
+        if pairs := [f"{literal(first)} with {literal(second)}" for first, second in self.overlapping]:
+            return (
+                "The contrasts are not orthogonal, so their questions overlap: the products of the weights do "
+                f"not add up to 0 for {listing(pairs, most=3)}."
+            )
+        note = "The contrasts are orthogonal: for each pair, the products of the weights add up to 0."
+        if (correlation := self.largest_correlation()) >= 0.0005:
+            cause = (
+                "Unequal group sizes"
+                + " or probabilities" * self.scale.is_logistic
+                + " or the other predictors" * bool(self.grid.others)
+            )
+            note += f" {cause} still leave their estimates correlated, with |*r*| up to {proportion(correlation)}."
+        return note
+
+    def blocks(self) -> list[Block]:
+        several = len(self.table) > 1
+        notes = ["*p* is two-sided" + ", and not adjusted for the number of tests" * several + "."]
+        if self.correction.method != "none":
+            notes = ["*p* is two-sided.", *self.correction.notes("contrast")]
+        if self.scale.is_odds:
+            notes.append(
+                "Each estimate is exp of the contrast in log-odds: an odds ratio for one group against another, and "
+                "a ratio of odds ratios for a difference of differences."
+            )
+        return [
+            Title(f"Contrast{'s' * several} of the {self.scale.means_of(plural='s')}"),
+            Table(self.scale.shown(self.table), {"statistic": number}),
+            Note(
+                " ".join(
+                    grid_notes(self.model, self.grid, self.table) + notes + self.scale.comparison_notes()
+                )
+            ),
+            "The weights:",
+            Table(self.weights.T, dict.fromkeys(self.weights.index, weight_text)),
+            *([Note(note)] if (note := self.orthogonality_note()) else []),
+        ]
+
+
+def weight_text(weight: float) -> str:
+    """0.5, or 1/3 where no short decimal is exact."""
+    decimal, fraction = f"{weight:z.6g}", Fraction(weight).limit_denominator(100)
+    return (
+        str(fraction)
+        if float(decimal) != weight and abs(fraction - weight) < 1e-12 * abs(weight)
+        else decimal
+    )
+
+
+@called_as('lk.contrast(model, "film", {"sad": 0.5, "horror": 0.5, "comedy": -1})')
+def contrast(
+    model: Model,
+    factor: str | Sequence[str] | Mapping[str, Mapping[Any, float]],
+    weights: Mapping[Any, Any] | None = None,
+    *,
+    by: str | Sequence[str] | None = None,
+    at: Mapping[str, Any] | Sequence[Any] | None = None,
+    adjust: str = "none",
+    family: str = "by",
+    scale: str | None = None,
+) -> Contrasts:
+    """Test a weighted comparison of the means that `means` gives.
+
+    Parameters
+    ----------
+    factor
+        A categorical predictor, or a list of them to compare cells. For a difference of differences, give
+        each factor with its own weights, and leave `weights` out.
+    weights
+        Each level's weight, by name; a cell's name is a tuple of levels. They must add up to 0, and levels
+        left out weigh 0. For several contrasts, a dictionary of such dictionaries.
+    by, at
+        As in `means`.
+    adjust, family, scale
+        As in `pairwise`, but Tukey's method does not apply.
+
+    Examples
+    --------
+    >>> contrast(model, "film", {"sad": 0.5, "horror": 0.5, "comedy": -1})
+    >>> contrast(model, ["film", "study"], {("sad", "flat"): 1, ("sad", "maps"): -1})
+    >>> contrast(model, {"film": {"sad": 1, "comedy": -1}, "study": {"flat": 1, "maps": -1}})
+    """
+    require_models("contrast", (model,))
+    require_noise(model)
+    method = read_method(adjust, "Tukey's method is for all the pairs of a set of means: use lk.pairwise.")
+    if isinstance(factor, Mapping) and weights is None:
+        if not any(isinstance(each, Mapping) for each in factor.values()):
+            raise LabkitError("Name the factor before its weights: lk.contrast(model, 'group', {...}).")
+        grid = build_grid(model.layout, list(factor), by, at)
+        chosen = crossed_weights(grid, factor)
+        leading = tuple(level_name(max(each, key=each.__getitem__)) for each in factor.values())
+    else:
+        grid = build_grid(model.layout, factor, by, at)
+        chosen, leading = read_weights(grid, weights), ()
+    shown = read_scale(model, scale)
+    correction = tested(shown, grid, chosen, method, family)
+    return Contrasts(model, grid, chosen, shown.as_ratios(correction.table()), correction, shown, leading)
+
+
+def tested(scale: Scale, grid: Grid, chosen: pd.DataFrame, method: str, family: str) -> Correction:
+    """Test each row of weights at each level of `by`, and sort the tests into families."""
+    model, (table, on_coefficients) = scale.model, scale.contrasts(grid, chosen.to_numpy())
+    rows = [(*levels, each) for levels in grid.combinations(grid.by) for each in chosen.index]
+    if (is_fixed := ~on_coefficients.any(axis=1)).any():
+        raise LabkitError(
+            f"{model.formula!r} makes the contrast {rows[is_fixed.argmax()][-1]!r} exactly 0 whatever the "
+            "data, so it cannot be tested. A difference of differences needs the interaction in the model."
+        )
+    table = table.set_axis(labelled(rows, (*grid.by, "contrast")))
+    return correction_for(table, chosen.to_numpy(), grid.by, model.test_df, method, family)

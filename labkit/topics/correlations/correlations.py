@@ -1,0 +1,91 @@
+"""Pearson's correlations between the numeric columns of a table."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from labkit.data.frames import column_names, find_column, require_frame
+from labkit.data.missing_codes import require_no_codes
+from labkit.formula.columns import read_column
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.tables import Block, Note, Shown, Table, Title
+from labkit.page.wording import name, proportion
+from labkit.topics.coefficients.standardised import z_scores
+
+MOST_COLUMNS = 500
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Correlations(Shown):
+    """`table` holds r for each pair of columns, all from the same complete `rows`."""
+
+    table: pd.DataFrame
+    rows: pd.DataFrame
+    dropped: int
+    missing: dict[str, int]
+    not_numeric: tuple[str, ...]
+
+    @property
+    def n(self) -> int:
+        return len(self.rows)
+
+    def rows_sentence(self) -> str:
+        if not self.dropped:
+            return f"{counted(self.n, 'row')} used; none dropped."
+        gaps = listing(f"{name(column)} {count:,}" for column, count in self.missing.items())
+        return (
+            f"Every *r* uses the same {counted(self.n, 'complete row')}; {self.dropped:,} dropped for "
+            f"missing values ({gaps})."
+        )
+
+    def blocks(self) -> list[Block]:
+        skipped = f" Left out, as not numeric: {listing(map(name, self.not_numeric))}."
+        return [
+            Title("Correlations (Pearson's *r*)"),
+            Table(self.table, dict.fromkeys(self.table, partial(proportion, places=2))),
+            Note(self.rows_sentence() + skipped * bool(self.not_numeric)),
+        ]
+
+
+def correlations(data: pd.DataFrame) -> Correlations:
+    """Pearson's r for every pair of numeric columns.
+
+    A row with a gap in any of those columns is left out of every r, as it would be left out of a model of
+    them all. So pass only the columns that you need.
+
+    Examples
+    --------
+    >>> correlations(load("big_five")[["health", "age", "N"]])
+    """
+    data = require_frame(data)
+    columns = {label: data.iloc[:, find_column(data, label)] for label in column_names(data)}
+    numeric = {label: column for label, column in columns.items() if column.dtype.kind in "fiu"}
+    if not 2 <= len(numeric) <= MOST_COLUMNS:
+        raise LabkitError(
+            f"Correlations need from 2 to {MOST_COLUMNS} numeric columns, and the table has {len(numeric):,}. "
+            'Choose them with two pairs of brackets, as in lk.correlations(data[["x", "y"]]).'
+        )
+    for label, column in numeric.items():
+        require_no_codes(data, label, column)
+    numbers = pd.DataFrame({label: read_column(label, each) for label, each in numeric.items()}, data.index)
+    rows, gaps = numbers.dropna(), numbers.isna().sum()
+    if len(rows) < 3:
+        advice = f"Leave out {gaps.idxmax()}, which has the most gaps." if gaps.any() else "Use more rows."
+        raise LabkitError(f"Correlations need 3 complete rows, and the table has {len(rows)}. {advice}")
+    if constant := list(rows.columns[rows.min() == rows.max()]):
+        raise LabkitError(
+            f"A correlation needs variation, and the {len(rows):,} complete rows have none in "
+            f"{listing(constant)}. Use data.drop(columns={constant!r})."
+        )
+    z = z_scores(rows.to_numpy())
+    r = np.clip(z.T @ z / (len(rows) - 1), -1, 1)
+    np.fill_diagonal(r, 1)
+    return Correlations(
+        pd.DataFrame(r, rows.columns, rows.columns),
+        rows,
+        len(data) - len(rows),
+        gaps[gaps > 0].to_dict(),
+        tuple(label for label in columns if label not in numeric),
+    )

@@ -1,0 +1,95 @@
+"""The pictures that check a logistic model: binned residuals, and residuals against leverage."""
+
+from matplotlib.axes import Axes
+
+from labkit.formula.predictors import find_predictor, predictors_of
+from labkit.models.logistic import LogisticModel
+from labkit.page import colours
+from labkit.page.errors import LabkitError, counted, require_whole
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import name
+from labkit.topics.diagnostics.binned import binned_residuals, usual_bins
+from labkit.topics.diagnostics.case_plots import heading
+from labkit.topics.diagnostics.diagnostic_plots import INDEPENDENCE, Checks, check_notes, draw_leverage
+from labkit.topics.fitted.choice_of_plots import model_plot
+from labkit.topics.influence.deletion import logistic_deletion
+from labkit.topics.influence.row_labels import case_labels
+
+MOST_BINS = 500
+FEWEST_EXPECTED = 5  # cases with the rarer outcome in a bin, for the normal approximation
+
+
+def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: int | None) -> str:
+    count = usual_bins(model.n) if bins is None else require_whole("bins", bins, 2, MOST_BINS)
+    x, label, words = model.fitted.to_numpy(), "fitted probability", "fitted probability"
+    if predictor is not None:
+        label = find_predictor(model.layout, predictors := predictors_of(model.layout), predictor)
+        if not predictors[label].is_at_mean:
+            raise LabkitError(
+                f"{label} holds groups, and the model already matches each group's share. Name a numeric "
+                "predictor, or write lk.plot(model, 'binned') for the fitted probabilities."
+            )
+        x, words = model.layout.rows[label].to_numpy(dtype=float), name(label)
+    table = binned_residuals(model, x, count)
+    is_outside = table["residual"].abs() > table["reach"]
+    heading(axes, "Binned residuals", "Look for a curve, or many dots outside the band.")
+    axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
+    if len(table) > 4:
+        axes.fill_between(
+            table["x"], -table["reach"], table["reach"], color=colours.REPEATS, alpha=0.3, linewidth=0
+        )
+    else:  # too few to join up
+        axes.vlines(
+            table["x"], -table["reach"], table["reach"], color=colours.REPEATS, alpha=0.3, linewidth=14
+        )
+    for rows, colour, marker in (
+        (table[~is_outside], colours.NULL, "o"),
+        (table[is_outside], colours.REJECT, "X"),
+    ):
+        axes.plot(rows["x"], rows["residual"], marker, color=colour, markersize=5 if marker == "o" else 7.5)
+    top = 1.15 * max(table["reach"].max(), table["residual"].abs().max())
+    axes.set(xlabel=wrapped(label, 45, 2), ylabel="observed share − fitted probability", ylim=(-top, top))
+    expected = table["n"] * (0.5 - (table["observed"] - table["residual"] - 0.5).abs())
+    return (
+        f"The rows are sorted by {words} into {counted(len(table), 'bin')}. Each dot is a bin's share with "
+        f"{model.event_words()}, minus its mean fitted probability. If the model is right, about 95% of the dots, "
+        f"or more, fall in the band, with no pattern. Outside it (crosses): {is_outside.sum()} of {len(table)}."
+        + f" The band is rough where a bin expects fewer than {FEWEST_EXPECTED} rows with one of the outcomes."
+        * bool((expected < FEWEST_EXPECTED).any())
+        + " Every dot is at 0, as it must be when each bin has a coefficient of its own, so this checks nothing."
+        * bool((table["residual"].abs() < 1e-9).all())
+    )
+
+
+def _draw_leverage(axes: Axes, model: LogisticModel) -> str:
+    pearson = logistic_deletion(model).as_least_squares  # as in R, since Cook's distance is made from these
+    checks = Checks(pearson, case_labels(model), model.fitted.to_numpy(), "", model.layout.has_constant)
+    sentence = draw_leverage(axes, checks)
+    axes.set_ylabel("standardised Pearson residual")
+    return f"Rows with the event lie above 0, and the rest below. {sentence}{check_notes(model, checks)}"
+
+
+@model_plot("binned", of=LogisticModel)
+def plot_binned(model: LogisticModel, predictor: str | None = None, bins: int | None = None) -> Plot:
+    """Average residuals, in bins of the fitted probability or of one numeric predictor."""
+    plot, axes = new_plot("", size=(6.2, 3.9))
+    plot.caption = _draw_binned(axes, model, predictor, bins)
+    return plot
+
+
+@model_plot("leverage", of=LogisticModel)
+def plot_leverage(model: LogisticModel) -> Plot:
+    plot, axes = new_plot("", size=(6.2, 3.9))
+    plot.caption = _draw_leverage(axes, model)
+    return plot
+
+
+@model_plot("diagnostics", of=LogisticModel)
+def plot_diagnostics(model: LogisticModel) -> Plot:
+    """Both panels."""
+    plot, (left, right) = new_plot("", panels=2, size=(8.6, 3.7))
+    plot.caption = (
+        f"**Left.** {_draw_binned(left, model, None, None)} **Right.** {_draw_leverage(right, model)} A logistic "
+        f"model assumes neither normal residuals nor equal variances. {INDEPENDENCE}"
+    )
+    return plot

@@ -1,0 +1,119 @@
+"""What the diagnostic plots share: dots for the cases, a smoother, and names for the extreme ones."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
+
+from labkit.page import colours
+from labkit.topics.diagnostics.lowess import lowess
+from labkit.topics.fitted.model_plots import scatter
+
+NAMED = 3
+MOST_DOTS = 5000
+_EXTREMES_KEPT = 10  # at each end of each axis
+_LONGEST_LABEL = 20
+HALO: list[Any] = [withStroke(linewidth=3, foreground="white")]  # keeps text readable over dots and lines
+
+
+def some_cases(n: int) -> np.ndarray:
+    """Every position, or a fixed random choice of as many as can be told apart."""
+    return np.arange(n) if n <= MOST_DOTS else np.random.default_rng(1).choice(n, MOST_DOTS, replace=False)
+
+
+def sampling_note(n: int) -> str:
+    return (
+        f" So that the dots can be told apart, a random {MOST_DOTS:,} of the {n:,} rows are drawn and smoothed, and "
+        "the most extreme are added."
+    ) * (n > MOST_DOTS)
+
+
+def largest(values: np.ndarray, count: int = NAMED) -> np.ndarray:
+    """The positions of the largest values, largest first. NaN is passed over."""
+    return pd.Series(values).dropna().nlargest(count).index.to_numpy()
+
+
+def draw_cases(axes: Axes, x: np.ndarray, y: np.ndarray) -> None:
+    shown = some_cases(len(x))
+    if len(shown) < len(x):
+        shown = np.union1d(shown, np.concatenate([largest(each, _EXTREMES_KEPT) for each in (x, -x, y, -y)]))
+    scatter(axes, x[shown], y[shown])
+
+
+def draw_smoother(axes: Axes, x: np.ndarray, y: np.ndarray) -> None:
+    x, y = x[~np.isnan(y)], y[~np.isnan(y)]
+    shown = some_cases(len(x))
+    axes.plot(*lowess(x[shown], y[shown]), color=colours.OTHER, linewidth=1.8, label="smoother")
+
+
+def spread_out(x: np.ndarray, width: float) -> np.ndarray:
+    """Shift stacked dots sideways by up to `width`, in the same way every time."""
+    return x + np.random.default_rng(1).uniform(-width, width, len(x))
+
+
+def name_cases(axes: Axes, x: np.ndarray, y: np.ndarray, labels: Any) -> None:
+    """Ring these cases and write their labels, towards the middle and clear of one another."""
+    axes.plot(
+        x, y, "o", markerfacecolor="none", markeredgecolor=colours.REJECT, markersize=7.5, markeredgewidth=1.2
+    )
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    # Rough places in points: the final layout is not known yet.
+    box = axes.get_window_extent()
+    width, height = np.array([box.width, box.height]) * 72 / axes.figure.dpi
+    across, up = (x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height
+    taken = [(a - 3, a + 3, b) for a, b in zip(across, up, strict=True)]
+    for case, label in enumerate(labels):
+        text = " ".join(str(label).split())
+        text = text if len(text) <= _LONGEST_LABEL else f"{text[:8]}…{text[-11:]}"
+        length, inwards = 5.5 * len(text), 1 if across[case] < width / 2 else -1
+        places = [
+            (side, lift, *sorted(across[case] + side * np.array([8, 8 + length])), up[case] + lift)
+            for lift in (0, 11, -11, 22, -22, 33, -33)
+            for side in (inwards, -inwards)
+        ]
+        free = (
+            (side, lift, start, end, level)
+            for side, lift, start, end, level in places
+            if start > 0 and end < width and 3 < level < height - 3
+            if not any(
+                start < other_end and other < end and abs(level - at) < 10 for other, other_end, at in taken
+            )
+        )
+        side, lift, start, end, level = next(free, places[0])
+        taken.append((start, end, level))
+        axes.annotate(
+            text,
+            (x[case], y[case]),
+            (8 * side, lift),
+            textcoords="offset points",
+            ha="left" if side > 0 else "right",
+            va="center",
+            fontsize=8.5,
+            color=colours.REJECT,
+            path_effects=HALO,
+            arrowprops={
+                "arrowstyle": "-",
+                "color": colours.REJECT,
+                "linewidth": 0.6,
+                "shrinkA": 0,
+                "shrinkB": 4,
+            }
+            if lift
+            else None,
+        ).set_in_layout(False)
+
+
+def heading(axes: Axes, title: str, prompt: str) -> None:
+    """A title, with what to look for on the line below it."""
+    axes.set_title(title, pad=17)
+    axes.annotate(
+        prompt,
+        (0, 1),
+        (0, 5),
+        xycoords="axes fraction",
+        textcoords="offset points",
+        fontsize=8.5,
+        color=colours.NULL,
+    )

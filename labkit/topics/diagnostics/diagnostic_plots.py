@@ -1,0 +1,221 @@
+"""The four pictures that check a model's assumptions, together or one at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from labkit.models.linear import LinearModel
+from labkit.models.model import Model
+from labkit.page import colours
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import as_text, precise
+from labkit.topics.comparing.f_test import require_noise
+from labkit.topics.diagnostics import envelope
+from labkit.topics.diagnostics.case_plots import (
+    HALO,
+    draw_cases,
+    draw_smoother,
+    heading,
+    largest,
+    name_cases,
+    sampling_note,
+    spread_out,
+)
+from labkit.topics.fitted.choice_of_plots import model_plot
+from labkit.topics.fitted.model_plots import scatter
+from labkit.topics.influence.deletion import Deletion, deletion
+from labkit.topics.influence.influence import pinned_note
+from labkit.topics.influence.row_labels import case_labels, repeated_labels_note, rows_in_words
+
+MOST_STACKS = 12
+COOK_CONTOURS = (0.5, 1)
+INDEPENDENCE = (
+    "No panel can show whether the cases are independent: that depends on how the data were collected."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Checks:
+    """All that the panels draw, so that they need not know the kind of model."""
+
+    cases: Deletion
+    labels: pd.Index
+    fitted: np.ndarray
+    fitted_label: str
+    has_intercept: bool
+
+
+def least_squares_checks(model: LinearModel) -> Checks:
+    require_noise(model)
+    fitted, label = model.fitted.to_numpy(), f"fitted {model.outcome}"
+    return Checks(deletion(model), case_labels(model), fitted, label, model.layout.has_constant)
+
+
+def _against_fitted(axes: Axes, checks: Checks, y: np.ndarray, size: np.ndarray) -> tuple[str, str]:
+    """Dots and a trend. Returns the trend in words, and the rows named for having the largest `size`."""
+    x = checks.fitted
+    stack, places = pd.factorize(np.round((x - x[0]) / checks.cases.sigma, 8), sort=True)
+    if len(places) <= min(MOST_STACKS, len(x) / 2):  # groups, where a smoother has nothing to follow
+        means = pd.DataFrame({"x": x, "y": y}).groupby(stack).mean()
+        x = spread_out(x, 0.015 * (np.ptp(x) if len(places) > 1 else checks.cases.sigma))
+        draw_cases(axes, x, y)
+        axes.plot(means["x"], means["y"], color=colours.OTHER, marker="D", markersize=5, linewidth=1.4)
+        if len(places) == 1:
+            axes.set_xticks(means["x"], [precise(means["x"].iloc[0])])
+        trend = "diamonds mark the mean of each stack of dots, which is spread sideways a little"
+    else:
+        draw_cases(axes, x, y)
+        draw_smoother(axes, x, y)
+        trend = "the solid curve is a lowess smoother"
+    axes.set_xlabel(wrapped(checks.fitted_label, 45, 2))
+    named = largest(size)
+    name_cases(axes, x[named], y[named], checks.labels[named])
+    return trend, rows_in_words(checks.labels[named])
+
+
+def draw_residuals(axes: Axes, checks: Checks) -> str:
+    residuals = checks.cases.residuals
+    heading(axes, "Residuals against fitted values", "Look for a curve or a funnel. A level band is good.")
+    axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
+    axes.set_ylabel("residual")
+    trend, named = _against_fitted(axes, checks, residuals, np.abs(residuals))
+    return f"The residuals should form a level band round zero; {trend}. Largest residuals: {named}."
+
+
+def draw_scale(axes: Axes, checks: Checks) -> str:
+    size = np.sqrt(np.abs(checks.cases.standardized))
+    heading(axes, "Scale-location", "Look for a rise or a fall. A level line is good.")
+    axes.set_ylabel("√|standardised residual|")
+    # From zero, and as wide as the first panel even where a leverage of 1 leaves a case undrawn.
+    axes.update_datalim([(checks.fitted.min(), 0), (checks.fitted.max(), 0)])
+    trend, named = _against_fitted(axes, checks, size, size)
+    return f"A rise or a fall means unequal variances; {trend}. Highest: {named}."
+
+
+def draw_qq(axes: Axes, checks: Checks) -> str:
+    residuals, shape = checks.cases.standardized, checks.cases.geometry
+    n = int((~shape.is_pinned).sum())
+    order = np.argsort(residuals)[:n]  # NaN sorts last
+    if len(residuals) <= envelope.MOST_SIMULATED:
+        ranks, (low, high) = np.arange(n), envelope.simulated_envelope(shape)
+        source = f"from {envelope.SIMULATIONS:,} samples simulated with a fixed seed"
+    else:
+        # Every rank in the tails, and fewer towards the middle, where the dots merge into a line.
+        lower = np.geomspace(1, n / 2, 1000).astype(int) - 1
+        ranks = np.union1d(lower, n - 1 - lower)
+        low, high = envelope.large_sample_envelope(ranks, n, checks.has_intercept)
+        source = "from a large-sample formula; the crowded middle is thinned"
+    expected = envelope.normal_quantiles(ranks, n)
+    heading(axes, "Normal Q-Q", "Look for a run of dots that bends out of the band.")
+    axes.fill_between(expected, low, high, color=colours.REPEATS, alpha=0.35, linewidth=0)
+    axes.plot(expected[[0, -1]], expected[[0, -1]], color=colours.NULL, linestyle="--", linewidth=1)
+    scatter(axes, expected, residuals[order[ranks]], alpha=0.85)
+    axes.set(xlabel="expected if normal", ylabel="standardised residual")
+    extreme = largest(np.abs(residuals[order]))
+    named = order[extreme]
+    name_cases(axes, envelope.normal_quantiles(extreme, n), residuals[named], checks.labels[named])
+    return (
+        "A bow means skew, and an S-shape tails that are too heavy or too light. With normal errors, each dot has a "
+        f"95% chance of being in the band ({source}). That holds point by point, not for all at once, so expect "
+        f"a few outside. Most extreme: {rows_in_words(checks.labels[named])}."
+    )
+
+
+def draw_leverage(axes: Axes, checks: Checks) -> str:
+    cases, shape = checks.cases, checks.cases.geometry
+    x, y, cooks_d = shape.leverage, cases.standardized, cases.cooks_d
+    is_balanced = bool(np.ptp(x) < 1e-9 * x.max())
+    prompt = "far above or below the rest" if is_balanced else "in the top or bottom right"
+    heading(axes, "Residuals against leverage", f"Look for a lone dot {prompt}.")
+    axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
+    draw_cases(axes, x, y)
+    right, top = 1.1 * x.max(), 1.15 * max(2.2, np.nanmax(np.abs(y)))
+    axes.set(xlim=(0, right), ylim=(-top, top), xlabel="leverage", ylabel="standardised residual")
+    axes.locator_params(axis="x", nbins=5)
+    contours = _draw_contours(axes, len(shape.root), min(right, 1), top)
+    if shape.is_pinned.any():
+        axes.plot(1, 0, "X", color=colours.REJECT, markersize=8)
+        words = (
+            f"leverage 1:\n{wrapped(as_text(rows_in_words(checks.labels[shape.is_pinned], most=2)), 18, 2)}"
+        )
+        axes.text(1.09, 0.15 * top, words, ha="right", fontsize=8.5, color=colours.REJECT, path_effects=HALO)
+    named = largest(cooks_d)
+    name_cases(axes, x[named], y[named], checks.labels[named])
+    same = " Every row has the same leverage, as in a balanced design." * is_balanced
+    return (
+        f"A case moves the fit most when it has both a large residual and a high leverage. {contours}{same} Largest "
+        f"Cook's distances: {rows_in_words(checks.labels[named])} ({', '.join(map(precise, cooks_d[named]))})."
+    )
+
+
+def _draw_contours(axes: Axes, coefficients: int, right: float, top: float) -> str:
+    leverage, drawn = np.linspace(0, right, 400)[1:], []
+    for distance, style, height in zip(COOK_CONTOURS, (":", "-."), (0.5, 0.8), strict=True):
+        residual = np.sqrt(distance * coefficients * (1 - leverage) / leverage)
+        if residual[-1] < top:
+            across, up = np.r_[leverage, np.nan, leverage], np.r_[residual, np.nan, -residual]
+            axes.plot(across, up, color=colours.NULL, linestyle=style, linewidth=1)
+            at = np.abs(
+                residual - height * top
+            ).argmin()  # named on the curve, since a legend would hide dots
+            side = (
+                "right" if leverage[at] > 0.8 * right else "left" if leverage[at] < 0.1 * right else "center"
+            )
+            axes.text(
+                leverage[at],
+                -residual[at],
+                f"D = {distance}",
+                ha=side,
+                va="center",
+                fontsize=8,
+                bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
+                zorder=2,
+            )
+            drawn.append(str(distance))
+    if not drawn:
+        return f"The curve for a Cook's distance of {COOK_CONTOURS[0]} lies outside the picture."
+    return f"The curves mark a Cook's distance, D, of {' and '.join(drawn)}."
+
+
+PANELS: dict[str, tuple[str, Callable[[Axes, Checks], str]]] = {
+    "residuals_fitted": ("Top left", draw_residuals),
+    "qq": ("Top right", draw_qq),
+    "scale_location": ("Bottom left", draw_scale),
+    "leverage": ("Bottom right", draw_leverage),
+}
+
+
+def check_notes(model: Model, checks: Checks, is_sampled: bool = True) -> str:
+    pinned = pinned_note(checks.labels[checks.cases.geometry.is_pinned])
+    pinned += " It has no standardised residual to draw." * bool(pinned)
+    return f"{sampling_note(model.n) * is_sampled} {pinned} {repeated_labels_note(model)}".rstrip()
+
+
+@model_plot("diagnostics")
+def plot_diagnostics(model: LinearModel) -> Plot:
+    """All four panels."""
+    checks = least_squares_checks(model)
+    plot, all_axes = new_plot("", panels=2, rows=2, size=(8.6, 6.8))
+    sentences = [
+        f"**{place}.** {draw(axes, checks)}"
+        for axes, (place, draw) in zip(all_axes.flat, PANELS.values(), strict=True)
+    ]
+    plot.caption = " ".join([*sentences, INDEPENDENCE]) + check_notes(model, checks)
+    return plot
+
+
+def _register_alone(kind: str, draw: Callable[[Axes, Checks], str]) -> None:
+    @model_plot(kind)
+    def plot_panel(model: LinearModel) -> Plot:
+        checks = least_squares_checks(model)
+        plot, axes = new_plot("", size=(6.2, 3.9))
+        sentence = draw(axes, checks)
+        plot.caption = f"{axes.get_title('left')}. {sentence}{check_notes(model, checks, kind != 'qq')}"
+        return plot
+
+
+for _kind, (_, _draw) in PANELS.items():
+    _register_alone(_kind, _draw)

@@ -1,0 +1,216 @@
+"""Pictures of interactions, and the choice of picture for a whole model."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from labkit.formula.derivatives import degrees
+from labkit.formula.grid import Grid, build_grid
+from labkit.formula.predictors import Predictor, find_predictor, predictors_of
+from labkit.formula.syntax import Expression
+from labkit.models.caveats import require_free_to_vary
+from labkit.models.linear import LinearModel
+from labkit.models.model import Model
+from labkit.page import colours
+from labkit.page.errors import LabkitError, listing
+from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.wording import literal, name
+from labkit.topics.fitted.choice_of_plots import model_plot
+from labkit.topics.fitted.model_plots import plot_fit, scatter
+from labkit.topics.means.group_plots import (
+    LINES,
+    MOST_LEVELS,
+    MOST_SERIES,
+    add_legend,
+    draw_means,
+    plot_lines,
+    plot_means,
+    set_scale,
+)
+from labkit.topics.means.means import means
+from labkit.topics.means.scales import Scale, read_scale
+
+STEPS = 60
+
+
+@model_plot("fit")
+def plot_default(model: LinearModel) -> Plot:
+    """One interaction; or group means for one factor; or a line a group; and otherwise the usual fit."""
+    if model.layout.handmade:
+        return plot_fit(model)
+    if pair := only_interaction(model):
+        return plot_interaction(model, pair[0], pair[1])
+    if not model.layout.factors:
+        return plot_fit(model)
+    predictors = list(predictors_of(model.layout).values())
+    groups, numbers = ([each for each in predictors if each.is_at_mean == kind] for kind in (False, True))
+    if len(groups) == 1 and not numbers and len(groups[0].levels) <= MOST_LEVELS:
+        return plot_means(means(model, groups[0].label))
+    if len(groups) == len(numbers) == 1 and len(groups[0].levels) <= MOST_SERIES:
+        return plot_lines(model, groups[0], numbers[0].label)
+    return plot_fit(model)
+
+
+def only_interaction(model: Model) -> tuple[str, str] | None:
+    """If just two predictors interact, and fit in a picture: the one to go across, and the one to make lines."""
+    formula = model.layout.formula
+    products = [label for term in formula.terms if len(term) > 1 for label in term]
+    if not products:
+        return None
+    columns = {column for label in products for column in formula.variables[label].columns}
+    pair = [each for each in predictors_of(model.layout).values() if columns & set(each.values)]
+    if len(pair) != 2:
+        return None
+    across, lines = sorted(pair, key=lambda each: (not each.is_at_mean, len(each.levels) <= MOST_SERIES))
+    fits = len(across.levels) <= MOST_LEVELS and len(lines.levels) <= MOST_SERIES
+    return (across.label, lines.label) if fits else None
+
+
+@model_plot("interaction", of=Model)
+def plot_interaction(
+    model: Model, predictor: str | None = None, by: Any = None, at: Any = None, scale: Any = None
+) -> Plot:
+    """The predictions across one predictor, with a line for each level or value of another."""
+    design, predictors = model.layout, predictors_of(model.layout)
+    if predictor is None and not only_interaction(model):
+        require_free_to_vary(design, design.formula.predictor_columns)
+    shown = read_scale(model, scale, "probability")
+    across = None if predictor is None else find_predictor(design, predictors, predictor)
+    if (pair := only_interaction(model)) and by is None and across in (None, *pair):
+        across, by = pair[::-1] if across == pair[1] else pair
+    if across is None or by is None:
+        raise LabkitError(
+            "Name the predictor to go across and the one to make the lines, as in lk.plot(model, 'interaction', "
+            f"'x', by='z'). This model has {listing(map(repr, predictors), most=30) or 'none'}."
+        )
+    if not predictors[across].is_at_mean:
+        return draw_means(
+            means(model, across, by=by, at=at, scale=shown.kind if shown.is_logistic else None),
+            is_joined=True,
+        )
+    grid = build_grid(design, None, by, at, needs_focal=False)
+    if across in grid.by:
+        raise LabkitError(f"{across} goes across the picture, so name another predictor in by=.")
+    return draw_lines(shown, replace(grid, focal=grid.by, by=()), across)
+
+
+def draw_lines(scale: Scale, grid: Grid, column: str) -> Plot:
+    """A line along `column`, with its confidence band, for each cell of the grid."""
+    model = scale.model
+    cells, x = grid.combinations(grid.focal), model.layout.rows[column].to_numpy(dtype=float)
+    if len(cells) > MOST_SERIES:
+        raise LabkitError(f"This picture holds {MOST_SERIES} lines, not {len(cells)}. Choose some with at=.")
+    plot, axes = new_plot("", size=(7.2, 3.9))
+    moderators, handles, is_lost = [grid.predictors[label] for label in grid.focal], [], False
+    for index, (cell, is_outside) in enumerate(zip(cells, grid.is_outside(), strict=True)):
+        colour, marker = colours.GROUPS[index], colours.MARKERS[index]
+        own, group = np.ones((2, model.n), dtype=bool)
+        for each, level in zip(moderators, cell, strict=True):
+            is_nearest = _nearest(model, each) == each.levels.index(level)
+            own, group = own & is_nearest, group & (is_nearest | (each.codes is None))
+        if isinstance(model, LinearModel):
+            scatter(
+                axes,
+                x[own],
+                model.layout.y[own],
+                colour,
+                marker=marker,
+                markersize=4,
+                alpha=_faintness(model.n),
+            )
+        draw_outcomes(axes, scale, x, own, colour, marker)
+        along, fit = fit_along(scale, grid, column, x[group] if group.any() else x, index)
+        is_lost |= fit["estimate"].isna().any()
+        axes.fill_between(along, fit["ci_low"], fit["ci_high"], color=colour, alpha=0.14, linewidth=0)
+        label = wrapped(", ".join(cell) + ", outside the data" * bool(is_outside), 24, 2)
+        style: dict[str, Any] = {"color": colour, "linestyle": LINES[index % len(LINES)], "marker": marker}
+        handles += axes.plot(along, fit["estimate"], label=label, zorder=3, markevery=[0, -1], **style)
+    axes.set_xlabel(wrapped(column, 60))
+    set_scale(axes, scale)
+    add_legend(plot, handles, ", ".join(grid.focal))
+    plot.caption = _lines_caption(scale, grid, column) + " What is not estimable is left out." * bool(is_lost)
+    return plot
+
+
+def fit_along(
+    scale: Scale, grid: Grid, column: str, seen: np.ndarray, cell: int = 0
+) -> tuple[np.ndarray, pd.DataFrame]:
+    """Values across the range of `seen`, and the predictions there for one cell of the grid."""
+    steps = np.linspace(0, 1, STEPS)
+    along = np.union1d(np.linspace(seen.min(), seen.max(), STEPS), np.quantile(seen, steps, method="nearest"))
+    across = Predictor(column, tuple(map(str, along)), pd.DataFrame({column: along}))
+    line = replace(grid, predictors=grid.predictors | {column: across}, by=grid.focal, focal=(column,))
+    return along, scale.predictions(line.weights[cell * len(along) : (cell + 1) * len(along)])
+
+
+def draw_outcomes(
+    axes: Axes, scale: Scale, x: np.ndarray, own: np.ndarray, colour: str, marker: str = "o"
+) -> None:
+    """Cases with the event in a strip above 1, and the rest below 0. Log-odds and odds have no place for them."""
+    if scale.is_probability:
+        y = scale.model.layout.y
+        heights = y + (2 * y - 1) * np.random.default_rng(0).uniform(0.015, 0.07, len(y))
+        scatter(axes, x[own], heights[own], colour, marker=marker, markersize=3, alpha=_faintness(len(y)))
+
+
+def _faintness(cases: int) -> float:
+    return float(np.clip(8 / np.sqrt(cases), 0.1, 0.55))
+
+
+def _nearest(model: Model, predictor: Predictor) -> np.ndarray:
+    """For each case, its own level, or for a number the nearest of the chosen values."""
+    if predictor.codes is not None:
+        return predictor.codes
+    seen, chosen = (
+        rows[predictor.label].to_numpy(dtype=float) for rows in (model.layout.rows, predictor.values)
+    )
+    return np.abs(np.subtract.outer(seen, chosen)).argmin(axis=1)
+
+
+def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
+    model = scale.model
+    is_straight = max(degrees(model.layout.formula, Expression("column", column)).values()) == 1
+    shape, moderators = (
+        "line" if is_straight and not scale.is_curved else "curve",
+        listing(map(name, grid.focal)),
+    )
+    conditions = grid.conditions(only=[label for label in grid.predictors if label != column])
+    numbers = [grid.predictors[label] for label in grid.focal if grid.predictors[label].codes is None]
+    which = listing(
+        f"{name(each.label)} = {listing(map(literal, each.levels))}"
+        if each in numbers
+        else f"each level of {name(each.label)}"
+        for each in map(grid.predictors.__getitem__, grid.focal)
+    )
+    caption = (
+        f"{'The ' * scale.is_logistic}{scale.words()} against {name(column)}, "
+        f"with the fitted {shape} and its 95% confidence band for "
+        f"{which}{f', {conditions}' * bool(conditions)}. "
+    )
+    interacts = bool(set(grid.focal) & set(grid.partners((column,))))
+    if scale.is_curved:
+        caption += (
+            f"The model has {'an' if interacts else 'no'} interaction of {name(column)} with {moderators}, so in "
+            f"log-odds the fits {'can differ in slope' if interacts else 'are parallel'}. On this scale the gap "
+            f"between two can vary with or without an interaction."
+            + " The small marks are the cases, near 1 with the event and near 0 without it."
+            * scale.is_probability
+        )
+    elif interacts:
+        caption += (
+            f"The model lets the {shape}s differ in slope, so the gap between two depends on {name(column)}."
+        )
+    else:
+        caption += (
+            f"The model has no interaction of {name(column)} with {moderators}, so the {shape}s are parallel."
+        )
+    if isinstance(model, LinearModel):
+        caption += " The small marks are the cases" + "' raw scores" * bool(conditions)
+        if numbers:
+            own = listing(name(each.label) for each in numbers)
+            caption += f", each marked like the {shape} whose value of {own} is nearest to its own"
+        caption += "."
+    return " ".join([caption, *grid.extrapolations()])
