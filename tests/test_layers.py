@@ -7,19 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    "course",
-    "practice",
-    "explore",
-    "show",
-    "inference",
-    "models",
-    "data",
-    "tables",
-    "wording",
-    "calls",
-    "errors",
-]
+LAYERS = ["cli", "course", "practice", "explore", "topics", "models", "formula", "data", "page"]
 MODULES = [path.relative_to(ROOT) for path in sorted((ROOT / "labkit").rglob("*.py"))]
 
 
@@ -35,7 +23,7 @@ def imports_of(path):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_from_below(layer):
     allowed = LAYERS[LAYERS.index(layer) :]
-    banned = {"statsmodels", "tests"} | (set() if "show" in allowed else {"matplotlib", "ipywidgets"})
+    banned = {"statsmodels", "tests"}
     wrong = [
         f"{path} imports {'.'.join([package, *inside])}"
         for path in MODULES

@@ -137,10 +137,12 @@ def own_study(test: FTest, seed: int, most: int) -> Study:
     """The student's own rows in a random order, split into the fitted effect and the real residuals."""
     full = test.full
     rows = np.random.default_rng(seed).permutation(full.n)[:most]
-    large = full.layout.matrix[:, full.solution.kept]
-    small = np.ones((full.n, int(full.layout.formula.intercept)))
+    large = full.design_info.matrix[:, full.solution.kept]
+    small = np.ones((full.n, int(full.design_info.formula.intercept)))
     if test.reduced:
-        small = test.reduced.layout.matrix[matching_rows(full, test.reduced)][:, test.reduced.solution.kept]
+        small = test.reduced.design_info.matrix[matching_rows(full, test.reduced)][
+            :, test.reduced.solution.kept
+        ]
         small = small @ test.reduced.solution.root
     basis = np.linalg.qr(small)[0]
     fitted, noise = full.fitted.to_numpy(), full.residuals.to_numpy()

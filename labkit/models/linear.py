@@ -37,7 +37,7 @@ class LinearModel(Model):
     @property
     def tss(self) -> float:
         """The total sum of squares, around the mean (around zero if the model holds no constant, as in R)."""
-        y = self.layout.y
+        y = self.design_info.y
         return float(((y - y.mean() * self.has_empty_model) ** 2).sum())
 
     @property
@@ -66,24 +66,24 @@ class LinearModel(Model):
     def is_exact(self) -> bool:
         """Whether the residuals are only rounding error, which leaves no noise to test against."""
         parts = np.nansum(np.abs(self.solution.estimates) * self.solution.lengths)
-        return bool(np.sqrt(self.rss) <= ROUNDING * max(parts, 10 * np.linalg.norm(self.layout.y)))
+        return bool(np.sqrt(self.rss) <= ROUNDING * max(parts, 10 * np.linalg.norm(self.design_info.y)))
 
     @property
     def fitted(self) -> pd.Series:
-        return self._by_row(self.layout.matrix @ np.nan_to_num(self.solution.estimates), "fitted")
+        return self._by_row(self.design_info.matrix @ np.nan_to_num(self.solution.estimates), "fitted")
 
     @property
     def residuals(self) -> pd.Series:
         """Observed minus fitted."""
-        return self._by_row(self.layout.y - self.fitted.to_numpy(), "residual")
+        return self._by_row(self.design_info.y - self.fitted.to_numpy(), "residual")
 
     @property
     def coefficients(self) -> pd.DataFrame:
         """Each coefficient with its standard error, t, two-sided p and 95% confidence interval."""
-        se = np.full(len(self.layout.names), np.nan)
+        se = np.full(len(self.design_info.names), np.nan)
         se[self.solution.kept] = self.sigma * np.linalg.norm(self.solution.root, axis=1)
         return self._within_people(
-            self.t_table(self.solution.estimates, se).set_axis(list(self.layout.names))
+            self.t_table(self.solution.estimates, se).set_axis(list(self.design_info.names))
         )
 
     @property
@@ -129,7 +129,9 @@ class LinearModel(Model):
 
     def refit(self, rows: np.ndarray) -> "LinearModel":
         # Not from the formula's text: a dot would stand for fewer columns in the model's own copy of the data.
-        refitted = _fit(self.layout.formula, self.layout.data.iloc[rows], **self.coding_arguments(rows))
+        refitted = _fit(
+            self.design_info.formula, self.design_info.data.iloc[rows], **self.coding_arguments(rows)
+        )
         return self._with_people(refitted, rows)
 
     def blocks(self) -> list[Block]:
@@ -145,7 +147,7 @@ class LinearModel(Model):
 
     def constant_notes(self) -> list[str]:
         """What the fit is measured against, if the formula has no intercept."""
-        if self.layout.formula.intercept:
+        if self.design_info.formula.intercept:
             return []
         if self.has_empty_model:
             return [

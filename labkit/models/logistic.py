@@ -41,7 +41,7 @@ class LogisticModel(Model):
 
     def event_words(self, quote: Quote = name) -> str:
         """'survived = yes', or 'score > 5' for an outcome that is a comparison."""
-        outcome = self.layout.formula.outcome
+        outcome = self.design_info.formula.outcome
         if self.event == "True" and (outcome.kind, outcome.value) == ("call", "I"):
             return quote(outcome.parts[0].text)
         return f"{quote(self.outcome)} = {literal(self.event)}"
@@ -56,11 +56,11 @@ class LogisticModel(Model):
     @property
     def events(self) -> int:
         """How many of the rows used had the event."""
-        return int(self.layout.y.sum())
+        return int(self.design_info.y.sum())
 
     @cached_property
     def _log_odds(self) -> np.ndarray:
-        return self.layout.matrix @ np.nan_to_num(self.solution.estimates)
+        return self.design_info.matrix @ np.nan_to_num(self.solution.estimates)
 
     @property
     def log_odds(self) -> pd.Series:
@@ -75,13 +75,13 @@ class LogisticModel(Model):
     @property
     def residuals(self) -> pd.Series:
         """Deviance residuals, as in R: their squares add up to the deviance."""
-        y = self.layout.y
+        y = self.design_info.y
         return self._by_row((2 * y - 1) * np.sqrt(deviances(y, self._log_odds)), "residual")
 
     @cached_property
     def deviance(self) -> float:
         """−2 times the log-likelihood: the misfit, as the residual sum of squares is for a linear model."""
-        return float(deviances(self.layout.y, self._log_odds).sum())
+        return float(deviances(self.design_info.y, self._log_odds).sum())
 
     @property
     def null_deviance(self) -> float:
@@ -107,19 +107,19 @@ class LogisticModel(Model):
     @property
     def wald_tests(self) -> pd.DataFrame:
         """Each estimate over its standard error, as in R's summary."""
-        se = np.full(len(self.layout.names), np.nan)
+        se = np.full(len(self.design_info.names), np.nan)
         se[self.solution.kept] = np.linalg.norm(self.solution.root, axis=1)
-        table = z_table(self.solution.estimates, se).set_axis(list(self.layout.names))
+        table = z_table(self.solution.estimates, se).set_axis(list(self.design_info.names))
         return self._within_people(table.drop(columns=["ci_low", "ci_high"]))
 
     @cached_property
     def overruled(self) -> dict[str, float]:
         """The likelihood-ratio χ² of each coefficient whose Wald test would contradict its interval."""
         kept, root, found = self.solution.kept, self.solution.root, {}
-        basis, wald = self.layout.matrix[:, kept] @ root, self.wald_tests[kept]
+        basis, wald = self.design_info.matrix[:, kept] @ root, self.wald_tests[kept]
         for label, b, z, row in zip(wald.index, wald["estimate"], wald["statistic"].abs(), root, strict=True):
             if z < BEYOND_DOUBT:
-                chi2 = rise_at_zero(basis, self.layout.y, self._log_odds, row, b)
+                chi2 = rise_at_zero(basis, self.design_info.y, self._log_odds, row, b)
                 if (chi2 > Z_CRITICAL**2) != (z > Z_CRITICAL):
                     found[label] = chi2
         return found
@@ -144,8 +144,8 @@ class LogisticModel(Model):
     @cached_property
     def _intervals(self) -> np.ndarray:
         kept, root = self.solution.kept, self.solution.root
-        basis, reach = self.layout.matrix[:, kept] @ root, np.full((len(kept), 2), np.nan)
-        reach[kept] = [profile_reach(basis, self.layout.y, self._log_odds, row) for row in root]
+        basis, reach = self.design_info.matrix[:, kept] @ root, np.full((len(kept), 2), np.nan)
+        reach[kept] = [profile_reach(basis, self.design_info.y, self._log_odds, row) for row in root]
         return self.solution.estimates[:, None] + reach
 
     @property
@@ -190,22 +190,22 @@ class LogisticModel(Model):
         return expit(pd.DataFrame({"fit": fit, "low": fit - margin, "high": fit + margin}, labels))
 
     def refit(self, rows: np.ndarray) -> "LogisticModel":
-        data = self.layout.data.iloc[rows]
-        refitted = _fit(self.layout.formula, data, self.event, **self.coding_arguments(rows))
+        data = self.design_info.data.iloc[rows]
+        refitted = _fit(self.design_info.formula, data, self.event, **self.coding_arguments(rows))
         return self._with_people(refitted, rows)
 
     def blocks(self) -> list[Block]:
         notes = [*self.overruled_notes(), *self.coding_notes(), *self.not_estimable_notes()]
         table = self.coefficients.assign(odds_ratio=self.odds_ratios["estimate"])
-        if self.layout.formula.intercept:
+        if self.design_info.formula.intercept:
             table.loc["Intercept", "odds_ratio"] = np.nan
-        elif self.layout.factors:
+        elif self.design_info.factors:
             notes.append("For a level with its own coefficient, exp(estimate) is its odds.")
         if not self.has_empty_model:
             notes.append(
                 "With no intercept, the null deviance is that of giving everyone a probability of .5."
             )
-        if any(len(term) > 1 for term in self.layout.formula.terms):
+        if any(len(term) > 1 for term in self.design_info.formula.terms):
             notes.append("For an interaction, exp(estimate) is a ratio of odds ratios.")
         return [
             Title(f"Logistic model: {name(self.formula)}"),

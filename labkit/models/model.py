@@ -27,7 +27,7 @@ from labkit.page.wording import as_text, literal, name, number
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Model(Shown):
-    layout: Design
+    design_info: Design
     solution: Solution
     _lacks: ClassVar[Mapping[str, str]] = {}  # what only the other kind of model has, with advice
     _in_scale: ClassVar[str] = ""  # opens a reading that does not name the scale itself
@@ -40,16 +40,16 @@ class Model(Shown):
 
     @property
     def formula(self) -> str:
-        return self.layout.formula.text
+        return self.design_info.formula.text
 
     @property
     def outcome(self) -> str:
-        return self.layout.formula.outcome.label
+        return self.design_info.formula.outcome.label
 
     @property
     def n(self) -> int:
         """The number of rows used."""
-        return len(self.layout.y)
+        return len(self.design_info.y)
 
     @property
     def df_residual(self) -> int:
@@ -59,7 +59,7 @@ class Model(Shown):
     @property
     def has_empty_model(self) -> bool:
         """Whether the overall test is against the empty model. If not, it is against predicting zero."""
-        return self.layout.has_constant
+        return self.design_info.has_constant
 
     @property
     def df_model(self) -> int:
@@ -69,7 +69,7 @@ class Model(Shown):
     @property
     def empty_formula(self) -> str:
         """The formula with no slopes."""
-        return f"{self.layout.formula.outcome.text} ~ {self.has_empty_model:d}"
+        return f"{self.design_info.formula.outcome.text} ~ {self.has_empty_model:d}"
 
     @property
     def is_exact(self) -> bool:
@@ -92,12 +92,14 @@ class Model(Shown):
     @property
     def design(self) -> pd.DataFrame:
         """The design matrix: a row a case and a column a coefficient."""
-        return pd.DataFrame(self.layout.matrix, self.layout.labels, list(self.layout.names), copy=True)
+        return pd.DataFrame(
+            self.design_info.matrix, self.design_info.labels, list(self.design_info.names), copy=True
+        )
 
     @property
     def y(self) -> pd.Series:
         """The outcome, on the rows used."""
-        return self._by_row(self.layout.y, self.outcome)
+        return self._by_row(self.design_info.y, self.outcome)
 
     @property
     def log_likelihood(self) -> float:
@@ -137,21 +139,21 @@ class Model(Shown):
     @property
     def omitted_levels(self) -> pd.DataFrame:
         """Under sum coding, the effects of the levels with no column, laid out like `coefficients`."""
-        names, weights = omitted_weights(self.layout)
+        names, weights = omitted_weights(self.design_info)
         return self._within_people(self.estimate_sums(weights).set_axis(names), weights)
 
     def categorical_blocks(self) -> list[Block]:
         """What goes under the table of a model with factors, or with an unusual design."""
         blocks: list[Block] = [
             Note(note)
-            for note in comparison_notes(self.layout, self.solution, self.quantity(), self._in_scale)
+            for note in comparison_notes(self.design_info, self.solution, self.quantity(), self._in_scale)
         ]
         if len(omitted := self.omitted_levels):
             blocks += [
                 "Sum-coded effects add up to zero, so a level with no column has minus the sum of the others:",
                 Table(omitted, {"statistic": number}),
             ]
-        return [*blocks, *map(Note, design_notes(self.layout))]
+        return [*blocks, *map(Note, design_notes(self.design_info))]
 
     def refit(self, rows: np.ndarray) -> Self:
         """The same model, fitted to these positions in its data."""
@@ -159,14 +161,14 @@ class Model(Shown):
 
     def _with_people(self, refitted: Any, rows: np.ndarray) -> Self:
         """A refit sees only the formula's columns, so it is told who its rows are."""
-        person = None if self.layout.person is None else self.layout.person.iloc[rows]
-        told: Self = replace(refitted, layout=replace(refitted.layout, person=person))
+        person = None if self.design_info.person is None else self.design_info.person.iloc[rows]
+        told: Self = replace(refitted, design_info=replace(refitted.design_info, person=person))
         return told
 
     @cached_property
     def repeats(self) -> Repeats | None:
         """What follows from several rows a person; None if there is one."""
-        return repeats_in(self.layout, is_linear=bool(np.isfinite(self.test_df)))
+        return repeats_in(self.design_info, is_linear=bool(np.isfinite(self.test_df)))
 
     def reservations(self) -> list[str]:
         return [fact, self.repeats.advice()] if self.repeats and (fact := self.repeats.fact()) else []
@@ -179,18 +181,18 @@ class Model(Shown):
         return table
 
     def _by_row(self, values: np.ndarray, label: str) -> pd.Series:
-        return pd.Series(values, self.layout.labels, name=label, copy=True)
+        return pd.Series(values, self.design_info.labels, name=label, copy=True)
 
     def _predict(self, new: Any, sigma: float) -> tuple[np.ndarray, np.ndarray, pd.Index]:
         """The linear predictor for each new row, its standard error, and the rows' labels."""
         if not (new is None or isinstance(new, pd.DataFrame | Mapping)):
-            columns = self.layout.formula.predictor_columns
+            columns = self.design_info.formula.predictor_columns
             example = ", ".join(f"{column!r}: [...]" for column in columns[:6])
             raise LabkitError(
                 f"Give the new values under their columns' names: model.predict({{{example}}})."
             )
-        new = self.layout.rows if new is None else require_frame(new)
-        matrix = self.layout.encode(new)
+        new = self.design_info.rows if new is None else require_frame(new)
+        matrix = self.design_info.encode(new)
         fit, se = weighted_sums(self.solution, matrix, sigma)
         if (unknown := np.isnan(fit) & ~np.isnan(matrix).any(axis=1)).any():
             raise LabkitError(
@@ -200,22 +202,24 @@ class Model(Shown):
         return fit, se, new.index
 
     def rows_sentence(self) -> str:
-        dropped = len(self.layout.used) - self.n
-        if self.layout.set_aside:
+        dropped = len(self.design_info.used) - self.n
+        if self.design_info.set_aside:
             return (
-                f"{counted(self.n, 'row')} used; {dropped + self.layout.set_aside:,} dropped so that the "
+                f"{counted(self.n, 'row')} used; {dropped + self.design_info.set_aside:,} dropped so that the "
                 "models have the same rows."
             )
         if not dropped:
             return f"{counted(self.n, 'row')} used; none dropped."
-        gaps = ", ".join(f"{name(column)} {count:,}" for column, count in self.layout.missing.items())
-        overlap = "; some rows lack more than one" * (sum(self.layout.missing.values()) > dropped)
+        gaps = ", ".join(f"{name(column)} {count:,}" for column, count in self.design_info.missing.items())
+        overlap = "; some rows lack more than one" * (sum(self.design_info.missing.values()) > dropped)
         return f"{counted(self.n, 'row')} used; {dropped:,} dropped for missing values ({gaps}{overlap})."
 
     def coding_notes(self) -> list[str]:
-        notes, every_level = [], needs_every_level(self.layout.formula, self.layout.factors)
-        for label, factor in self.layout.factors.items():
-            is_whole = [(term, label) in every_level for term in self.layout.formula.terms if label in term]
+        notes, every_level = [], needs_every_level(self.design_info.formula, self.design_info.factors)
+        for label, factor in self.design_info.factors.items():
+            is_whole = [
+                (term, label) in every_level for term in self.design_info.formula.terms if label in term
+            ]
             where = ", in the terms that leave a level out" if any(is_whole) else ""
             if all(is_whole):
                 notes.append(f"Each level of {name(label)} has its own coefficient; none is a reference.")
@@ -230,11 +234,11 @@ class Model(Shown):
 
     def not_estimable_notes(self) -> list[str]:
         """For each coefficient that the data cannot give, why not."""
-        names, solution = np.array(self.layout.names), self.solution
+        names, solution = np.array(self.design_info.names), self.solution
         by_reason: dict[str, list[str]] = {}
         for column, alias in zip(np.flatnonzero(~solution.kept)[:10], solution.aliases.T, strict=False):
             share = np.abs(alias) * solution.lengths[solution.kept] / solution.lengths[column]
-            if cells := self.empty_cells(self.layout.term_of_column[column]):
+            if cells := self.empty_cells(self.design_info.term_of_column[column]):
                 reason = f"no rows have {listing(map(literal, cells), most=4, last='or')}"
             elif (share > 1e-7).any():
                 others = listing(map(name, names[solution.kept][share > 1e-7]), most=6)
@@ -251,7 +255,7 @@ class Model(Shown):
 
     def empty_cells(self, term: Term) -> list[str]:
         """The combinations of this term's levels that no row has."""
-        groups = {label: each for label in term if isinstance(each := self.layout.values[label], Groups)}
+        groups = {label: each for label in term if isinstance(each := self.design_info.values[label], Groups)}
         if len(groups) < 2:
             return []
         seen = set(map(tuple, np.unique([each.codes for each in groups.values()], axis=1).T))
@@ -267,14 +271,14 @@ class Model(Shown):
 
     def coding_arguments(self, rows: np.ndarray) -> dict[str, Any]:
         """The `coding=` and `reference=` that repeat this model's coding on some of its rows."""
-        is_kept = np.zeros(len(self.layout.used), dtype=bool)
+        is_kept = np.zeros(len(self.design_info.used), dtype=bool)
         is_kept[rows] = True
         coding, reference = {}, {}
-        for label, factor in self.layout.factors.items():
-            coding[label], groups = factor.coding, self.layout.values[label]
+        for label, factor in self.design_info.factors.items():
+            coding[label], groups = factor.coding, self.design_info.values[label]
             if (
                 isinstance(groups, Groups)
-                and factor.reference in groups.rows(is_kept[self.layout.used]).levels
+                and factor.reference in groups.rows(is_kept[self.design_info.used]).levels
             ):
                 reference[label] = factor.reference
         return {"coding": coding, "reference": reference}

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import singledispatch
 from typing import Any
 
-from labkit.models.model import require_models
 from labkit.page.calls import require_arguments
 from labkit.page.errors import LabkitError
 from labkit.page.figure import Plot, course_style
@@ -57,7 +56,10 @@ def _call(verb: str, generic: Any, result: Any, details: tuple[Any, ...], option
 
 def nothing_to_show(verb: str, result: Any) -> LabkitError:
     if isinstance(result, str) and "~" in result:
-        require_models(verb, (result,))
+        return LabkitError(
+            f"lk.{verb} needs a fitted model, not a formula. Fit it first with "
+            f"model = lk.lm({result!r}, data), then pass model."
+        )
     return LabkitError(
         f"lk.{verb} has nothing to show for a value of type {type(result).__name__}. "
         f"Give it a whole result, such as lk.{verb}(lk.f_test(reduced, full))."

@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, singledispatch
 from typing import Any
 
 import pandas as pd
@@ -158,14 +158,20 @@ class Table:
 Block = str | Text | Math | Table
 
 
+@singledispatch
+def page_of(result: Any) -> list[Block]:
+    """What a result shows when it is displayed. Its topic's words register this."""
+    raise NotImplementedError
+
+
 class Shown:
-    """A result that displays itself. A subclass says what is on its page."""
+    """A result that displays itself."""
 
     def __init_subclass__(cls) -> None:
         with_plain_refusals(cls)
 
     def blocks(self) -> list[Block]:
-        raise NotImplementedError
+        return page_of(self)
 
     def reservations(self) -> list[str]:
         """Why the numbers may mislead. A result repeats those of the last model that it holds: the fullest."""

@@ -301,7 +301,7 @@ class Fit(Answer):
             return False
         if self.same_terms and _term_widths(given) != _term_widths(value):
             return False
-        is_fixed = [self._is_fixed(term) for term in value.layout.term_of_column]
+        is_fixed = [self._is_fixed(term) for term in value.design_info.term_of_column]
         needed = value.tests["estimate"][is_fixed]
         # By value, since a column that the student made may have any name.
         estimates = given.tests["estimate"]
@@ -324,8 +324,8 @@ class Fit(Answer):
             return (
                 "Keep the intercept, and give each predictor a term of its own, even if it is in a product."
             )
-        for label, needed in self.right.layout.factors.items():
-            yours = given.layout.factors.get(label, needed)
+        for label, needed in self.right.design_info.factors.items():
+            yours = given.design_info.factors.get(label, needed)
             if self._is_fixed([label]) and yours.coding != needed.coding:
                 return f"Look again at how {name(label)} is coded."
             if self._is_fixed([label]) and yours.reference != needed.reference:
@@ -342,9 +342,9 @@ class Fit(Answer):
             )
         if type(given) is not type(self.right):
             return "That is another kind of model. Look at what kind of outcome this is."
-        if given.layout.formula.outcome.columns != self.right.layout.formula.outcome.columns:
+        if given.design_info.formula.outcome.columns != self.right.design_info.formula.outcome.columns:
             return f"Your model predicts {name(given.outcome)}. The outcome goes on the left of the `~`."
-        yours, needed = set(given.layout.formula.columns), set(self.right.layout.formula.columns)
+        yours, needed = set(given.design_info.formula.columns), set(self.right.design_info.formula.columns)
         if derived := sorted(yours - needed - shipped_columns()):
             return (
                 f"Your model does not give the same results as the one asked for. Check how you made "
@@ -373,7 +373,7 @@ def _predict_alike(one: Model, other: Model) -> bool:
 
 def _term_widths(model: Model) -> list[int]:
     """How many columns each term has. A term takes over the columns of any lower-order term that is left out."""
-    return sorted(Counter(model.layout.term_of_column).values())
+    return sorted(Counter(model.design_info.term_of_column).values())
 
 
 class Function(Answer):

@@ -28,5 +28,5 @@ def test_a_generated_formula_agrees_with_r(case):
     assert_agrees(model.r2, case["r2"], atol=1e-12)
     if case["predicted"]:
         assert_agrees(model.predict(R["new"], interval="prediction")["high"], case["predicted"])
-    again = model.refit(np.arange(len(model.layout.used)))
+    again = model.refit(np.arange(len(model.design_info.used)))
     assert again.coefficients.equals(table)

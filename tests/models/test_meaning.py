@@ -75,22 +75,22 @@ def test_the_words_describe_the_comparison_that_gives_the_coefficient(case, codi
     def predicted(**values):
         return model.predict({"x": 2, "z": 0.7, "g": "b", "h": "v"} | values)["fit"].item()
 
-    assert as_text(meaning(model.layout, coefficient).words) == words
+    assert as_text(meaning(model.design_info, coefficient).words) == words
     assert comparison(predicted) == pytest.approx(model.coefficients.loc[coefficient, "estimate"])
 
 
 def test_a_zero_outside_the_data_is_pointed_out():
-    design = lk.lm("y ~ x * z", DATA).layout
+    design = lk.lm("y ~ x * z", DATA).design_info
     assert [bool(meaning(design, each).caution) for each in design.names] == [True, False, True, False]
 
 
 @pytest.mark.parametrize("terms", ["x + log(x)", "poly(x, 2)", "x + z + I(x * z)", "g * (x + I(x^2))"])
 def test_a_column_that_cannot_vary_alone_is_not_read_as_a_slope(terms):
-    design = lk.lm(f"y ~ {terms}", DATA).layout
+    design = lk.lm(f"y ~ {terms}", DATA).design_info
     for coefficient in (each for each in design.names if "x" in each):
         assert "read them together" in meaning(design, coefficient).caution
 
 
 def test_another_kind_of_model_can_name_its_own_quantity():
-    words = meaning(lk.lm("y ~ x", DATA).layout, "x", quantity="the log-odds").words
+    words = meaning(lk.lm("y ~ x", DATA).design_info, "x", quantity="the log-odds").words
     assert as_text(words) == "how much higher the log-odds is for each extra unit of x"

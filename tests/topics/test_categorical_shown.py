@@ -111,7 +111,7 @@ def test_users_text_stays_text(text):
 
 @pytest.mark.parametrize("text", ["_x", "$^$"])
 def test_users_text_in_plots(text):
-    model = lk.lm(f"`{text}` ~ `{text}x` + `{text}g`", fits(text)[2].layout.data)
+    model = lk.lm(f"`{text}` ~ `{text}x` + `{text}g`", fits(text)[2].design_info.data)
     for plot in map(lk.plot, [model, *results(model, f"{text}g")]):
         plot.draw_without_rendering()
         assert words(text) in drawn(plot)

@@ -103,7 +103,7 @@ def test_influence_builds_no_square_matrix():
     influence(model)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 20 * model.layout.matrix.nbytes
+    assert peak < 20 * model.design_info.matrix.nbytes
 
 
 @pytest.mark.parametrize("case", R["vif"], ids=lambda case: case["formula"])

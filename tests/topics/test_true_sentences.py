@@ -136,7 +136,7 @@ def test_ordinary_columns_are_not_taken_for_products(seed):
     data["line"], data["bend"] = (
         data["a"].map(dict(zip("pqr", codes, strict=True))) for codes in ([-1, 0, 1], [1, -2, 1])
     )
-    assert not lk.lm("y ~ x * z + I(x^2) + near + b + line + bend", data).layout.handmade
+    assert not lk.lm("y ~ x * z + I(x^2) + near + b + line + bend", data).design_info.handmade
 
 
 def test_a_centre_that_is_not_the_mean_of_the_rows_used_is_given():

@@ -357,7 +357,7 @@ def dropped() -> Number:
 def sum_coded() -> Number:
     model = fit(FULL)
     each = slopes(model, "flipper_length", by="species").table["estimate"].to_numpy()
-    sizes = model.layout.rows["species"].value_counts(sort=False).to_numpy()
+    sizes = model.design_info.rows["species"].value_counts(sort=False).to_numpy()
     return Number(
         each.mean(),
         Mistake("reference_slope", each[0], "That is the Adelie slope. Sum coding has no reference group."),

@@ -96,7 +96,7 @@ def _in_order(models: tuple[AnyModel, ...]) -> tuple[AnyModel, ...]:
     for smaller, larger in pairwise(ordered):
         nested_pair(smaller, larger)
         if repeats := ordered[-1].repeats:  # whose error every step uses
-            repeats.require_within_models(smaller.layout, larger.layout)
+            repeats.require_within_models(smaller.design_info, larger.design_info)
     if ordered not in (models, models[::-1]):
         order = ", then ".join(repr(model.formula) for model in ordered)
         raise LabkitError(f"Give the models from smallest to largest: {order}.")

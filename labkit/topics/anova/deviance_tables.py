@@ -69,7 +69,7 @@ class DevianceTerms(Shown):
 
 def deviance_terms(model: LogisticModel, kind: int) -> DevianceTerms:
     matrix, comparisons = term_comparisons(model, kind)
-    y = model.layout.y
+    y = model.design_info.y
 
     @cache
     def fit(columns: tuple[int, ...]) -> tuple[float, int]:

@@ -70,7 +70,7 @@ class TermComparison:
 def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComparison]]:
     """The design matrix to take columns from, and a comparison for each term."""
     _require_testable(model, kind)
-    design, terms = model.layout, model.layout.formula.terms
+    design, terms = model.design_info, model.design_info.formula.terms
 
     def given(term: Term) -> tuple[Term, ...]:
         if kind == 1:
@@ -91,8 +91,8 @@ def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComp
 def term_notes(model: Model, kind: int, comparisons: list[TermComparison], table: pd.DataFrame) -> list[str]:
     """The small print under a table of terms."""
     notes = [f"Each term is adjusted for {ADJUSTED_FOR[kind]}.", zero_point_note(comparisons)]
-    notes += [lower_terms_note(model.layout, term) for term in model.layout.lacking]
-    notes += map(handmade_note, model.layout.handmade)
+    notes += [lower_terms_note(model.design_info, term) for term in model.design_info.lacking]
+    notes += map(handmade_note, model.design_info.handmade)
     if not model.solution.kept.all():
         notes += ["df counts only what the data can estimate.", *model.not_estimable_notes()[:3]]
     if idle := listing(map(name, table.index[table["df"] == 0])):
@@ -117,7 +117,7 @@ def zero_point_note(comparisons: list[TermComparison]) -> str:
 
 
 def _require_testable(model: Model, kind: Any) -> None:
-    design, formula = model.layout, model.layout.formula
+    design, formula = model.design_info, model.design_info.formula
     if isinstance(kind, bool) or not isinstance(kind, int | np.integer) or kind not in ADJUSTED_FOR:
         raise LabkitError(f"type must be the number 1, 2 or 3, as in lk.anova(model, type=3), not {kind!r}.")
     if not formula.terms:

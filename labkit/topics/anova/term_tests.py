@@ -40,7 +40,7 @@ class TermTests(Shown):
 def term_tests(model: LinearModel, kind: int) -> TermTests:
     matrix, comparisons = term_comparisons(model, kind)
     require_noise(model)
-    small = triangular_factor(matrix, model.layout.y)  # gives the same fits as all the rows would
+    small = triangular_factor(matrix, model.design_info.y)  # gives the same fits as all the rows would
 
     @cache
     def fit(columns: tuple[int, ...]) -> tuple[float, int]:

@@ -20,7 +20,7 @@ def chosen_terms(tests: TermTests | DevianceTerms, term: object) -> list[tuple[i
     rows = list(enumerate(tests.comparisons))
     if term is None:
         return rows
-    variables = tests.model.layout.formula.variables
+    variables = tests.model.design_info.formula.variables
     wanted = sorted(piece.strip() for piece in str(term).replace("*", ":").split(":"))
     exact = [row for row in rows if row[1].label == str(term) or sorted(row[1].term) == wanted]
     loose = [
@@ -92,7 +92,7 @@ def explain_term_tests(tests: TermTests, term: str | None = None) -> Page:
 def term_subject(tests: TermTests | DevianceTerms, each: TermComparison) -> str:
     names, zeros = " × ".join(map(literal, each.term)), each.zeros(literal)
     subject = f"The {names} interaction" if len(each.term) > 1 else f"The association with {names}"
-    design = tests.model.layout
+    design = tests.model.design_info
     if lacking := design.lacking.get(each.term):
         subject = f"The term {literal(each.label)} (in a model without {terms_in_words(lacking, literal)})"
     elif design.handmade_with(c for label in each.term for c in design.formula.variables[label].columns):
@@ -105,7 +105,7 @@ def term_subject(tests: TermTests | DevianceTerms, each: TermComparison) -> str:
 
 def term_cautions(tests: TermTests | DevianceTerms, term: object) -> list[str]:
     """What a reader must know so as not to take these rows for the usual ones."""
-    design, terms = tests.model.layout, [each.term for _, each in chosen_terms(tests, term)]
+    design, terms = tests.model.design_info, [each.term for _, each in chosen_terms(tests, term)]
     cautions = [lower_terms_note(design, each, literal) for each in terms if each in design.lacking]
     return cautions + [handmade_note(made, literal) for made in design.handmade]
 

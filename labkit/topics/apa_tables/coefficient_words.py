@@ -76,7 +76,7 @@ def _users(text: object) -> str:
 
 
 def _row_names(models: tuple[Model, ...], labels: Mapping[str, str] | None) -> dict[str, str]:
-    names = {each: each for model in models for each in model.layout.names}
+    names = {each: each for model in models for each in model.design_info.names}
     if labels is not None and not isinstance(labels, Mapping):
         raise LabkitError(f"labels= must name each coefficient: labels={{{list(names)[-1]!r}: 'My label'}}.")
     for key in labels or {}:
@@ -106,7 +106,7 @@ def _logistic_cells(model: LogisticModel) -> dict[str, Row]:
 
 
 def _logistic_key(models: tuple[Model, ...]) -> str:
-    has_products = any(len(term) > 1 for model in models for term in model.layout.formula.terms)
+    has_products = any(len(term) > 1 for model in models for term in model.design_info.formula.terms)
     return (
         f"*b* is in log-odds. *OR* = odds ratio{' (for an interaction, a ratio of odds ratios)' * has_products}; "
         "CI = profile-likelihood confidence interval for *OR*; *p* is from the Wald test"
@@ -147,7 +147,7 @@ def _fit(model: Model) -> str:
 
 
 def _model_notes(model: Model) -> list[str]:
-    design = model.layout
+    design = model.design_info
     notes = [*model.coding_notes(), *model.not_estimable_notes(), *centre_notes(design)]
     notes += [
         *(lower_terms_note(design, term) for term in design.lacking),
@@ -163,7 +163,7 @@ def _model_notes(model: Model) -> list[str]:
 def _one_model(model: LinearModel, names: dict[str, str]) -> tuple[Row, Row, tuple[Row, ...], str]:
     standardised, body = standardised_slopes(model), []
     for place, (each, row) in enumerate(coefficients_of(model).iterrows()):
-        blank = "" if place < model.layout.formula.intercept else NOT_GIVEN
+        blank = "" if place < model.design_info.formula.intercept else NOT_GIVEN
         body.append(
             (names[each], *_cells(row), number(standardised[each]) if each in standardised else blank)
         )
@@ -173,7 +173,7 @@ def _one_model(model: LinearModel, names: dict[str, str]) -> tuple[Row, Row, tup
         head, body = head[:-1], [row[:-1] for row in body]
     else:
         groups = " (for groups, the difference in standard deviations of the outcome)"
-        notes.append(f"{B_STAR} = standardised coefficient{groups * bool(model.layout.factors)}.")
+        notes.append(f"{B_STAR} = standardised coefficient{groups * bool(model.design_info.factors)}.")
         if len(standardised) < model.df_model:
             notes.append("It is not given where standardising would change what the coefficient compares.")
     return (), head, tuple(body), " ".join(["*Note.*", *notes, *_model_notes(model)])
@@ -194,6 +194,6 @@ def _side_by_side(models: tuple[Model, ...], names: dict[str, str]) -> tuple[Row
     for spanner, model, own in zip(spanners, models, its_own, strict=True):
         notes.append(f"{spanner}{f' ({_users(_predicted(model))})' * outcomes_differ}: {_fit(model)}")
         notes.extend(note for note in own if note not in shared)
-    if not all(model.layout.labels.equals(models[0].layout.labels) for model in models):
+    if not all(model.design_info.labels.equals(models[0].design_info.labels) for model in models):
         notes.append("The models were not fitted to the same cases.")
     return spanners, ("Predictor", *head * len(models)), body, " ".join(notes + shared)

@@ -207,7 +207,7 @@ def bootstrap(
         if isinstance(model, LogisticModel)
         else least_squares_refits(model, cases)
     )
-    fits, done = np.full((draws, len(model.layout.names)), np.nan), 0
+    fits, done = np.full((draws, len(model.design_info.names)), np.nan), 0
     with progress_bar(draws, "resamples") as advance:
         for counts in resamples(model.n, draws, len(names), random):
             fits[done : done + len(counts), model.solution.kept] = refit(counts)
@@ -217,7 +217,7 @@ def bootstrap(
     fits[is_separated] = np.nan
     return Bootstrap(
         model,
-        pd.DataFrame(fits, columns=list(model.layout.names), copy=False),
+        pd.DataFrame(fits, columns=list(model.design_info.names), copy=False),
         int(seed),
         method.lower(),
         float(level),
@@ -228,7 +228,7 @@ def bootstrap(
 
 
 def _require_draws(draws: int, model: Model) -> int:
-    draws, width = require_whole("draws", draws, FEWEST_DRAWS, MOST_DRAWS), len(model.layout.names)
+    draws, width = require_whole("draws", draws, FEWEST_DRAWS, MOST_DRAWS), len(model.design_info.names)
     if draws > (most := min(MOST_STORED // width, MOST_READ // (model.n * width))):
         raise LabkitError(
             f"With {model.n:,} rows and {counted(width, 'coefficient')}, the limit is {most:,} draws. "

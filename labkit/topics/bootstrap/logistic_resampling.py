@@ -16,7 +16,11 @@ from labkit.topics.influence.leverage import estimable_columns
 
 def logistic_refits(model: LogisticModel, cases: Deletion) -> Callable[[np.ndarray], np.ndarray]:
     """A function from a batch of resamples to their coefficients. One that separates gets infinities."""
-    x, y, estimates = estimable_columns(model), model.layout.y, model.solution.estimates[model.solution.kept]
+    x, y, estimates = (
+        estimable_columns(model),
+        model.design_info.y,
+        model.solution.estimates[model.solution.kept],
+    )
     root, start = cases.geometry.root, model.log_odds.to_numpy()
     basis = x @ root
     cross_products = cross_products_of(basis)

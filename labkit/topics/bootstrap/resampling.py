@@ -37,7 +37,11 @@ def estimable_coefficients(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 def least_squares_refits(model: Model, cases: Deletion) -> Callable[[np.ndarray], np.ndarray]:
     """A function from a batch of resamples to their estimable coefficients, a row a resample."""
-    x, y, estimates = estimable_columns(model), model.layout.y, model.solution.estimates[model.solution.kept]
+    x, y, estimates = (
+        estimable_columns(model),
+        model.design_info.y,
+        model.solution.estimates[model.solution.kept],
+    )
     basis, root = cases.geometry.basis, cases.geometry.root
     cross_products, with_residuals = cross_products_of(basis), basis * cases.residuals[:, None]
 

@@ -23,18 +23,18 @@ MOST_INTERVALS = 60
 @model_plot("partial")
 def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
     """The unadjusted slope, beside the added-variable plot whose slope is the model's coefficient."""
-    if not model.layout.formula.intercept or model.df_model < 2:
+    if not model.design_info.formula.intercept or model.df_model < 2:
         raise LabkitError(
             "A partial slope allows for other predictors, so it needs an intercept and two slopes or more. "
             "For this model, use lk.plot(model)."
         )
     if coefficient is None or is_intercept(model, coefficient := estimated_coefficient(model, coefficient)):
-        slopes = model.layout.names[1:]
+        slopes = model.design_info.names[1:]
         raise LabkitError(
             f"Name the slope, as in lk.plot(model, 'partial', {slopes[0]!r}). "
             f"This model has {listing(map(repr, slopes), most=30)}."
         )
-    x, y = model.layout.matrix[:, model.layout.names.index(coefficient)], model.layout.y
+    x, y = model.design_info.matrix[:, model.design_info.names.index(coefficient)], model.design_info.y
     x_left, y_left = left_over(model, coefficient)
     simple, partial = simple_slope(x, y), simple_slope(x_left, y_left)
     others = [each for each in model.coefficients["estimate"].dropna().index[1:] if each != coefficient]
@@ -69,10 +69,10 @@ def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
 def plot_coefficients(model: Model) -> Plot:
     """Each slope with its 95% confidence interval."""
     return plot_intervals(
-        model.coefficients.iloc[int(model.layout.formula.intercept) :],
+        model.coefficients.iloc[int(model.design_info.formula.intercept) :],
         f"coefficient, in units of {model.scale_name}",
         "Each depends on its own predictor's units, so a larger one need not matter more.",
-        noun="slope" if model.layout.formula.intercept else "coefficient",
+        noun="slope" if model.design_info.formula.intercept else "coefficient",
     )
 
 

@@ -16,14 +16,14 @@ from labkit.topics.comparing.f_test import require_noise
 
 def coefficients_of(model: Model) -> pd.DataFrame:
     """The model's table, with an estimate that is only rounding error written as zero."""
-    table, scale = model.coefficients, np.linalg.norm(model.layout.y) / model.solution.lengths
+    table, scale = model.coefficients, np.linalg.norm(model.design_info.y) / model.solution.lengths
     return table.assign(estimate=without_dust(table["estimate"], scale))
 
 
 def fitted_meaning(model: Model, coefficient: str, quote: Quote = name, in_sds: bool = False) -> Meaning:
     """The design's meaning, unless a column that could not be estimated has changed it."""
     if stands_alone(model, coefficient):
-        return meaning(model.layout, coefficient, model.quantity(quote), quote, in_sds)
+        return meaning(model.design_info, coefficient, model.quantity(quote), quote, in_sds)
     return Meaning(
         f"the weight of {quote(coefficient)} in the equation",
         caution="It also stands in for a coefficient that is not estimable, so it cannot be read on its own.",
@@ -36,11 +36,11 @@ def reading(model: Model, coefficient: str, value: float) -> str:
 
 
 def is_intercept(model: Model, coefficient: str) -> bool:
-    return not model.layout.term_of_column[model.layout.names.index(coefficient)]
+    return not model.design_info.term_of_column[model.design_info.names.index(coefficient)]
 
 
 def _is_simple(model: LinearModel) -> bool:
-    return model.df_model == 1 and model.layout.formula.intercept
+    return model.df_model == 1 and model.design_info.formula.intercept
 
 
 def slope_blocks(model: LinearModel, coefficient: str) -> list[Block]:
@@ -56,7 +56,7 @@ def slope_blocks(model: LinearModel, coefficient: str) -> list[Block]:
 
 def _slope(model: LinearModel, coefficient: str) -> list[Block]:
     x, y = left_over(model, coefficient)
-    together = without_dust(x @ y, np.linalg.norm(x) * np.linalg.norm(model.layout.y))
+    together = without_dust(x @ y, np.linalg.norm(x) * np.linalg.norm(model.design_info.y))
     products, squares, b = worked(lambda top, bottom: top / bottom, [together, x @ x])
     numbers = rf"\frac{{{products}}}{{{squares}}} = {b}"
     column, outcome = name(coefficient), name(model.outcome)
@@ -82,8 +82,8 @@ def _slope(model: LinearModel, coefficient: str) -> list[Block]:
 
 
 def _intercept(model: LinearModel) -> list[Block]:
-    size, columns = np.abs(model.layout.y).max(), model.layout.matrix[:, 1:]
-    mean = without_dust(model.layout.y.mean(), size)
+    size, columns = np.abs(model.design_info.y).max(), model.design_info.matrix[:, 1:]
+    mean = without_dust(model.design_info.y.mean(), size)
     means = without_dust(columns.mean(axis=0), np.abs(columns).max(axis=0))
     slopes = coefficients_of(model)["estimate"].fillna(0).to_numpy()[1:]
     if not model.df_model:

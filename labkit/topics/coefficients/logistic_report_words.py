@@ -27,7 +27,7 @@ def report_logistic(model: LogisticModel, coefficient: str | None = None) -> Pag
     if not model.df_model:
         return Page(_proportion(model))
     overall = write_up(lr_test(model)).blocks()[0]
-    slopes = model.tests.iloc[int(model.layout.formula.intercept) :].dropna()
+    slopes = model.tests.iloc[int(model.design_info.formula.intercept) :].dropna()
     return Page(
         f"A logistic model of {model.event_words(literal)} was fitted to {model.n:,} cases, {model.events:,} of "
         f"them with that outcome{left_out(model)}. {overall} {METHODS}",

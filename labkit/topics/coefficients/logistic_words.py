@@ -27,16 +27,16 @@ from labkit.topics.means.means_words import explain_factor, factor_called, worke
 
 @explanation.register
 def explain_logistic(model: LogisticModel, coefficient: str | None = None, part: str | None = None) -> Page:
-    is_word = isinstance(coefficient, str) and coefficient not in model.layout.names
+    is_word = isinstance(coefficient, str) and coefficient not in model.design_info.names
     if part is not None or (is_word and coefficient in ("squares", "r2")):
         raise LabkitError(
             "A logistic model is not fitted by least squares, so it has no sums of squares, no R² and no part=. "
             "For its deviance, write lk.explain(lk.lr_test(model)); for one coefficient, "
-            f"lk.explain(model, {model.layout.names[-1]!r})."
+            f"lk.explain(model, {model.design_info.names[-1]!r})."
         )
     if coefficient is None:
         return _equation(model)
-    if factor := factor_called(model.layout, coefficient):
+    if factor := factor_called(model.design_info, coefficient):
         return explain_factor(model, factor)
     return _coefficient(model, estimated_coefficient(model, coefficient))
 
@@ -84,9 +84,9 @@ def _first_row(model: LogisticModel) -> list[Block]:
         return []
     shown, odds = worked(np.exp, [log_odds])
     again, p = worked(lambda odds: odds / (1 + odds), [np.exp(log_odds)], probability_text)
-    total = worked_sum(model.layout.matrix[0, kept], model.solution.estimates[kept])
+    total = worked_sum(model.design_info.matrix[0, kept], model.solution.estimates[kept])
     total = total.replace("−", "-").replace("×", r"\times")
-    happened = model.event if model.layout.y[0] else model.non_event
+    happened = model.event if model.design_info.y[0] else model.non_event
     return [
         Title("The first row, worked through"),
         Math(

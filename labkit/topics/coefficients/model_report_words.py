@@ -31,7 +31,7 @@ def report_model(model: LinearModel, coefficient: str | None = None) -> Page:
     if not model.df_model:
         return Page(_mean_against_zero(model, table.iloc[0]))
     overall = report_f_test(f_test(model))
-    slopes = table.iloc[int(model.layout.formula.intercept) :].dropna()
+    slopes = table.iloc[int(model.design_info.formula.intercept) :].dropna()
     return Page(
         f"A linear model was fitted to {model.n:,} cases{left_out(model)}. {overall.blocks()[0]}",
         *_interaction_tests(model),
@@ -52,13 +52,13 @@ def _mean_against_zero(model: LinearModel, row: pd.Series) -> str:
 
 
 def left_out(model: Model) -> str:
-    dropped = len(model.layout.used) - model.n + model.layout.set_aside
+    dropped = len(model.design_info.used) - model.n + model.design_info.set_aside
     return f", after leaving out {dropped:,} with missing values" * bool(dropped)
 
 
 def wide_interactions(model: Model) -> list[Term]:
     """No single coefficient tests an interaction that has several, so each highest one gets its own test."""
-    design = model.layout
+    design = model.design_info
     return [
         term
         for term in design.formula.terms
@@ -83,9 +83,9 @@ def standardised_slopes(model: LinearModel) -> pd.Series:
         result = standardise(model)
         slopes = result.table["estimate"][result.is_rescaled]
         # A product made by hand would be standardised whole, not made from its parts' z-scores.
-        tied = {label for made in model.layout.handmade for label in (made.label, *made.sources)}
+        tied = {label for made in model.design_info.handmade for label in (made.label, *made.sources)}
         return slopes.drop(
-            [each for each in slopes.index if tied & {p.label for p in parts_of(model.layout, each)}]
+            [each for each in slopes.index if tied & {p.label for p in parts_of(model.design_info, each)}]
         )
     return pd.Series(dtype=float)
 
@@ -110,7 +110,7 @@ def _sentence(model: LinearModel, coefficient: str, row: pd.Series, standardised
     size = ""
     if coefficient in standardised:
         size = f", {B_STAR} = {number(standardised[coefficient])}"
-        if all(part.level is not None for part in parts_of(model.layout, coefficient)):
+        if all(part.level is not None for part in parts_of(model.design_info, coefficient)):
             size += " (in standard deviations of the outcome)"
     doubt = ", but this estimate did not differ significantly from zero" * bool(row["p"] >= 0.05)
     return f"{its.reading(b, 'was')}{doubt}, {statistics}, {p_equals(row['p'])}{size}. {its.caution}".strip()

@@ -32,9 +32,9 @@ def explain_model(model: LinearModel, coefficient: str | None = None, part: str 
             return explain_equation(model)
         if isinstance(part, str) and part in PARTS:
             return PARTS[part](model)
-    elif isinstance(coefficient, str) and coefficient in PARTS and coefficient not in model.layout.names:
+    elif isinstance(coefficient, str) and coefficient in PARTS and coefficient not in model.design_info.names:
         raise LabkitError(f'Write lk.explain(model, part="{coefficient}").')
-    elif part is None and (factor := factor_called(model.layout, coefficient)):
+    elif part is None and (factor := factor_called(model.design_info, coefficient)):
         return explain_factor(model, factor)
     elif part in (None, "slope"):
         coefficient = estimated_coefficient(model, coefficient)
@@ -42,7 +42,7 @@ def explain_model(model: LinearModel, coefficient: str | None = None, part: str 
         return Page(*slope_blocks(model, coefficient), *test)
     raise LabkitError(
         f"For the whole model, part can be {listing(map(repr, PARTS), last='or')}, with no coefficient. "
-        f"For one coefficient, write lk.explain(model, {model.layout.names[-1]!r}, part='slope')."
+        f"For one coefficient, write lk.explain(model, {model.design_info.names[-1]!r}, part='slope')."
     )
 
 
@@ -77,31 +77,33 @@ def _sum(terms: list[str]) -> str:
 
 
 def symbols(model: Model) -> str:
-    count = model.solution.rank - model.layout.formula.intercept
+    count = model.solution.rank - model.design_info.formula.intercept
     slopes = [f"b_{{{j}}} x_{{{j}}}" for j in range(1, count + 1)]
     slopes = ["b_1 x"] if len(slopes) == 1 else slopes
     slopes = [slopes[0], r"\text{…}", slopes[-1]] if len(slopes) > 4 else slopes
-    return " + ".join(["b_0"] * model.layout.formula.intercept + slopes)
+    return " + ".join(["b_0"] * model.design_info.formula.intercept + slopes)
 
 
 def column_notes(model: Model) -> list[str]:
     """How to put groups and interactions into the equation."""
     notes = []
-    for label, factor in model.layout.factors.items():
-        parts = (part for each in model.layout.names for part in parts_of(model.layout, each))
+    for label, factor in model.design_info.factors.items():
+        parts = (part for each in model.design_info.names for part in parts_of(model.design_info, each))
         part = next(part for part in parts if part.label == label)
         is_sum = factor.coding == "sum" and not part.is_within
         notes.append(
             f"{name(f'{label}[{part.level}]')} is 1 for {literal(part.level)}"
             f"{f', −1 for {literal(factor.reference)}' * is_sum} and 0 otherwise."
         )
-    return notes + ["A colon multiplies two columns."] * any(len(t) > 1 for t in model.layout.formula.terms)
+    return notes + ["A colon multiplies two columns."] * any(
+        len(t) > 1 for t in model.design_info.formula.terms
+    )
 
 
 def _first_row(model: LinearModel) -> list[Block]:
-    kept, intercept = model.solution.kept, int(model.layout.formula.intercept)
-    b, x = coefficients_of(model)["estimate"].to_numpy()[kept], model.layout.matrix[0, kept]
-    size = np.abs(model.layout.y).max()
+    kept, intercept = model.solution.kept, int(model.design_info.formula.intercept)
+    b, x = coefficients_of(model)["estimate"].to_numpy()[kept], model.design_info.matrix[0, kept]
+    size = np.abs(model.design_info.y).max()
     if len(b) <= intercept:
         return []
     *shown, fit = worked(
@@ -112,7 +114,7 @@ def _first_row(model: LinearModel) -> list[Block]:
     ]
     terms[:intercept] = [signed(shown[0])] * intercept
     y, fitted, residual = worked(
-        lambda y, fitted: without_dust(y - fitted, size), [model.layout.y[0], without_dust(b @ x, size)]
+        lambda y, fitted: without_dust(y - fitted, size), [model.design_info.y[0], without_dust(b @ x, size)]
     )
     return [
         Title("The first row, worked through"),

@@ -57,7 +57,7 @@ def kind_of_exp(model: LogisticModel, coefficient: str) -> str:
     its = fitted_meaning(model, coefficient)
     if its.subject == model.quantity():
         return "odds ratio" if its.step else "odds"
-    compared = sum(not part.is_within for part in parts_of(model.layout, coefficient))
+    compared = sum(not part.is_within for part in parts_of(model.design_info, coefficient))
     return "ratio of odds ratios" if its.step and compared == 2 else ""
 
 

@@ -12,8 +12,8 @@ from labkit.page.wording import as_text
 
 def estimated_coefficient(model: Model, wanted: object) -> str:
     """The full name of a coefficient that the data can give."""
-    coefficient = find_coefficient(model.layout, wanted)
-    if not model.solution.kept[model.layout.names.index(coefficient)]:
+    coefficient = find_coefficient(model.design_info, wanted)
+    if not model.solution.kept[model.design_info.names.index(coefficient)]:
         raise LabkitError(
             f"The data cannot give {coefficient}. {as_text(' '.join(model.not_estimable_notes()))} "
             "Choose another coefficient, or remove that term."
@@ -27,7 +27,7 @@ def stands_alone(model: Model, coefficient: str) -> bool:
     """False if it also carries the share of a column that could not be estimated."""
     if model.solution.kept.all():
         return True
-    weights = np.array([[each == coefficient for each in model.layout.names]], dtype=float)
+    weights = np.array([[each == coefficient for each in model.design_info.names]], dtype=float)
     return not np.isnan(weighted_sums(model.solution, weights, 1.0)[0][0])
 
 
@@ -36,13 +36,13 @@ def left_over(model: LinearModel, coefficient: str) -> tuple[np.ndarray, np.ndar
 
     The slope of the second on the first is the coefficient itself.
     """
-    matrix, column = model.layout.matrix, model.layout.names.index(coefficient)
+    matrix, column = model.design_info.matrix, model.design_info.names.index(coefficient)
     others = matrix[:, model.solution.kept & (np.arange(matrix.shape[1]) != column)]
 
     def residuals(values: np.ndarray) -> np.ndarray:
         return values - others @ solve(others, values).estimates if others.size else values
 
-    return residuals(matrix[:, column]), residuals(model.layout.y)
+    return residuals(matrix[:, column]), residuals(model.design_info.y)
 
 
 def simple_slope(x: np.ndarray, y: np.ndarray) -> float:

@@ -20,7 +20,7 @@ def require_intercept(model: LinearModel) -> None:
 
 
 def counted_by_k(model: LinearModel) -> str:
-    if model.has_empty_model and not model.layout.formula.intercept:
+    if model.has_empty_model and not model.design_info.formula.intercept:
         return "coefficients beyond the one that the mean needs"
     return "slopes"
 

@@ -37,7 +37,7 @@ class Standardised(Shown):
 
     @property
     def sd_outcome(self) -> float:
-        return float(self.model.layout.y.std(ddof=1))
+        return float(self.model.design_info.y.std(ddof=1))
 
     @property
     def is_rescaled(self) -> pd.Series:
@@ -51,7 +51,7 @@ class Standardised(Shown):
 
     def notes(self) -> list[str]:
         notes = []
-        if factors := self.model.layout.factors:
+        if factors := self.model.design_info.factors:
             notes.append(
                 f"Groups ({listing(map(name, factors))}) are not standardised: their coefficients are "
                 "differences in standard deviations of the outcome."
@@ -89,7 +89,7 @@ def standardise(model: LinearModel) -> Standardised:
     require_models("standardise", (model,))
     if not isinstance(model, LinearModel):
         raise LabkitError("lk.standardise needs a linear model, from lk.lm.")
-    design, formula = model.layout, model.layout.formula
+    design, formula = model.design_info, model.design_info.formula
     if not formula.intercept:
         raise LabkitError(
             "Standardising centres the variables, which needs an intercept. Remove the 0 or -1."

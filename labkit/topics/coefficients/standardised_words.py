@@ -22,7 +22,9 @@ def explain_standardised(result: Standardised, coefficient: str | None = None) -
     if coefficient is not None:
         slopes = [estimated_coefficient(model, coefficient)]
         if is_intercept(model, slopes[0]):
-            raise LabkitError(f"Only slopes are standardised. Choose one, such as {model.layout.names[1]!r}.")
+            raise LabkitError(
+                f"Only slopes are standardised. Choose one, such as {model.design_info.names[1]!r}."
+            )
     return Page(
         Title("The formula"),
         Math(r"b^* = b \times \frac{s_x}{s_y}"),
@@ -33,7 +35,7 @@ def explain_standardised(result: Standardised, coefficient: str | None = None) -
         Note(
             f"{B_STAR} depends on how widely this sample is spread, so compare it across samples with care."
             + " With one numeric predictor, it equals the correlation, *r*."
-            * (model.df_model == 1 and not model.layout.factors)
+            * (model.df_model == 1 and not model.design_info.factors)
         ),
     )
 
@@ -48,7 +50,7 @@ def _one_slope(result: Standardised, coefficient: str) -> list[Block]:
             "moves each numeric variable's zero to its mean. Refitting to *z*-scores gives "
             f"{B_STAR} = {estimate(b_star)}, which describes cases at those means.",
         ]
-    if all(part.level is not None for part in parts_of(model.layout, coefficient)):
+    if all(part.level is not None for part in parts_of(model.design_info, coefficient)):
         slope, s_y, answer = worked(lambda b, s_y: b / s_y, [b, result.sd_outcome])
         working = Math(rf"b^* = \frac{{b}}{{s_y}} = \frac{{{slope}}}{{{s_y}}} = {answer}")
         remark = "Groups are not standardised, so only the outcome's SD enters. "
@@ -59,7 +61,7 @@ def _one_slope(result: Standardised, coefficient: str) -> list[Block]:
         remark = (
             f"For a product, {s_x} comes from its numeric variables' SDs, not from the product's own SD. "
         )
-        column = model.layout.matrix[:, model.layout.names.index(coefficient)]
+        column = model.design_info.matrix[:, model.design_info.names.index(coefficient)]
         remark *= not math.isclose(column.std(ddof=1), result.units[coefficient])
     its = fitted_meaning(result.refitted, coefficient, in_sds=True)
     return [title, working, f"{remark}{its.reading(answer + ' SD')}. {its.caution}".strip()]

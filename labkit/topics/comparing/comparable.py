@@ -36,13 +36,13 @@ def same_rows(*models: AnyModel) -> tuple[AnyModel, ...]:
 
 def _refitted(model: AnyModel, rows: np.ndarray) -> AnyModel:
     refitted = model.refit(rows)
-    set_aside = model.layout.set_aside + len(model.layout.used) - len(rows)
-    return replace(refitted, layout=replace(refitted.layout, set_aside=set_aside))
+    set_aside = model.design_info.set_aside + len(model.design_info.used) - len(rows)
+    return replace(refitted, design_info=replace(refitted.design_info, set_aside=set_aside))
 
 
 def _shared_rows(models: Sequence[Model]) -> list[np.ndarray]:
     """Where each model's data hold the people whom all the models use. Refuses if labels cannot tell."""
-    designs = [model.layout for model in models]
+    designs = [model.design_info for model in models]
     first = designs[0]
     if all(design.data.index.equals(first.data.index) for design in designs):
         rows = [np.flatnonzero(np.logical_and.reduce([design.used for design in designs]))] * len(designs)
@@ -59,7 +59,7 @@ def _shared_rows(models: Sequence[Model]) -> list[np.ndarray]:
             "matched. Fit them all to one table."
         )
     for (a, a_rows), (b, b_rows) in combinations(zip(models, rows, strict=True), 2):
-        if changed := _changed_columns(a.layout, b.layout, a_rows, b_rows):
+        if changed := _changed_columns(a.design_info, b.design_info, a_rows, b_rows):
             raise LabkitError(
                 f"The values of {listing(changed)} are not the same in {a.formula!r} and {b.formula!r}, row "
                 "for row. Either the data changed between the two fits, or the rows were renumbered, as "
@@ -90,10 +90,10 @@ def matching_rows(a: Model, b: Model) -> np.ndarray:
         f"The outcomes differ: {a.outcome} and {b.outcome}. Fits to different outcomes are on different "
         "scales, so no test, AIC or BIC can compare them. Use the same outcome in both formulas."
     )
-    if set(a.layout.formula.outcome.columns) != set(b.layout.formula.outcome.columns):
+    if set(a.design_info.formula.outcome.columns) != set(b.design_info.formula.outcome.columns):
         raise differ
     order = _row_order(a, b)
-    if not np.allclose(a.layout.y, b.layout.y[order], rtol=0, atol=1e-10 * np.ptp(a.layout.y)):
+    if not np.allclose(a.design_info.y, b.design_info.y[order], rtol=0, atol=1e-10 * np.ptp(a.design_info.y)):
         if a.outcome != b.outcome:
             raise differ
         if isinstance(a, LogisticModel) and isinstance(b, LogisticModel) and a.event != b.event:
@@ -109,7 +109,7 @@ def matching_rows(a: Model, b: Model) -> np.ndarray:
 
 
 def _row_order(a: Model, b: Model) -> np.ndarray:
-    first, second = a.layout, b.layout
+    first, second = a.design_info, b.design_info
     a_rows, b_rows = _shared_rows((a, b))
     if len(a_rows) == a.n == b.n:
         return (np.cumsum(second.used) - 1)[b_rows]
@@ -177,23 +177,23 @@ def nested_pair(a: AnyModel, b: AnyModel) -> tuple[AnyModel, AnyModel]:
             "there is nothing to test. Give the second a predictor with new information."
         )
     if full.repeats:
-        full.repeats.require_within_models(reduced.layout, full.layout)
+        full.repeats.require_within_models(reduced.design_info, full.design_info)
     return reduced, full
 
 
 def is_inside(reduced: Model, full: Model) -> bool:
     """Whether each column of the reduced design is a weighted sum of the full design's columns."""
-    small = reduced.layout.matrix[np.argsort(matching_rows(reduced, full))]
-    shared = dict(zip(full.layout.names, full.layout.matrix.T, strict=True))
+    small = reduced.design_info.matrix[np.argsort(matching_rows(reduced, full))]
+    shared = dict(zip(full.design_info.names, full.design_info.matrix.T, strict=True))
     others = [
         column
-        for label, column, kept in zip(reduced.layout.names, small.T, reduced.solution.kept, strict=True)
+        for label, column, kept in zip(reduced.design_info.names, small.T, reduced.solution.kept, strict=True)
         if kept and not (label in shared and np.array_equal(column, shared[label]))
     ]
     if not others:
         return True
-    large, rest = full.layout.matrix[:, full.solution.kept], np.column_stack(others)
-    if full.layout.formula.intercept:  # so that a large mean cannot hide what a column adds
+    large, rest = full.design_info.matrix[:, full.solution.kept], np.column_stack(others)
+    if full.design_info.formula.intercept:  # so that a large mean cannot hide what a column adds
         large, rest = large[:, 1:] - large[:, 1:].mean(axis=0), rest - rest.mean(axis=0)
     factor = triangular_factor(large, rest)[:, large.shape[1] :]
     left_over = np.linalg.norm(factor[large.shape[1] :], axis=0)
@@ -202,9 +202,9 @@ def is_inside(reduced: Model, full: Model) -> bool:
 
 def added_terms(reduced: Model | None, full: Model) -> list[str]:
     """The terms that the full model adds, or nothing if it is not simply the reduced model plus terms."""
-    before = {frozenset(term) for term in reduced.layout.formula.terms} if reduced else set()
-    terms = full.layout.formula.terms
-    if reduced and reduced.layout.has_constant != full.layout.has_constant:
+    before = {frozenset(term) for term in reduced.design_info.formula.terms} if reduced else set()
+    terms = full.design_info.formula.terms
+    if reduced and reduced.design_info.has_constant != full.design_info.has_constant:
         return []
     if not before <= set(map(frozenset, terms)):
         return []

@@ -96,7 +96,7 @@ def overall_question(model: Model, guess: str) -> str:
     opening = f"Does {name(model.formula)} predict better than {baseline(model)}"
     if not model.has_empty_model:
         return f"{opening}? The null hypothesis says no: in the population, every coefficient is zero."
-    null = "every slope is zero" if model.layout.formula.intercept else "one prediction suits everyone"
+    null = "every slope is zero" if model.design_info.formula.intercept else "one prediction suits everyone"
     return (
         f"{opening}, {name(model.empty_formula)}, which gives everyone {guess}? The null hypothesis says no: in "
         f"the population, {null}."
@@ -134,7 +134,7 @@ def conclusion(test: FTest | LRTest, statistic: str, value: float, df: int) -> s
             "it is true: the sample may be too small to reveal the effect."
         )
     # In 0 + group the coefficients are means, and the test is of their differences.
-    several = df > 1 and test.full.layout.formula.intercept and added_terms(test.reduced, test.full)
+    several = df > 1 and test.full.design_info.formula.intercept and added_terms(test.reduced, test.full)
     which = (
         f" At least one of the {df} tested coefficients seems not to be zero; the test does not say which."
     )
@@ -173,7 +173,7 @@ def step_sentence(test: FTest | LRTest, significant: bool) -> str:
     if test.reduced and (added := added_terms(test.reduced, test.full)):
         before = listing(map(literal, added_terms(None, test.reduced)))
         base = f"a model with {before}" if before else "the intercept-only model"
-        if not test.reduced.layout.has_constant:
+        if not test.reduced.design_info.has_constant:
             base += " and no intercept"
         return f"Adding {listing(map(literal, added))} to {base} {verb} the prediction of {outcome}"
     return f"Compared with {name(test.reduced_formula)}, the model {name(test.full.formula)} {verb} the fit"

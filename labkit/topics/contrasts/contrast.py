@@ -158,11 +158,11 @@ def contrast(
     if isinstance(factor, Mapping) and weights is None:
         if not any(isinstance(each, Mapping) for each in factor.values()):
             raise LabkitError("Name the factor before its weights: lk.contrast(model, 'group', {...}).")
-        grid = build_grid(model.layout, list(factor), by, at)
+        grid = build_grid(model.design_info, list(factor), by, at)
         chosen = crossed_weights(grid, factor)
         leading = tuple(level_name(max(each, key=each.__getitem__)) for each in factor.values())
     else:
-        grid = build_grid(model.layout, factor, by, at)
+        grid = build_grid(model.design_info, factor, by, at)
         chosen, leading = read_weights(grid, weights), ()
     shown = read_scale(model, scale)
     correction = tested(shown, grid, chosen, method, family)

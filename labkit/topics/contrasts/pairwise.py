@@ -101,7 +101,7 @@ def pairwise(
     """
     require_models("pairwise", (model,))
     require_noise(model)
-    grid = build_grid(model.layout, factor, by, at)
+    grid = build_grid(model.design_info, factor, by, at)
     if len(grid.combinations(grid.focal)) < 2:
         raise LabkitError(f"A comparison needs two levels of {listing(grid.focal)}, and at= leaves only one.")
     shown = read_scale(model, scale)

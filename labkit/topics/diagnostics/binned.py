@@ -25,7 +25,7 @@ def usual_bins(n: int) -> int:
 def binned_residuals(model: LogisticModel, x: np.ndarray, bins: int) -> pd.DataFrame:
     """For each bin of `x`: the share with the event, that share minus the mean fitted probability, and the
     `reach` within which about 95% of such residuals fall if the model is right."""
-    y, p = model.layout.y, model.fitted.to_numpy()
+    y, p = model.design_info.y, model.fitted.to_numpy()
     cases = pd.DataFrame({"x": x, "observed": y, "residual": y - p, "variance": p * (1 - p)})
     groups = cases.groupby(bins_of(x, bins))
     table = groups.mean().assign(n=groups.size())

@@ -23,13 +23,13 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
     count = usual_bins(model.n) if bins is None else require_whole("bins", bins, 2, MOST_BINS)
     x, label, words = model.fitted.to_numpy(), "fitted probability", "fitted probability"
     if predictor is not None:
-        label = find_predictor(model.layout, predictors := predictors_of(model.layout), predictor)
+        label = find_predictor(model.design_info, predictors := predictors_of(model.design_info), predictor)
         if not predictors[label].is_at_mean:
             raise LabkitError(
                 f"{label} holds groups, and the model already matches each group's share. Name a numeric "
                 "predictor, or write lk.plot(model, 'binned') for the fitted probabilities."
             )
-        x, words = model.layout.rows[label].to_numpy(dtype=float), name(label)
+        x, words = model.design_info.rows[label].to_numpy(dtype=float), name(label)
     table = binned_residuals(model, x, count)
     is_outside = table["residual"].abs() > table["reach"]
     heading(axes, "Binned residuals", "Look for a curve, or many dots outside the band.")
@@ -63,7 +63,7 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
 
 def _draw_leverage(axes: Axes, model: LogisticModel) -> str:
     pearson = logistic_deletion(model).as_least_squares  # as in R, since Cook's distance is made from these
-    checks = Checks(pearson, case_labels(model), model.fitted.to_numpy(), "", model.layout.has_constant)
+    checks = Checks(pearson, case_labels(model), model.fitted.to_numpy(), "", model.design_info.has_constant)
     sentence = draw_leverage(axes, checks)
     axes.set_ylabel("standardised Pearson residual")
     return f"Rows with the event lie above 0, and the rest below. {sentence}{check_notes(model, checks)}"

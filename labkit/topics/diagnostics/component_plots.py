@@ -34,14 +34,14 @@ MOST_LEVELS_NAMED = 12
 
 def component(model: Model, label: str) -> np.ndarray:
     """What one term adds to each case's prediction, around its mean."""
-    own = np.array([term == (label,) for term in model.layout.term_of_column])
-    part = model.layout.matrix[:, own] @ np.nan_to_num(model.solution.estimates[own])
+    own = np.array([term == (label,) for term in model.design_info.term_of_column])
+    part = model.design_info.matrix[:, own] @ np.nan_to_num(model.solution.estimates[own])
     return part - part.mean()
 
 
 def _drawable(model: Model) -> tuple[list[str], list[str]]:
     """The terms with a relationship of their own, and the variables whose relationship depends on another."""
-    formula = model.layout.formula
+    formula = model.design_info.formula
     mixed = {
         column
         for term in formula.terms
@@ -92,7 +92,7 @@ def _draw_groups(axes: Axes, groups: Groups, part: np.ndarray, y: np.ndarray) ->
 
 
 def _draw_term(axes: Axes, model: Model, label: str, residuals: np.ndarray, names: pd.Series) -> None:
-    values, part = model.layout.values[label], component(model, label)
+    values, part = model.design_info.values[label], component(model, label)
     y, across = part + residuals, label
     if isinstance(values, Groups):
         x, prompt = _draw_groups(axes, values, part, y), "Look for unequal spreads."
@@ -100,9 +100,9 @@ def _draw_term(axes: Axes, model: Model, label: str, residuals: np.ndarray, name
         x, prompt = values, "Look for a bend off the dashes."
         if values.ndim > 1:  # a polynomial, whose first column is a straight-line function of its argument
             x, across = values[:, 0], f"first column of {label}"
-            argument = model.layout.formula.variables[label].parts[0]
+            argument = model.design_info.formula.variables[label].parts[0]
             if argument.kind == "column":
-                x, across = model.layout.rows[argument.value].to_numpy(dtype=float), argument.value
+                x, across = model.design_info.rows[argument.value].to_numpy(dtype=float), argument.value
         draw_cases(axes, x, y)
         line = np.r_[some_cases(len(x)), x.argmin(), x.argmax()]
         line = line[np.argsort(x[line])]
@@ -118,8 +118,10 @@ def plot_components(model: LinearModel, term: str | None = None) -> Plot:
     """A panel for each term that is in no interaction, or for the one `term`."""
     require_noise(model)
     terms, left_out = _chosen(model, term)
-    variables = model.layout.formula.variables
-    require_free_to_vary(model.layout, (column for label in terms for column in variables[label].columns))
+    variables = model.design_info.formula.variables
+    require_free_to_vary(
+        model.design_info, (column for label in terms for column in variables[label].columns)
+    )
     residuals = model.residuals.to_numpy()
     named = largest(np.abs(residuals))
     names = pd.Series(list(case_labels(model)[named]), named)
@@ -127,7 +129,7 @@ def plot_components(model: LinearModel, term: str | None = None) -> Plot:
         " For a numeric predictor, the solid curve is a lowess smoother: where it bends away from the dashed line, "
         "the model may have the wrong shape, though it wanders where dots are few. A constant gap means only "
         "that the residuals are skewed."
-    ) * any(label not in model.layout.factors for label in terms)
+    ) * any(label not in model.design_info.factors for label in terms)
     plot, panels = panel_grid(
         terms,
         f"Each dot is a row's residual plus what that predictor adds to its fitted {name(model.outcome)}, which "

@@ -51,7 +51,7 @@ class Checks:
 def least_squares_checks(model: LinearModel) -> Checks:
     require_noise(model)
     fitted, label = model.fitted.to_numpy(), f"fitted {model.outcome}"
-    return Checks(deletion(model), case_labels(model), fitted, label, model.layout.has_constant)
+    return Checks(deletion(model), case_labels(model), fitted, label, model.design_info.has_constant)
 
 
 def _against_fitted(axes: Axes, checks: Checks, y: np.ndarray, size: np.ndarray) -> tuple[str, str]:

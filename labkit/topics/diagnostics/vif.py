@@ -57,7 +57,7 @@ class Inflation(Shown):
 
     def product_note(self) -> str:
         """What an interaction or a power does to these numbers."""
-        formula = self.model.layout.formula
+        formula = self.model.design_info.formula
         if products := [":".join(term) for term in formula.terms if len(term) > 1]:
             return (
                 f"An interaction ({listing(map(name, products), most=4)}) is a product of its parts, so it tends to "
@@ -101,8 +101,8 @@ def vif(model: Model) -> Inflation:
     root = model.solution.root[1:, 1:]
     centred = np.linalg.inv(root)
     rows = {}
-    for term in model.layout.formula.terms:
-        own = np.array([each == term for each in model.layout.term_of_column[1:]])
+    for term in model.design_info.formula.terms:
+        own = np.array([each == term for each in model.design_info.term_of_column[1:]])
         # The variance that the term has, over the variance that it would have with no overlap.
         log_gvif = max(0.0, _log_volume(root[own].T) + _log_volume(centred[:, own]))
         with np.errstate(over="ignore"):
@@ -111,12 +111,12 @@ def vif(model: Model) -> Inflation:
 
 
 def _require_overlap(model: Model) -> None:
-    if len(model.layout.formula.terms) < 2:
+    if len(model.design_info.formula.terms) < 2:
         raise LabkitError(
             f"A VIF measures a term's overlap with the other terms, and {model.formula!r} has fewer than two. "
             "Collinearity cannot be a problem here. Use lk.vif on a model with several predictors."
         )
-    if not model.layout.formula.intercept:
+    if not model.design_info.formula.intercept:
         raise LabkitError("A VIF needs a model with an intercept. Remove the 0 or the - 1 from the formula.")
     if not model.solution.kept.all():
         raise LabkitError(

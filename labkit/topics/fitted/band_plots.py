@@ -22,8 +22,8 @@ from labkit.topics.fitted.model_plots import along, scatter
 @model_plot("bands")
 def plot_bands(model: LinearModel, predictor: str | None = None, at: Mapping[str, Any] | None = None) -> Plot:
     """The fit along one predictor. The others are at their means or reference levels, or as `at` says."""
-    column, held = held_values(model.layout, predictor, at)
-    grid, x = along(model, column, held), model.layout.rows[column].to_numpy(dtype=float)
+    column, held = held_values(model.design_info, predictor, at)
+    grid, x = along(model, column, held), model.design_info.rows[column].to_numpy(dtype=float)
     mean, case = model.predict(grid, "confidence"), model.predict(grid, "prediction")
     # The raw scores also vary with the other predictors, so they would not belong inside these bands.
     y = model.predict(pd.DataFrame({column: x} | held))["fit"].to_numpy() + model.residuals.to_numpy()

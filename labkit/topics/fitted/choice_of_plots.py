@@ -35,7 +35,7 @@ def plot_model(model: Model, kind: str = "fit", *details: Any, **options: Any) -
     kinds = {each: draw for cls in classes for (of, each), draw in _KINDS.items() if of is cls}
     if not isinstance(kind, str) or kind not in kinds:
         given = repr(kind) if isinstance(kind, str) else f"a value of type {type(kind).__name__}"
-        is_column = isinstance(kind, str) and kind in model.layout.formula.columns[1:]
+        is_column = isinstance(kind, str) and kind in model.design_info.formula.columns[1:]
         advice = f" The kind comes first: lk.plot(model, 'bands', {kind!r})." if is_column else ""
         if isinstance(kind, str) and any(each == kind for _, each in _KINDS):
             advice = (

@@ -39,13 +39,13 @@ STEPS = 60
 @model_plot("fit")
 def plot_default(model: LinearModel) -> Plot:
     """One interaction; or group means for one factor; or a line a group; and otherwise the usual fit."""
-    if model.layout.handmade:
+    if model.design_info.handmade:
         return plot_fit(model)
     if pair := only_interaction(model):
         return plot_interaction(model, pair[0], pair[1])
-    if not model.layout.factors:
+    if not model.design_info.factors:
         return plot_fit(model)
-    predictors = list(predictors_of(model.layout).values())
+    predictors = list(predictors_of(model.design_info).values())
     groups, numbers = ([each for each in predictors if each.is_at_mean == kind] for kind in (False, True))
     if len(groups) == 1 and not numbers and len(groups[0].levels) <= MOST_LEVELS:
         return plot_means(means(model, groups[0].label))
@@ -56,12 +56,12 @@ def plot_default(model: LinearModel) -> Plot:
 
 def only_interaction(model: Model) -> tuple[str, str] | None:
     """If just two predictors interact, and fit in a picture: the one to go across, and the one to make lines."""
-    formula = model.layout.formula
+    formula = model.design_info.formula
     products = [label for term in formula.terms if len(term) > 1 for label in term]
     if not products:
         return None
     columns = {column for label in products for column in formula.variables[label].columns}
-    pair = [each for each in predictors_of(model.layout).values() if columns & set(each.values)]
+    pair = [each for each in predictors_of(model.design_info).values() if columns & set(each.values)]
     if len(pair) != 2:
         return None
     across, lines = sorted(pair, key=lambda each: (not each.is_at_mean, len(each.levels) <= MOST_SERIES))
@@ -74,7 +74,7 @@ def plot_interaction(
     model: Model, predictor: str | None = None, by: Any = None, at: Any = None, scale: Any = None
 ) -> Plot:
     """The predictions across one predictor, with a line for each level or value of another."""
-    design, predictors = model.layout, predictors_of(model.layout)
+    design, predictors = model.design_info, predictors_of(model.design_info)
     if predictor is None and not only_interaction(model):
         require_free_to_vary(design, design.formula.predictor_columns)
     shown = read_scale(model, scale, "probability")
@@ -100,7 +100,7 @@ def plot_interaction(
 def draw_lines(scale: Scale, grid: Grid, column: str) -> Plot:
     """A line along `column`, with its confidence band, for each cell of the grid."""
     model = scale.model
-    cells, x = grid.combinations(grid.focal), model.layout.rows[column].to_numpy(dtype=float)
+    cells, x = grid.combinations(grid.focal), model.design_info.rows[column].to_numpy(dtype=float)
     if len(cells) > MOST_SERIES:
         raise LabkitError(f"This picture holds {MOST_SERIES} lines, not {len(cells)}. Choose some with at=.")
     plot, axes = new_plot("", size=(7.2, 3.9))
@@ -115,7 +115,7 @@ def draw_lines(scale: Scale, grid: Grid, column: str) -> Plot:
             scatter(
                 axes,
                 x[own],
-                model.layout.y[own],
+                model.design_info.y[own],
                 colour,
                 marker=marker,
                 markersize=4,
@@ -151,7 +151,7 @@ def draw_outcomes(
 ) -> None:
     """Cases with the event in a strip above 1, and the rest below 0. Log-odds and odds have no place for them."""
     if scale.is_probability:
-        y = scale.model.layout.y
+        y = scale.model.design_info.y
         heights = y + (2 * y - 1) * np.random.default_rng(0).uniform(0.015, 0.07, len(y))
         scatter(axes, x[own], heights[own], colour, marker=marker, markersize=3, alpha=_faintness(len(y)))
 
@@ -165,14 +165,14 @@ def _nearest(model: Model, predictor: Predictor) -> np.ndarray:
     if predictor.codes is not None:
         return predictor.codes
     seen, chosen = (
-        rows[predictor.label].to_numpy(dtype=float) for rows in (model.layout.rows, predictor.values)
+        rows[predictor.label].to_numpy(dtype=float) for rows in (model.design_info.rows, predictor.values)
     )
     return np.abs(np.subtract.outer(seen, chosen)).argmin(axis=1)
 
 
 def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
     model = scale.model
-    is_straight = max(degrees(model.layout.formula, Expression("column", column)).values()) == 1
+    is_straight = max(degrees(model.design_info.formula, Expression("column", column)).values()) == 1
     shape, moderators = (
         "line" if is_straight and not scale.is_curved else "curve",
         listing(map(name, grid.focal)),

@@ -37,12 +37,14 @@ def plot_curves(
     model: LogisticModel, predictor: str | None = None, at: Any = None, scale: Any = None
 ) -> Plot:
     """One interaction; or a curve a group; and otherwise a panel for each predictor, or for the one named."""
-    predictors, shown = predictors_of(model.layout), read_scale(model, scale, "probability")
+    predictors, shown = predictors_of(model.design_info), read_scale(model, scale, "probability")
     if not predictors:
         raise LabkitError(
             f"{model.formula!r} has no predictors to draw. Its one probability is in model.fitted."
         )
-    labels = list(predictors) if predictor is None else [find_predictor(model.layout, predictors, predictor)]
+    labels = (
+        list(predictors) if predictor is None else [find_predictor(model.design_info, predictors, predictor)]
+    )
     groups = [label for label in labels if not predictors[label].is_at_mean]
     if predictor is None and (pair := only_interaction(model)):
         return plot_interaction(model, *pair, at=at, scale=shown.kind)
@@ -55,7 +57,7 @@ def plot_curves(
 
 
 def _panels(model: LogisticModel, scale: Scale, labels: list[str], at: Any) -> Plot:
-    grid = build_grid(model.layout, None, None, at, needs_focal=False)
+    grid = build_grid(model.design_info, None, None, at, needs_focal=False)
     plot, panels = panel_grid(labels, "", height=3.1 if len(labels) == 1 else 2.5)
     more, remarks = plot.caption, []
     for axes, label in zip(panels, labels, strict=False):
@@ -93,7 +95,7 @@ def _panels(model: LogisticModel, scale: Scale, labels: list[str], at: Any) -> P
 
 
 def _draw_curve(axes: Axes, model: LogisticModel, scale: Scale, grid: Grid, column: str) -> str:
-    x = model.layout.rows[column].to_numpy(dtype=float)
+    x = model.design_info.rows[column].to_numpy(dtype=float)
     along, fit = fit_along(scale, grid, column, x)
     draw_outcomes(axes, scale, x, np.ones(model.n, dtype=bool), colours.DATA)
     axes.fill_between(along, fit["ci_low"], fit["ci_high"], color=colours.MODEL, alpha=0.2, linewidth=0)
@@ -129,9 +131,9 @@ def _draw_groups(axes: Axes, model: LogisticModel, scale: Scale, label: str, at:
 @model_plot("odds_ratios", of=LogisticModel)
 def plot_odds_ratios(model: LogisticModel) -> Plot:
     """Each odds ratio with its 95% profile-likelihood interval."""
-    has_products = any(len(term) > 1 for term in model.layout.formula.terms)
+    has_products = any(len(term) > 1 for term in model.design_info.formula.terms)
     return plot_intervals(
-        model.odds_ratios.iloc[int(model.layout.formula.intercept) :],
+        model.odds_ratios.iloc[int(model.design_info.formula.intercept) :],
         f"odds ratio for {model.scale_name.removeprefix('log-odds of ')}",
         "Each depends on its own predictor's units, so a larger one need not matter more."
         + " For an interaction, the dot is a ratio of odds ratios." * has_products,

@@ -29,26 +29,28 @@ def scatter(axes: Axes, x: Any, y: Any, colour: str = colours.DATA, **style: Any
 
 def only_predictor(model: LinearModel) -> str | None:
     """The one numeric column that the model's predictors come from, if there is just one."""
-    columns = {column for variable in model.layout.formula.variables.values() for column in variable.columns}
-    return columns.pop() if len(columns) == 1 and not model.layout.factors else None
+    columns = {
+        column for variable in model.design_info.formula.variables.values() for column in variable.columns
+    }
+    return columns.pop() if len(columns) == 1 and not model.design_info.factors else None
 
 
 def _horizontal(model: LinearModel) -> tuple[np.ndarray, str]:
     if column := only_predictor(model):
-        return model.layout.rows[column].to_numpy(dtype=float), column
+        return model.design_info.rows[column].to_numpy(dtype=float), column
     return model.fitted.to_numpy(), f"fitted {model.outcome}"
 
 
 def along(model: LinearModel, column: str, held: dict[str, Any]) -> pd.DataFrame:
     """New rows that run across one predictor's range, with the other predictors at their `held` values."""
-    x = model.layout.rows[column].to_numpy(dtype=float)
+    x = model.design_info.rows[column].to_numpy(dtype=float)
     # Quantiles add detail where the data crowd, which is where a logarithm bends.
     steps = np.linspace(0, 1, CURVE_POINTS)
     grid = pd.DataFrame(
         {column: np.union1d(np.linspace(x.min(), x.max(), CURVE_POINTS), np.quantile(x, steps))} | held
     )
     try:
-        model.layout.encode(grid)
+        model.design_info.encode(grid)
     except LabkitError:  # such as 1 / x, which has no value between the negative and the positive scores
         return pd.DataFrame({column: np.unique(x)} | held)
     return grid
@@ -57,7 +59,9 @@ def along(model: LinearModel, column: str, held: dict[str, Any]) -> pd.DataFrame
 def _line(model: LinearModel) -> tuple[np.ndarray, np.ndarray]:
     if column := only_predictor(model):
         grid = along(model, column, {})
-        return grid[column].to_numpy(), model.layout.encode(grid) @ np.nan_to_num(model.solution.estimates)
+        return grid[column].to_numpy(), model.design_info.encode(grid) @ np.nan_to_num(
+            model.solution.estimates
+        )
     ends = np.array([model.fitted.min(), model.fitted.max()])
     return ends, ends
 
@@ -76,7 +80,7 @@ def _fit_in_words(model: LinearModel) -> str:
     rises = np.diff(y)
     course = "rises" if (rises >= 0).all() else "falls" if (rises <= 0).all() else "rises and falls"
     is_straight = np.abs(np.interp(x, x[[0, -1]], y[[0, -1]]) - y).max() <= 1e-6 * np.ptp(y)
-    if np.ptp(y) <= 1e-9 * np.ptp(model.layout.y):
+    if np.ptp(y) <= 1e-9 * np.ptp(model.design_info.y):
         course, is_straight = "is flat", True
     shape = "line" if is_straight else "curve"
     return f"{outcome} against {name(column)}, with the least-squares {shape}, which {course}."
@@ -95,7 +99,7 @@ def plot_fit(model: LinearModel) -> Plot:
 @model_plot("residuals")
 def plot_residuals(model: LinearModel) -> Plot:
     """The fit, with each case's distance from it."""
-    (x, label), y, fitted = _horizontal(model), model.layout.y, model.fitted.to_numpy()
+    (x, label), y, fitted = _horizontal(model), model.design_info.y, model.fitted.to_numpy()
     shown, only_some = _some_rows(model)
     plot, axes = new_plot(
         f"{_fit_in_words(model)} Each upright stroke is a residual, observed minus predicted: positive above "
@@ -114,7 +118,7 @@ def plot_residuals(model: LinearModel) -> Plot:
 def plot_squares(model: LinearModel) -> Plot:
     """The three kinds of distance whose squares make the total, model and residual sums of squares."""
     require_intercept(model)
-    (x, label), y, fitted = _horizontal(model), model.layout.y, model.fitted.to_numpy()
+    (x, label), y, fitted = _horizontal(model), model.design_info.y, model.fitted.to_numpy()
     mean, order = np.full(model.n, y.mean()), np.argsort(x)
     shown, only_some = _some_rows(model)
     panels = (

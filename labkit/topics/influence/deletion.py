@@ -106,7 +106,11 @@ def deletion(model: Model) -> Deletion:
 
 
 def logistic_deletion(model: LogisticModel) -> LogisticDeletion:
-    log_odds, sign, residuals = model.log_odds.to_numpy(), 2 * model.layout.y - 1, model.residuals.to_numpy()
+    log_odds, sign, residuals = (
+        model.log_odds.to_numpy(),
+        2 * model.design_info.y - 1,
+        model.residuals.to_numpy(),
+    )
     shape = geometry(estimable_columns(model) * spreads(log_odds)[:, None], model.solution.root)
     without = model.deviance - residuals**2 / shape.freedom
     sigma_without = np.sqrt(np.where(without > 0, without, np.nan) / (model.df_residual - 1 or np.nan))

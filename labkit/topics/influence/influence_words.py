@@ -70,7 +70,7 @@ def explain_influence(result: Influence, row: Any = None) -> Page:
 
 
 def _logistic_working(model: LogisticModel, result: Influence, case: int) -> list[Block]:
-    its, count, sign = result.table.iloc[case], model.solution.rank, int(2 * model.layout.y[case] - 1)
+    its, count, sign = result.table.iloc[case], model.solution.rank, int(2 * model.design_info.y[case] - 1)
     given, minus = expit(sign * model.log_odds.iloc[case]), "-" * (sign < 0)
     chance, h, r = worked(lambda p, h: sign * np.sqrt(-2 * np.log(p) / (1 - h)), [given, its["leverage"]])
     p, h_again, cook = worked(lambda p, h: (1 - p) / p * h / (count * (1 - h) ** 2), [given, its["leverage"]])

@@ -50,8 +50,8 @@ def geometry(x: np.ndarray, root: np.ndarray) -> Geometry:
 
 def estimable_columns(model: Model) -> np.ndarray:
     kept = model.solution.kept
-    return model.layout.matrix if kept.all() else model.layout.matrix[:, kept]
+    return model.design_info.matrix if kept.all() else model.design_info.matrix[:, kept]
 
 
 def estimable_names(model: Model) -> list[str]:
-    return [each for each, kept in zip(model.layout.names, model.solution.kept, strict=True) if kept]
+    return [each for each, kept in zip(model.design_info.names, model.solution.kept, strict=True) if kept]

@@ -19,7 +19,7 @@ def unique_labels(model: Model) -> pd.Index:
     A label that several rows share becomes '7 (1 of 2)', '7 (2 of 2)', which `data.drop` refuses. Given
     plain 7, it would drop them all without a word.
     """
-    index = model.layout.data.index
+    index = model.design_info.data.index
     if index.is_unique:
         return index
     codes = pd.factorize(index.to_flat_index(), use_na_sentinel=False)[0]
@@ -33,11 +33,11 @@ def unique_labels(model: Model) -> pd.Index:
 
 def case_labels(model: Model) -> pd.Index:
     """Those labels, for the rows that the model used."""
-    return unique_labels(model)[model.layout.used]
+    return unique_labels(model)[model.design_info.used]
 
 
 def repeated_labels_note(model: Model) -> str:
-    if model.layout.data.index.is_unique:
+    if model.design_info.data.index.is_unique:
         return ""
     return (
         "**Some rows of the data share a label**, so `data.drop` would remove them all. Here they are told "
@@ -62,7 +62,7 @@ def as_typed(label: object) -> str:
 
 def find_rows(model: Model, wanted: Any) -> np.ndarray:
     """The positions in the model's data of these labels, each of which must name one row that it used."""
-    labels, index = unique_labels(model), model.layout.data.index
+    labels, index = unique_labels(model), model.design_info.data.index
     asked = _as_labels(wanted, index)
     positions = labels.get_indexer(asked)
 
@@ -75,12 +75,12 @@ def find_rows(model: Model, wanted: Any) -> np.ndarray:
                 f"More than one row is labelled {named(shared)}, so it is not clear who is meant. Use the label "
                 f"that lk.influence(model) shows, or type {_RESET} and fit the model again."
             )
-        examples = listing(map(as_typed, labels[model.layout.used][:3]))
+        examples = listing(map(as_typed, labels[model.design_info.used][:3]))
         raise LabkitError(
             f"The model's data have no row labelled {named(unknown)}. Give labels such as {examples}, as "
             "lk.influence(model) shows them. If you have already dropped a row, fit the model to the full data."
         )
-    if (dropped := ~model.layout.used[positions]).any():
+    if (dropped := ~model.design_info.used[positions]).any():
         raise LabkitError(
             f"The model already leaves out {'row' if dropped.sum() == 1 else 'rows'} {named(dropped)}, because of "
             "missing values. In without=, give only rows that it used, as lk.influence(model) labels them."

@@ -37,7 +37,7 @@ class Sensitivity(Shown):
 
     def _comparable(self, table: pd.DataFrame) -> pd.DataFrame:
         same = [each for each in estimable_names(self.model) if each not in self.incomparable]
-        return table.reindex(same).reindex(list(self.model.layout.names))
+        return table.reindex(same).reindex(list(self.model.design_info.names))
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -52,7 +52,7 @@ class Sensitivity(Shown):
     @property
     def slopes(self) -> pd.DataFrame:
         """The comparable rows of the table, less the intercept unless it is the whole model."""
-        formula = self.model.layout.formula
+        formula = self.model.design_info.formula
         return self.table.iloc[int(formula.intercept and bool(formula.terms)) :].dropna(subset="change")
 
     @property
@@ -65,7 +65,7 @@ class Sensitivity(Shown):
         if self.slopes.empty:
             return ""
         moved = self.slopes["change_in_se"].abs()
-        noun = "slope" if self.model.layout.formula.terms else "estimate"
+        noun = "slope" if self.model.design_info.formula.terms else "estimate"
         sentence = (
             f"The {noun} {'that moves most is' if len(moved) > 1 else 'of'} {name(moved.idxmax())}"
             f"{',' if len(moved) > 1 else ' moves'} by {number(moved.max())} standard errors."
@@ -131,7 +131,7 @@ def _overall_fits(*models: Any) -> pd.DataFrame:
 
 def relearnt(model: Model) -> list[str]:
     """The transforms, such as scale(x), whose values depend on who is in the sample."""
-    return [each for each in model.layout.learnt if each.startswith(("scale", "center", "poly"))]
+    return [each for each in model.design_info.learnt if each.startswith(("scale", "center", "poly"))]
 
 
 @called_as("lk.sensitivity(model, without=[11, 20])", too_many="Put the labels in one list.")
@@ -157,13 +157,13 @@ def sensitivity(model: Model, without: Any) -> Sensitivity:
     """
     require_models("sensitivity", (model,))
     require_noise(model)
-    positions, labels, layout = find_rows(model, without), unique_labels(model), model.layout
+    positions, labels, design = find_rows(model, without), unique_labels(model), model.design_info
     stays = np.ones(len(labels), dtype=bool)
     stays[positions] = False
     # Under the unique labels, or a shared label could come to look like one row's own.
-    relabelled = replace(model, layout=replace(layout, data=layout.data.set_axis(labels)))
+    relabelled = replace(model, design_info=replace(design, data=design.data.set_axis(labels)))
     try:
-        if not stays[layout.used].any():
+        if not stays[design.used].any():
             raise LabkitError("No rows are left.")
         refitted = relabelled.refit(np.flatnonzero(stays))
     except LabkitError as error:
@@ -171,7 +171,7 @@ def sensitivity(model: Model, without: Any) -> Sensitivity:
             f"Without {as_text(rows_in_words(labels[positions]))}, the model cannot be fitted at all, so the result "
             f"depends entirely on what was left out. {error}"
         ) from None
-    rest = stays[layout.used]
-    same_meaning = estimable_coefficients(estimable_columns(model)[rest], layout.y[rest])
+    rest = stays[design.used]
+    same_meaning = estimable_coefficients(estimable_columns(model)[rest], design.y[rest])
     incomparable = [each for each, b in zip(estimable_names(model), same_meaning, strict=True) if np.isnan(b)]
     return Sensitivity(model, refitted, labels[positions], incomparable)

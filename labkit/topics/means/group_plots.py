@@ -65,7 +65,9 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
                 own &= each.codes == each.levels.index(level)
             x = across.codes[own] + shift + width * (0.17 * jitter[own] - 0.17)
             colour = style["color"] if others else colours.DATA
-            scatter(axes, x, model.layout.y[own], colour, marker=style["marker"], markersize=3.5, alpha=0.4)
+            scatter(
+                axes, x, model.design_info.y[own], colour, marker=style["marker"], markersize=3.5, alpha=0.4
+            )
             shift += 0.15 * width
         else:
             shift /= 2
@@ -125,7 +127,7 @@ def _means_caption(result: Means, has_data: bool, is_joined: bool) -> str:
 
 def plot_lines(model: LinearModel, factor: Predictor, column: str) -> Plot:
     """The data and the fit for each group, across the values that the group has."""
-    x, formula = model.layout.rows[column].to_numpy(dtype=float), model.layout.formula
+    x, formula = model.design_info.rows[column].to_numpy(dtype=float), model.design_info.formula
     is_parallel = not means(model, factor.label).grid.moderators()
     is_straight = (
         all(
@@ -157,10 +159,10 @@ def _draw_group(
     axes: Axes, model: LinearModel, factor: Predictor, index: int, column: str, x: np.ndarray
 ) -> Any:
     own, colour, marker = factor.codes == index, colours.GROUPS[index], colours.MARKERS[index]
-    scatter(axes, x[own], model.layout.y[own], colour, marker=marker, markersize=4, alpha=0.45)
+    scatter(axes, x[own], model.design_info.y[own], colour, marker=marker, markersize=4, alpha=0.45)
     grid = along(model, column, factor.values.iloc[[index]].to_dict("records")[0])
     grid = grid[grid[column].between(x[own].min(), x[own].max())]
-    fit = model.estimate_sums(model.layout.encode(grid))["estimate"] if len(grid) else []
+    fit = model.estimate_sums(model.design_info.encode(grid))["estimate"] if len(grid) else []
     style: dict[str, Any] = {
         "color": colour,
         "linestyle": LINES[index % len(LINES)],

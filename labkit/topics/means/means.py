@@ -66,7 +66,7 @@ def means(
     >>> means(lm("tension_post ~ tension_pre + film", load("film_mood")), "film").table
     """
     require_models("means", (model,))
-    grid = build_grid(model.layout, factor, by, at)
+    grid = build_grid(model.design_info, factor, by, at)
     shown = read_scale(model, scale)
     table = shown.predictions(grid.weights).set_axis(grid.cells)
     return Means(model, grid, table.drop(columns=["statistic", "p"]), shown)

@@ -62,7 +62,7 @@ def _rebuilt(result: Means) -> list[Block]:
     used = model.solution.kept & grid.weights.any(axis=0)
     cells = [cell_name(cell) for cell in grid.cells]
     weights, b = grid.weights[:, used], model.solution.estimates[used]
-    names = np.array(model.layout.names)[used]
+    names = np.array(model.design_info.names)[used]
     table = pd.DataFrame(weights.T[:, :MOST_WORKED], names, [f"× for {cell}" for cell in cells[:MOST_WORKED]])
     formats = dict.fromkeys(table.columns, short)
     table.insert(0, "coefficient", b)
@@ -133,7 +133,7 @@ def factor_called(design: Design, wanted: object) -> str | None:
 
 def explain_factor(model: Model, label: str) -> Page:
     """A factor's coding matrix, and its groups' means rebuilt from the coefficients."""
-    design = model.layout
+    design = model.design_info
     factor, every_level = design.factors[label], needs_every_level(design.formula, design.factors)
     first_term = next(term for term in design.formula.terms if label in term)
     matrix, coded, omitted = factor.matrix, factor.coded_levels, literal(factor.reference)

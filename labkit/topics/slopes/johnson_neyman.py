@@ -39,7 +39,7 @@ class JohnsonNeyman(SlopeResult):
 
     @property
     def z(self) -> np.ndarray:
-        return self.model.layout.rows[self.moderator].to_numpy(dtype=float)
+        return self.model.design_info.rows[self.moderator].to_numpy(dtype=float)
 
     @property
     def critical(self) -> float:
@@ -163,7 +163,7 @@ def johnson_neyman(
     """
     require_models("johnson_neyman", (model,))
     require_noise(model)
-    x, design = numeric_predictor(model, predictor), model.layout
+    x, design = numeric_predictor(model, predictor), model.design_info
     require_free_to_vary(design, x.columns)
     predictors = predictors_of(design, at)
     z = find_predictor(design, predictors, by)
@@ -186,7 +186,7 @@ def johnson_neyman(
 
 
 def _require_straight_moderation(model: Model, x: Expression, z: str, instead: str) -> None:
-    formula = model.layout.formula
+    formula = model.design_info.formula
     in_x, in_z = degrees(formula, x), degrees(formula, Expression("column", z))
     if z in x.columns:
         raise LabkitError(f"The moderator must be another predictor than {z}. For a curve, use {instead}.")

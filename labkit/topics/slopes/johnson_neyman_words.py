@@ -26,7 +26,7 @@ def explain_johnson_neyman(result: JohnsonNeyman) -> Page:
             result.bounds, result.outside, result.slopes_at(result.bounds).iterrows(), strict=True
         )
     ]
-    names, estimates = np.array(model.layout.names)[kept], model.solution.estimates[kept]
+    names, estimates = np.array(model.design_info.names)[kept], model.solution.estimates[kept]
     parts = [
         f"**{label}**, from {', '.join(map(name, names[weights != 0])) or 'no coefficient'}: "
         f"{worked_sum(weights, estimates) if weights.any() else 0}"

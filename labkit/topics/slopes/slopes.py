@@ -41,7 +41,10 @@ class SlopeResult(Shown):
 
     @property
     def is_straight(self) -> bool:
-        return max(degrees(self.model.layout.formula, self.x).values()) == 1 and not self.scale.is_probability
+        return (
+            max(degrees(self.model.design_info.formula, self.x).values()) == 1
+            and not self.scale.is_probability
+        )
 
     @property
     def depends_on(self) -> list[str]:
@@ -171,7 +174,7 @@ class Slopes(SlopeResult):
 
 def numeric_predictor(model: Model, wanted: Any) -> Expression:
     """What a slope is per unit of: a column, or a variable of the formula such as log(x)."""
-    design = model.layout
+    design = model.design_info
     variables, label = design.formula.variables, find_predictor(design, predictors_of(design), wanted)
     users = [each for each, variable in variables.items() if label in variable.columns]
     is_text = (
@@ -222,7 +225,7 @@ def slopes(
     """
     require_models("slopes", (model,))
     require_noise(model)
-    x, design = numeric_predictor(model, predictor), model.layout
+    x, design = numeric_predictor(model, predictor), model.design_info
     grid = build_grid(design, None, by, at, needs_focal=False)
     # Several values of a number ask for a slope at each, not for their average.
     listed = tuple(each.label for each in grid.others if each.codes is None and len(each.levels) > 1)

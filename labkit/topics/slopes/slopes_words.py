@@ -37,7 +37,7 @@ def explain_slopes(result: Slopes) -> Page:
     used, cells = model.solution.kept & result.weights.any(axis=0), _cells(result)[:MOST_WORKED]
     weights, b = result.weights[:MOST_WORKED, used], model.solution.estimates[used]
     heads = [f"× for {cell_name(cell)}" if cell else "×" for cell in cells]
-    table = pd.DataFrame(weights.T, np.array(model.layout.names)[used], heads)
+    table = pd.DataFrame(weights.T, np.array(model.design_info.names)[used], heads)
     table.insert(0, "coefficient", b)
     symbol, lines = statistic_name(model)[1], list[Block]()
     for cell, own, is_outside, (_, row) in zip(
