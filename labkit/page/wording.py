@@ -105,6 +105,16 @@ def f_equals(f: float, df_num: int, df_den: int, p: float) -> str:
     return f"*F*({df_num}, {df_den}) = {number(f)}, {p_equals(p)}"
 
 
+def chi2_equals(chi2: float, df: float, p: float, n: int = 0) -> str:
+    """'χ²(2) = 9.10, *p* = .011'. APA style adds the sample's size."""
+    size = f", *N* = {n:,}" if n else ""
+    return f"χ²({df:.0f}{size}) = {number(chi2)}, {p_equals(p)}"
+
+
+def sum_of_squares(value: float) -> str:
+    return precise(value, places=2, digits=4)
+
+
 def small_proportion(value: float) -> str:
     """'= .167', or '< .001' for a share that would round to nothing."""
     return "< .001" if value < 0.0005 else f"= {proportion(value)}"

@@ -14,7 +14,7 @@ from labkit.models.model import require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError
 from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import name, number, proportion
+from labkit.page.wording import name, number, proportion, sum_of_squares
 from labkit.topics.anova.deviance_tables import (
     DevianceSequence,
     DevianceTerms,
@@ -23,7 +23,7 @@ from labkit.topics.anova.deviance_tables import (
 )
 from labkit.topics.anova.term_tests import TermTests, term_tests
 from labkit.topics.comparing.comparable import AnyModel, nested_pair, require_comparable
-from labkit.topics.comparing.f_test import NO_R2, require_noise, sum_of_squares
+from labkit.topics.comparing.f_test import NO_R2, require_noise
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -11,13 +11,13 @@ from labkit.page.errors import LabkitError
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import explanation, picture, write_up
 from labkit.page.tables import Block, Math, Page, Title
-from labkit.page.wording import as_text, literal, name, number, p_equals
+from labkit.page.wording import as_text, chi2_equals, literal, name, number, p_equals
 from labkit.topics.anova.deviance_tables import DevianceSequence, DevianceTerms
 from labkit.topics.anova.sequence_words import step_labels
 from labkit.topics.anova.term_comparisons import ADJUSTED_FOR, TermComparison
 from labkit.topics.anova.term_tests_words import chosen_terms, models_compared, term_cautions, term_subject
 from labkit.topics.coefficients.coefficient_plots import MOST_INTERVALS
-from labkit.topics.comparing.lr_test import LRTest, chi2_equals
+from labkit.topics.comparing.lr_test import LRTest
 from labkit.topics.comparing.lr_test_words import fall_in_deviance
 
 FORMULA: list[Block] = [

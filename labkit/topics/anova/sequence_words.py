@@ -8,11 +8,11 @@ from labkit.page.errors import listing
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import explanation, picture, write_up
 from labkit.page.tables import Block, Math, Page, Title
-from labkit.page.wording import f_equals, name, number, p_equals, percent, small_proportion
+from labkit.page.wording import f_equals, name, number, p_equals, percent, small_proportion, sum_of_squares
 from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.coefficients.squares_words import require_intercept
 from labkit.topics.comparing.comparable import added_terms
-from labkit.topics.comparing.f_test import FTest, sum_of_squares
+from labkit.topics.comparing.f_test import FTest
 from labkit.topics.comparing.f_test_words import step_sentence
 
 

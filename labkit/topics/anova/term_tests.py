@@ -10,9 +10,9 @@ from scipy import stats
 from labkit.models.least_squares import solve, triangular_factor
 from labkit.models.linear import SMALLEST_P, LinearModel
 from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import name, number, small_proportion
+from labkit.page.wording import name, number, small_proportion, sum_of_squares
 from labkit.topics.anova.term_comparisons import TermComparison, term_comparisons, term_notes
-from labkit.topics.comparing.f_test import require_noise, sum_of_squares
+from labkit.topics.comparing.f_test import require_noise
 
 
 @dataclass(frozen=True, repr=False, eq=False)

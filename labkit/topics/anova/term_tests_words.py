@@ -6,13 +6,21 @@ from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import explanation, picture, write_up
 from labkit.page.tables import Block, Math, Page, Title
-from labkit.page.wording import f_equals, literal, name, number, p_equals, proportion, small_proportion
+from labkit.page.wording import (
+    f_equals,
+    literal,
+    name,
+    number,
+    p_equals,
+    proportion,
+    small_proportion,
+    sum_of_squares,
+)
 from labkit.page.working import worked
 from labkit.topics.anova.deviance_tables import DevianceTerms
 from labkit.topics.anova.term_comparisons import ADJUSTED_FOR, TermComparison
 from labkit.topics.anova.term_tests import TermTests
 from labkit.topics.coefficients.coefficient_plots import MOST_INTERVALS
-from labkit.topics.comparing.f_test import sum_of_squares
 
 
 def chosen_terms(tests: TermTests | DevianceTerms, term: object) -> list[tuple[int, TermComparison]]:

@@ -8,14 +8,14 @@ from labkit.models.logistic import LogisticModel
 from labkit.page.errors import LabkitError
 from labkit.page.generics import write_up
 from labkit.page.tables import Block, Page
-from labkit.page.wording import as_text, literal, number, p_equals
+from labkit.page.wording import as_text, chi2_equals, literal, number, p_equals
 from labkit.topics.anova.deviance_tables import deviance_terms
 from labkit.topics.anova.deviance_tables_words import term_sentence
 from labkit.topics.coefficients.coefficient_words import fitted_meaning
 from labkit.topics.coefficients.model_report_words import in_units, left_out, wide_interactions
 from labkit.topics.coefficients.odds_words import kind_of_exp, odds_reading, probability_text, ratios
 from labkit.topics.coefficients.partial import estimated_coefficient
-from labkit.topics.comparing.lr_test import chi2_equals, lr_test
+from labkit.topics.comparing.lr_test import lr_test
 
 METHODS = "Intervals are profile-likelihood intervals, and each *z* is a Wald test."
 

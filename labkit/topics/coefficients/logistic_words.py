@@ -9,7 +9,7 @@ from labkit.models.logistic import Z_CRITICAL, LogisticModel
 from labkit.page.errors import LabkitError
 from labkit.page.generics import explanation
 from labkit.page.tables import Block, Math, Note, Page, Title
-from labkit.page.wording import literal, name, number, p_equals, proportion
+from labkit.page.wording import chi2_equals, literal, name, number, p_equals, proportion
 from labkit.page.working import estimate, worked
 from labkit.topics.coefficients.coefficient_words import coefficients_of, fitted_meaning
 from labkit.topics.coefficients.model_words import MOST_TERMS_WORKED, column_notes, equation, symbols
@@ -21,7 +21,6 @@ from labkit.topics.coefficients.odds_words import (
     ratios,
 )
 from labkit.topics.coefficients.partial import estimated_coefficient
-from labkit.topics.comparing.lr_test import chi2_equals
 from labkit.topics.means.means_words import explain_factor, factor_called, worked_sum
 
 

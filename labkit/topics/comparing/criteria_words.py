@@ -9,9 +9,8 @@ from labkit.page import colours
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import explanation, picture, write_up
 from labkit.page.tables import Block, Math, Page, Table, Title
-from labkit.page.wording import name, number
+from labkit.page.wording import name, number, sum_of_squares
 from labkit.topics.comparing.criteria import TIE, Comparison, evidence
-from labkit.topics.comparing.f_test import sum_of_squares
 
 
 @explanation.register

@@ -11,7 +11,7 @@ from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, require_probability
 from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import f_equals, level, name, number, precise, proportion
+from labkit.page.wording import f_equals, level, name, number, proportion, sum_of_squares
 from labkit.topics.comparing.comparable import nested_pair
 
 NO_R2 = "No *R*² is given, since a model with no intercept does not divide up the variation around the mean."
@@ -107,10 +107,6 @@ class FTest(Shown):
                 f"{self.full.n:,} rows."
             ),
         ]
-
-
-def sum_of_squares(value: float) -> str:
-    return precise(value, places=2, digits=4)
 
 
 @called_as(

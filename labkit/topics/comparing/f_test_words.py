@@ -22,10 +22,11 @@ from labkit.page.wording import (
     precise,
     proportion,
     small_proportion,
+    sum_of_squares,
 )
 from labkit.topics.coefficients.squares_words import counted_by_k
 from labkit.topics.comparing.comparable import added_terms
-from labkit.topics.comparing.f_test import NO_R2, FTest, sum_of_squares
+from labkit.topics.comparing.f_test import NO_R2, FTest
 from labkit.topics.comparing.lr_test import LRTest
 from labkit.topics.comparing.null_plots import Null, draw_null, plot_against_null
 

@@ -13,7 +13,7 @@ from labkit.models.model import require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, require_probability
 from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import level, number, p_equals
+from labkit.page.wording import chi2_equals, level, number
 from labkit.topics.comparing.comparable import nested_pair
 
 
@@ -75,11 +75,6 @@ class LRTest(Shown):
 
 def chi2_p(chi2: Any, df: Any) -> Any:
     return np.maximum(stats.chi2.sf(chi2, df), SMALLEST_P)
-
-
-def chi2_equals(chi2: float, df: float, p: float, n: int = 0) -> str:
-    """'χ²(2) = 9.10, *p* = .011'. APA style adds the sample's size."""
-    return f"χ²({df:.0f}{f', *N* = {n:,}' * bool(n)}) = {number(chi2)}, {p_equals(p)}"
 
 
 @called_as(

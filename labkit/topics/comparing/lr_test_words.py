@@ -6,11 +6,11 @@ from labkit.page.errors import listing
 from labkit.page.figure import Plot
 from labkit.page.generics import explanation, picture, write_up
 from labkit.page.tables import Math, Page, Title
-from labkit.page.wording import level, literal, name, number
+from labkit.page.wording import chi2_equals, level, literal, name, number
 from labkit.page.working import worked
 from labkit.topics.comparing.comparable import added_terms
 from labkit.topics.comparing.f_test_words import baseline, conclusion, overall_question, step_sentence
-from labkit.topics.comparing.lr_test import LRTest, chi2_equals
+from labkit.topics.comparing.lr_test import LRTest
 from labkit.topics.comparing.null_plots import Null, plot_against_null
 
 

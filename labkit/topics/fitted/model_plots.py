@@ -10,9 +10,8 @@ from labkit.models.linear import LinearModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError
 from labkit.page.figure import Plot, new_plot, wrapped
-from labkit.page.wording import name
+from labkit.page.wording import name, sum_of_squares
 from labkit.topics.coefficients.squares_words import require_intercept
-from labkit.topics.comparing.f_test import sum_of_squares
 from labkit.topics.fitted.choice_of_plots import model_plot
 
 MOST_POINTS = 20_000
