@@ -19,7 +19,8 @@ from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.anova.deviance_tables import DevianceSequence, DevianceTerms, deviance_terms
 from labkit.topics.anova.term_tests import TermTests, term_tests
 from labkit.topics.bootstrap.bootstrap import Bootstrap
-from labkit.topics.coefficients.model_report_words import standardised_slopes, wide_interactions
+from labkit.topics.coefficients.model_report_words import wide_interactions
+from labkit.topics.coefficients.standardised import standardised_slopes
 from labkit.topics.comparing.criteria import Comparison
 from labkit.topics.comparing.f_test import FTest, f_test
 from labkit.topics.comparing.lr_test import LRTest, lr_test

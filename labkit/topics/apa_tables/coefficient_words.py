@@ -14,9 +14,10 @@ from labkit.page.apa_layout import ApaTable, Row
 from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.wording import as_text, chi2_equals, f_equals, literal, number, p_value, proportion
 from labkit.topics.coefficients.coefficient_words import coefficients_of, is_intercept
-from labkit.topics.coefficients.model_report_words import in_units, standardised_slopes
+from labkit.topics.coefficients.model_report_words import in_units
 from labkit.topics.coefficients.odds_words import ratios
-from labkit.topics.coefficients.standardised import B_STAR
+from labkit.topics.coefficients.standardised import standardised_slopes
+from labkit.topics.coefficients.standardised_words import B_STAR
 from labkit.topics.comparing.f_test import f_test, require_noise
 from labkit.topics.comparing.f_test_words import baseline
 from labkit.topics.comparing.lr_test import LRTest, lr_test

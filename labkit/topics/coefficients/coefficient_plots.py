@@ -10,10 +10,13 @@ from labkit.models.model import Model
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, new_plot, wrapped
+from labkit.page.generics import picture
 from labkit.page.wording import name
 from labkit.page.working import estimate
 from labkit.topics.coefficients.coefficient_words import is_intercept
 from labkit.topics.coefficients.partial import estimated_coefficient, left_over, simple_slope
+from labkit.topics.coefficients.standardised import Standardised
+from labkit.topics.coefficients.standardised_words import standardised_notes
 from labkit.topics.fitted.choice_of_plots import model_plot
 from labkit.topics.fitted.model_plots import scatter
 
@@ -76,6 +79,12 @@ def plot_coefficients(model: Model) -> Plot:
     )
 
 
+@picture.register
+def plot_standardised(result: Standardised) -> Plot:
+    label = f"standardised slope b*, in SDs of {result.model.outcome}"
+    return plot_intervals(result.table, label, " ".join(standardised_notes(result)))
+
+
 def plot_intervals(
     table: pd.DataFrame, label: str, remark: str, noun: str = "slope", is_ratio: bool = False
 ) -> Plot:
@@ -98,11 +107,10 @@ def plot_intervals(
         if which
         else f"Every interval includes {null}."
     )
-    plot, axes = new_plot(
-        f"Each {noun} (dot) with its 95% confidence interval (line). {verdict} {remark}"
-        + " The axis is logarithmic, so halving and doubling the odds are equally far from 1." * is_ratio,
-        size=(6.6, 1.1 + 0.38 * len(table)),
-    )
+    caption = f"Each {noun} (dot) with its 95% confidence interval (line). {verdict} {remark}"
+    if is_ratio:
+        caption += " The axis is logarithmic, so halving and doubling the odds are equally far from 1."
+    plot, axes = new_plot(caption, size=(6.6, 1.1 + 0.38 * len(table)))
     rows, estimates = np.arange(len(table)), table["estimate"].to_numpy()
     axes.axvline(null, color=colours.NULL, linestyle="--", linewidth=1)
     axes.hlines(rows, table["ci_low"], table["ci_high"], color=colours.MODEL)

@@ -7,6 +7,7 @@ from scipy import stats
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import Meaning, Quote, meaning
 from labkit.models.model import Model
+from labkit.page.errors import counted
 from labkit.page.tables import Block, Math, Title
 from labkit.page.wording import name, number, p_equals
 from labkit.page.working import bracketed, estimate, without_dust, worked
@@ -152,6 +153,6 @@ def _standard_error(model: LinearModel, coefficient: str) -> list[Block]:
             rf"\sqrt{{\frac{{{rss} \,/\, {df}}}{{{squares}}}}} = {se}"
         ),
         f"{purpose}. RSS is the residual sum of squares, and df is the {model.n:,} rows less the "
-        f"{model.solution.rank} estimated coefficient{'s' * (model.solution.rank > 1)}. More noise raises "
+        f"{counted(model.solution.rank, 'estimated coefficient')}. More noise raises "
         "the SE. More rows, or more spread in the predictor, lower it.",
     ]

@@ -16,7 +16,8 @@ from labkit.page.wording import as_text, literal, number, p_equals, precise
 from labkit.topics.anova.term_tests import term_tests
 from labkit.topics.coefficients.coefficient_words import coefficients_of, fitted_meaning
 from labkit.topics.coefficients.partial import estimated_coefficient
-from labkit.topics.coefficients.standardised import B_STAR, standardise
+from labkit.topics.coefficients.standardised import standardised_slopes
+from labkit.topics.coefficients.standardised_words import B_STAR
 from labkit.topics.comparing.f_test import f_test, require_noise
 from labkit.topics.comparing.f_test_words import report_f_test
 
@@ -53,7 +54,7 @@ def _mean_against_zero(model: LinearModel, row: pd.Series) -> str:
 
 def left_out(model: Model) -> str:
     dropped = len(model.design_info.used) - model.n + model.design_info.set_aside
-    return f", after leaving out {dropped:,} with missing values" * bool(dropped)
+    return f", after leaving out {dropped:,} with missing values" if dropped else ""
 
 
 def wide_interactions(model: Model) -> list[Term]:
@@ -75,19 +76,6 @@ def _interaction_tests(model: LinearModel) -> list[Block]:
         tests = term_tests(model, 2) if terms else None
         return [block for term in terms for block in write_up(tests, ":".join(term)).blocks()]
     return []
-
-
-def standardised_slopes(model: LinearModel) -> pd.Series:
-    """b* wherever it makes the same comparison as b, so that the two can share a t and a p."""
-    with suppress(LabkitError):  # a model that cannot be standardised can still be reported
-        result = standardise(model)
-        slopes = result.table["estimate"][result.is_rescaled]
-        # A product made by hand would be standardised whole, not made from its parts' z-scores.
-        tied = {label for made in model.design_info.handmade for label in (made.label, *made.sources)}
-        return slopes.drop(
-            [each for each in slopes.index if tied & {p.label for p in parts_of(model.design_info, each)}]
-        )
-    return pd.Series(dtype=float)
 
 
 def in_units(row: pd.Series) -> tuple[str, str, str]:

@@ -71,6 +71,12 @@ def explain_r2(model: LinearModel) -> Page:
     n, k = model.n, model.df_model
     mss, tss, r2 = worked(lambda mss, tss: mss / tss, [model.r2 * model.tss, model.tss], proportion)
     share, adjusted = worked(lambda r2: 1 - (1 - r2) * (n - 1) / (n - k - 1), [model.r2], proportion)
+    reading = (
+        f"Here *n* counts rows and *k* {counted_by_k(model)}. On the same rows, *R*² never falls when a "
+        "predictor is added, even one that is pure noise. Adjusted *R*² allows for that, so it can fall."
+    )
+    if adjusted.startswith("-"):
+        reading += " It is negative here: the model accounts for less than pure noise would, on average."
     return Page(
         Title("*R*²: the formula, then your numbers"),
         Math(
@@ -84,8 +90,5 @@ def explain_r2(model: LinearModel) -> Page:
             r"R^2_\text{adjusted} &= 1 - (1 - R^2) \times \frac{n - 1}{n - k - 1}",
             rf"&= 1 - (1 - {share.removeprefix('0') or 0}) \times \frac{{{n} - 1}}{{{n} - {k} - 1}} = {adjusted}",
         ),
-        f"Here *n* counts rows and *k* {counted_by_k(model)}. On the same rows, *R*² never falls when a "
-        "predictor is added, even one that is pure noise. Adjusted *R*² allows for that, so it can fall."
-        + " It is negative here: the model accounts for less than pure noise would, on average."
-        * adjusted.startswith("-"),
+        reading,
     )

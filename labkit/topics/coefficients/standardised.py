@@ -1,6 +1,7 @@
 """Standardised slopes: the same model, with its numeric variables measured in standard deviations."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,11 +16,8 @@ from labkit.models.least_squares import solve
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import parts_of
 from labkit.models.model import require_models
-from labkit.page.errors import LabkitError, counted, listing
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import literal, name, number
-
-B_STAR = "*b*" + literal("*")
+from labkit.page.errors import LabkitError
+from labkit.page.tables import Shown
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -48,31 +46,6 @@ class Standardised(Shown):
     @property
     def recentred(self) -> list[str]:
         return list(self.table.index[~self.is_rescaled & self.table["estimate"].notna()])
-
-    def notes(self) -> list[str]:
-        notes = []
-        if factors := self.model.design_info.factors:
-            notes.append(
-                f"Groups ({listing(map(name, factors))}) are not standardised: their coefficients are "
-                "differences in standard deviations of the outcome."
-            )
-        if self.recentred:
-            notes.append(
-                "Products are formed after standardising, which moves each numeric variable's zero to its "
-                f"mean. That changes the comparison, and the test, for {listing(map(name, self.recentred))}."
-            )
-        return [*notes, "The 95% intervals treat the sample's standard deviations as known."]
-
-    def blocks(self) -> list[Block]:
-        return [
-            Title(f"Standardised slopes, {B_STAR}: {name(self.model.formula)}"),
-            Note(
-                "The outcome and the numeric predictors are in standard deviations, worked out on the "
-                f"{counted(self.model.n, 'row')} used."
-            ),
-            Table(self.table, {"statistic": number}),
-            Note(" ".join([*self.notes(), *self.model.coding_notes(), *self.model.not_estimable_notes()])),
-        ]
 
 
 def standardise(model: LinearModel) -> Standardised:
@@ -110,6 +83,19 @@ def standardise(model: LinearModel) -> Standardised:
             "make it a different model. Include them, as x * z does for x:z."
         )
     return Standardised(model, refitted, _column_units(design, units))
+
+
+def standardised_slopes(model: LinearModel) -> pd.Series:
+    """b* wherever it makes the same comparison as b, so that the two can share a t and a p."""
+    with suppress(LabkitError):  # a model that cannot be standardised can still be reported
+        result = standardise(model)
+        slopes = result.table["estimate"][result.is_rescaled]
+        # A product made by hand would be standardised whole, not made from its parts' z-scores.
+        tied = {label for made in model.design_info.handmade for label in (made.label, *made.sources)}
+        return slopes.drop(
+            [each for each in slopes.index if tied & {p.label for p in parts_of(model.design_info, each)}]
+        )
+    return pd.Series(dtype=float)
 
 
 def z_scores(values: np.ndarray) -> np.ndarray:

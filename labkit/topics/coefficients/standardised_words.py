@@ -1,18 +1,47 @@
-"""Explains and draws standardised slopes."""
+"""Displays and explains standardised slopes."""
 
 import math
 
 from labkit.models.meaning import parts_of
-from labkit.page.errors import LabkitError
-from labkit.page.figure import Plot
-from labkit.page.generics import explanation, picture
-from labkit.page.tables import Block, Math, Note, Page, Title
-from labkit.page.wording import name
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.generics import explanation
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
+from labkit.page.wording import literal, name, number
 from labkit.page.working import estimate, worked
-from labkit.topics.coefficients.coefficient_plots import plot_intervals
 from labkit.topics.coefficients.coefficient_words import fitted_meaning, is_intercept
 from labkit.topics.coefficients.partial import estimated_coefficient
-from labkit.topics.coefficients.standardised import B_STAR, Standardised
+from labkit.topics.coefficients.standardised import Standardised
+
+B_STAR = "*b*" + literal("*")
+
+
+def standardised_notes(result: Standardised) -> list[str]:
+    notes = []
+    if factors := result.model.design_info.factors:
+        notes.append(
+            f"Groups ({listing(map(name, factors))}) are not standardised: their coefficients are "
+            "differences in standard deviations of the outcome."
+        )
+    if result.recentred:
+        notes.append(
+            "Products are formed after standardising, which moves each numeric variable's zero to its "
+            f"mean. That changes the comparison, and the test, for {listing(map(name, result.recentred))}."
+        )
+    return [*notes, "The 95% intervals treat the sample's standard deviations as known."]
+
+
+@page_of.register
+def show_standardised(result: Standardised) -> list[Block]:
+    model = result.model
+    return [
+        Title(f"Standardised slopes, {B_STAR}: {name(model.formula)}"),
+        Note(
+            "The outcome and the numeric predictors are in standard deviations, worked out on the "
+            f"{counted(model.n, 'row')} used."
+        ),
+        Table(result.table, {"statistic": number}),
+        Note(" ".join([*standardised_notes(result), *model.coding_notes(), *model.not_estimable_notes()])),
+    ]
 
 
 @explanation.register
@@ -25,6 +54,9 @@ def explain_standardised(result: Standardised, coefficient: str | None = None) -
             raise LabkitError(
                 f"Only slopes are standardised. Choose one, such as {model.design_info.names[1]!r}."
             )
+    caution = f"{B_STAR} depends on how widely this sample is spread, so compare it across samples with care."
+    if model.df_model == 1 and not model.design_info.factors:
+        caution += " With one numeric predictor, it equals the correlation, *r*."
     return Page(
         Title("The formula"),
         Math(r"b^* = b \times \frac{s_x}{s_y}"),
@@ -32,11 +64,7 @@ def explain_standardised(result: Standardised, coefficient: str | None = None) -
         f"{name(model.outcome)}. Both come from the {model.n:,} rows used, and divide by *n* − 1. Fitting the "
         "model to *z*-scores gives the same answer.",
         *(block for each in slopes for block in _one_slope(result, each)),
-        Note(
-            f"{B_STAR} depends on how widely this sample is spread, so compare it across samples with care."
-            + " With one numeric predictor, it equals the correlation, *r*."
-            * (model.df_model == 1 and not model.design_info.factors)
-        ),
+        Note(caution),
     )
 
 
@@ -58,17 +86,10 @@ def _one_slope(result: Standardised, coefficient: str) -> list[Block]:
         values = [b, result.units[coefficient], result.sd_outcome]
         slope, s_x, s_y, answer = worked(lambda b, s_x, s_y: b * s_x / s_y, values)
         working = Math(rf"b^* = {slope} \times \frac{{{s_x}}}{{{s_y}}} = {answer}")
-        remark = (
-            f"For a product, {s_x} comes from its numeric variables' SDs, not from the product's own SD. "
-        )
-        column = model.design_info.matrix[:, model.design_info.names.index(coefficient)]
-        remark *= not math.isclose(column.std(ddof=1), result.units[coefficient])
+        column, remark = model.design[coefficient], ""
+        if not math.isclose(column.std(ddof=1), result.units[coefficient]):
+            remark = (
+                f"For a product, {s_x} comes from its numeric variables' SDs, not from the product's own SD. "
+            )
     its = fitted_meaning(result.refitted, coefficient, in_sds=True)
     return [title, working, f"{remark}{its.reading(answer + ' SD')}. {its.caution}".strip()]
-
-
-@picture.register
-def plot_standardised(result: Standardised) -> Plot:
-    return plot_intervals(
-        result.table, f"standardised slope b*, in SDs of {result.model.outcome}", " ".join(result.notes())
-    )

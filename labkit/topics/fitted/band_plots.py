@@ -28,14 +28,16 @@ def plot_bands(model: LinearModel, predictor: str | None = None, at: Mapping[str
     # The raw scores also vary with the other predictors, so they would not belong inside these bands.
     y = model.predict(pd.DataFrame({column: x} | held))["fit"].to_numpy() + model.residuals.to_numpy()
     others = listing((f"{name(each)} = {_written(value)}" for each, value in held.items()), most=30)
-    plot, axes = new_plot(
-        f"Predicted {name(model.outcome)} against {name(column)}{f', with {others}' * bool(held)}. The shaded "
-        "band is the 95% confidence interval for the mean of all such cases. The wider, dashed band is the 95% "
-        "prediction interval for one new case."
-        + " Each dot is the prediction at those values plus that case's own residual."
-        * bool(held),
-        size=(6.6, 3.7),
+    caption = f"Predicted {name(model.outcome)} against {name(column)}"
+    if held:
+        caption += f", with {others}"
+    caption += (
+        ". The shaded band is the 95% confidence interval for the mean of all such cases. The wider, dashed band "
+        "is the 95% prediction interval for one new case."
     )
+    if held:
+        caption += " Each dot is the prediction at those values plus that case's own residual."
+    plot, axes = new_plot(caption, size=(6.6, 3.7))
     scatter(axes, x, y, zorder=0.5)
     axes.plot(grid[column], mean["fit"], color=colours.MODEL, linewidth=1.6, label="fit")
     shading = {"color": colours.MODEL, "alpha": 0.28, "linewidth": 0}
@@ -43,7 +45,9 @@ def plot_bands(model: LinearModel, predictor: str | None = None, at: Mapping[str
     dashes = {"color": colours.OTHER, "linestyle": "--", "linewidth": 1.4}
     axes.plot(grid[column], case["low"], label="95% prediction band", **dashes)
     axes.plot(grid[column], case["high"], **dashes)
-    axes.set(xlabel=wrapped(column, 60), ylabel=wrapped(model.outcome + ", adjusted" * bool(held)))
+    axes.set(
+        xlabel=wrapped(column, 60), ylabel=wrapped(f"{model.outcome}, adjusted" if held else model.outcome)
+    )
     plot.legend(loc="outside upper center", ncols=3)
     return plot
 

@@ -68,7 +68,7 @@ def _line(model: LinearModel) -> tuple[np.ndarray, np.ndarray]:
 def _some_rows(model: LinearModel) -> tuple[np.ndarray, str]:
     """As many rows as can be told apart, and a sentence if that is not all of them."""
     shown = np.linspace(0, model.n - 1, min(model.n, MOST_SEGMENTS)).astype(int)
-    return shown, f" Only {MOST_SEGMENTS} of the rows are drawn." * (model.n > MOST_SEGMENTS)
+    return shown, f" Only {MOST_SEGMENTS} of the rows are drawn." if model.n > MOST_SEGMENTS else ""
 
 
 def _fit_in_words(model: LinearModel) -> str:
