@@ -20,7 +20,7 @@ from labkit.practice.reports.verdict import check_report
 from labkit.practice.revision.quiz import quiz
 from labkit.practice.revision.terms import cards, glossary
 from labkit.topics.anova.anova import anova
-from labkit.topics.apa_tables.coefficient_words import apa_table
+from labkit.topics.apa_tables.apa_table import apa_table
 from labkit.topics.bootstrap.bootstrap import bootstrap
 from labkit.topics.coefficients.standardised import standardise
 from labkit.topics.comparing.comparable import same_rows

@@ -3,7 +3,7 @@
 import labkit.topics.anova.deviance_tables_words
 import labkit.topics.anova.sequence_words
 import labkit.topics.anova.term_tests_words
-import labkit.topics.apa_tables.coefficient_words
+import labkit.topics.apa_tables.model_words
 import labkit.topics.bootstrap.bootstrap_words
 import labkit.topics.coefficients.coefficient_plots
 import labkit.topics.coefficients.coefficient_words

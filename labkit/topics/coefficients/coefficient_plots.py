@@ -6,21 +6,23 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from labkit.models.linear import LinearModel
+from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
-from labkit.page.wording import name
+from labkit.page.wording import as_text, name
 from labkit.page.working import estimate
 from labkit.topics.coefficients.coefficient_words import is_intercept
-from labkit.topics.coefficients.partial import estimated_coefficient, left_over, simple_slope
+from labkit.topics.coefficients.partial import estimated_coefficient, has_interaction, left_over, simple_slope
 from labkit.topics.coefficients.standardised import Standardised
 from labkit.topics.coefficients.standardised_words import standardised_notes
 from labkit.topics.fitted.choice_of_plots import model_plot
 from labkit.topics.fitted.model_plots import scatter
 
 MOST_INTERVALS = 60
+OWN_UNITS = "Each depends on its own predictor's units, so a larger one need not matter more."
 
 
 @model_plot("partial")
@@ -74,8 +76,20 @@ def plot_coefficients(model: Model) -> Plot:
     return plot_intervals(
         model.coefficients.iloc[int(model.design_info.formula.intercept) :],
         f"coefficient, in units of {model.scale_name}",
-        "Each depends on its own predictor's units, so a larger one need not matter more.",
+        OWN_UNITS,
         noun="slope" if model.design_info.formula.intercept else "coefficient",
+    )
+
+
+@model_plot("odds_ratios", of=LogisticModel)
+def plot_odds_ratios(model: LogisticModel) -> Plot:
+    """Each odds ratio with its 95% profile-likelihood interval."""
+    remark = OWN_UNITS
+    if has_interaction(model):
+        remark += " For an interaction, the dot is a ratio of odds ratios."
+    table = model.odds_ratios.iloc[int(model.design_info.formula.intercept) :]
+    return plot_intervals(
+        table, f"odds ratio for {as_text(model.event_words())}", remark, "odds ratio", is_ratio=True
     )
 
 

@@ -17,7 +17,7 @@ from labkit.topics.coefficients.coefficient_words import (
     slope_blocks,
     t_test_blocks,
 )
-from labkit.topics.coefficients.partial import estimated_coefficient
+from labkit.topics.coefficients.partial import estimated_coefficient, has_interaction
 from labkit.topics.coefficients.squares_words import explain_r2, explain_squares
 from labkit.topics.means.means_words import explain_factor, factor_called
 
@@ -49,10 +49,10 @@ def explain_model(model: LinearModel, coefficient: str | None = None, part: str 
 def equation(model: Model) -> str:
     """The right-hand side, with the estimates in it."""
     terms = [
-        signed(estimate(value)) + f" × {name(coefficient)}" * (not is_intercept(model, coefficient))
-        for coefficient, value in coefficients_of(model)["estimate"].dropna().items()
+        estimate(value) if is_intercept(model, each) else f"{estimate(value)} × {name(each)}"
+        for each, value in coefficients_of(model)["estimate"].dropna().items()
     ]
-    return _sum(terms)
+    return " ".join([terms[0], *map(signed, terms[1:])])
 
 
 def explain_equation(model: LinearModel) -> Page:
@@ -71,17 +71,12 @@ def explain_equation(model: LinearModel) -> Page:
     )
 
 
-def _sum(terms: list[str]) -> str:
-    first = terms[0].removeprefix("+ ").replace("− ", "-", terms[0].startswith("− "))
-    return " ".join([first, *terms[1:]])
-
-
 def symbols(model: Model) -> str:
     count = model.solution.rank - model.design_info.formula.intercept
     slopes = [f"b_{{{j}}} x_{{{j}}}" for j in range(1, count + 1)]
     slopes = ["b_1 x"] if len(slopes) == 1 else slopes
     slopes = [slopes[0], r"\text{…}", slopes[-1]] if len(slopes) > 4 else slopes
-    return " + ".join(["b_0"] * model.design_info.formula.intercept + slopes)
+    return " + ".join(["b_0", *slopes] if model.design_info.formula.intercept else slopes)
 
 
 def column_notes(model: Model) -> list[str]:
@@ -90,14 +85,13 @@ def column_notes(model: Model) -> list[str]:
     for label, factor in model.design_info.factors.items():
         parts = (part for each in model.design_info.names for part in parts_of(model.design_info, each))
         part = next(part for part in parts if part.label == label)
-        is_sum = factor.coding == "sum" and not part.is_within
-        notes.append(
-            f"{name(f'{label}[{part.level}]')} is 1 for {literal(part.level)}"
-            f"{f', −1 for {literal(factor.reference)}' * is_sum} and 0 otherwise."
-        )
-    return notes + ["A colon multiplies two columns."] * any(
-        len(t) > 1 for t in model.design_info.formula.terms
-    )
+        codes = f"1 for {literal(part.level)}"
+        if factor.coding == "sum" and not part.is_within:
+            codes += f", −1 for {literal(factor.reference)}"
+        notes.append(f"{name(f'{label}[{part.level}]')} is {codes} and 0 otherwise.")
+    if has_interaction(model):
+        notes.append("A colon multiplies two columns.")
+    return notes
 
 
 def _first_row(model: LinearModel) -> list[Block]:
@@ -109,17 +103,17 @@ def _first_row(model: LinearModel) -> list[Block]:
     *shown, fit = worked(
         lambda *values: without_dust(np.dot(values[: len(b)], values[len(b) :]), size), [*b, *x]
     )
-    terms = [
-        signed(b) + rf" \times {bracketed(x)}" for b, x in zip(shown[: len(b)], shown[len(b) :], strict=True)
-    ]
-    terms[:intercept] = [signed(shown[0])] * intercept
+    terms = [rf"{b} \times {bracketed(x)}" for b, x in zip(shown[: len(b)], shown[len(b) :], strict=True)]
+    total = shown[0] if intercept else terms[0]
+    for term in terms[1:]:
+        total += f" - {term[1:]}" if term.startswith("-") else f" + {term}"
     y, fitted, residual = worked(
         lambda y, fitted: without_dust(y - fitted, size), [model.design_info.y[0], without_dust(b @ x, size)]
     )
     return [
         Title("The first row, worked through"),
         Math(
-            rf"\hat{{y}} &= {_sum(terms).replace('−', '-')} = {fit}",
+            rf"\hat{{y}} &= {total} = {fit}",
             rf"\text{{residual}} &= y - \hat{{y}} = {y} - {bracketed(fitted)} = {residual}",
         ),
         "A residual is the observed score, *y*, minus the predicted one, *ŷ*. The working keeps extra decimals "

@@ -23,6 +23,10 @@ def estimated_coefficient(model: Model, wanted: object) -> str:
     return coefficient
 
 
+def has_interaction(model: Model) -> bool:
+    return any(len(term) > 1 for term in model.design_info.formula.terms)
+
+
 def stands_alone(model: Model, coefficient: str) -> bool:
     """False if it also carries the share of a column that could not be estimated."""
     if model.solution.kept.all():

@@ -34,6 +34,7 @@ from labkit.topics.means.means import means
 from labkit.topics.means.scales import Scale, read_scale
 
 STEPS = 60
+OUTCOME_MARKS = "The small marks are the cases, near 1 with the event and near 0 without it."
 
 
 @model_plot("fit")
@@ -112,26 +113,21 @@ def draw_lines(scale: Scale, grid: Grid, column: str) -> Plot:
             is_nearest = _nearest(model, each) == each.levels.index(level)
             own, group = own & is_nearest, group & (is_nearest | (each.codes is None))
         if isinstance(model, LinearModel):
-            scatter(
-                axes,
-                x[own],
-                model.design_info.y[own],
-                colour,
-                marker=marker,
-                markersize=4,
-                alpha=_faintness(model.n),
-            )
+            y = model.design_info.y[own]
+            scatter(axes, x[own], y, colour, marker=marker, markersize=4, alpha=_faintness(model.n))
         draw_outcomes(axes, scale, x, own, colour, marker)
         along, fit = fit_along(scale, grid, column, x[group] if group.any() else x, index)
         is_lost |= fit["estimate"].isna().any()
         axes.fill_between(along, fit["ci_low"], fit["ci_high"], color=colour, alpha=0.14, linewidth=0)
-        label = wrapped(", ".join(cell) + ", outside the data" * bool(is_outside), 24, 2)
+        label = wrapped(", ".join([*cell, "outside the data"] if is_outside else cell), 24, 2)
         style: dict[str, Any] = {"color": colour, "linestyle": LINES[index % len(LINES)], "marker": marker}
         handles += axes.plot(along, fit["estimate"], label=label, zorder=3, markevery=[0, -1], **style)
     axes.set_xlabel(wrapped(column, 60))
     set_scale(axes, scale)
     add_legend(plot, handles, ", ".join(grid.focal))
-    plot.caption = _lines_caption(scale, grid, column) + " What is not estimable is left out." * bool(is_lost)
+    plot.caption = _lines_caption(scale, grid, column)
+    if is_lost:
+        plot.caption += " What is not estimable is left out."
     return plot
 
 
@@ -173,10 +169,8 @@ def _nearest(model: Model, predictor: Predictor) -> np.ndarray:
 def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
     model = scale.model
     is_straight = max(degrees(model.design_info.formula, Expression("column", column)).values()) == 1
-    shape, moderators = (
-        "line" if is_straight and not scale.is_curved else "curve",
-        listing(map(name, grid.focal)),
-    )
+    shape = "line" if is_straight and not scale.is_curved else "curve"
+    moderators = listing(map(name, grid.focal))
     conditions = grid.conditions(only=[label for label in grid.predictors if label != column])
     numbers = [grid.predictors[label] for label in grid.focal if grid.predictors[label].codes is None]
     which = listing(
@@ -185,10 +179,11 @@ def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
         else f"each level of {name(each.label)}"
         for each in map(grid.predictors.__getitem__, grid.focal)
     )
+    if conditions:
+        which += f", {conditions}"
+    subject = f"The {scale.words()}" if scale.is_logistic else scale.words()
     caption = (
-        f"{'The ' * scale.is_logistic}{scale.words()} against {name(column)}, "
-        f"with the fitted {shape} and its 95% confidence band for "
-        f"{which}{f', {conditions}' * bool(conditions)}. "
+        f"{subject} against {name(column)}, with the fitted {shape} and its 95% confidence band for {which}. "
     )
     interacts = bool(set(grid.focal) & set(grid.partners((column,))))
     if scale.is_curved:
@@ -196,9 +191,9 @@ def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
             f"The model has {'an' if interacts else 'no'} interaction of {name(column)} with {moderators}, so in "
             f"log-odds the fits {'can differ in slope' if interacts else 'are parallel'}. On this scale the gap "
             f"between two can vary with or without an interaction."
-            + " The small marks are the cases, near 1 with the event and near 0 without it."
-            * scale.is_probability
         )
+        if scale.is_probability:
+            caption += f" {OUTCOME_MARKS}"
     elif interacts:
         caption += (
             f"The model lets the {shape}s differ in slope, so the gap between two depends on {name(column)}."
@@ -208,7 +203,9 @@ def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
             f"The model has no interaction of {name(column)} with {moderators}, so the {shape}s are parallel."
         )
     if isinstance(model, LinearModel):
-        caption += " The small marks are the cases" + "' raw scores" * bool(conditions)
+        caption += (
+            " The small marks are the cases' raw scores" if conditions else " The small marks are the cases"
+        )
         if numbers:
             own = listing(name(each.label) for each in numbers)
             caption += f", each marked like the {shape} whose value of {own} is nearest to its own"

@@ -1,4 +1,4 @@
-"""Pictures of a logistic model: its curves, and its odds ratios."""
+"""Pictures of a logistic model's curves."""
 
 from typing import Any
 
@@ -13,11 +13,11 @@ from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, wrapped
 from labkit.page.panel_grid import panel_grid
 from labkit.page.wording import name, number
-from labkit.topics.coefficients.coefficient_plots import plot_intervals
 from labkit.topics.coefficients.odds_words import probability_text
 from labkit.topics.diagnostics.binned import binned_residuals
 from labkit.topics.fitted.choice_of_plots import model_plot
 from labkit.topics.fitted.interaction_plots import (
+    OUTCOME_MARKS,
     draw_outcomes,
     fit_along,
     only_interaction,
@@ -75,22 +75,18 @@ def _panels(model: LogisticModel, scale: Scale, labels: list[str], at: Any) -> P
     plot.supylabel(wrapped(scale.label, 36), fontsize=9.5)
     if len(labels) == 1:
         conditions = grid.conditions(only=set(grid.predictors) - set(labels))
-        caption = (
-            f"against {name(labels[0])}, with its 95% confidence band{f', {conditions}' * bool(conditions)}. "
-        )
-        caption += remarks[0]
+        band = f"its 95% confidence band, {conditions}" if conditions else "its 95% confidence band"
+        caption = f"against {name(labels[0])}, with {band}. {remarks[0]}"
     else:
         caption = (
             "against each predictor, with 95% confidence bands or intervals. In each panel the other predictors are "
             f"treated alike: {grid.conditions()}."
         )
-    has_marks = scale.is_probability and bool(remarks)
-    marks = " The small marks are the cases, near 1 with the event and near 0 without it." * has_marks
-    mixed = [name(label) for label in labels if grid.partners((label,))]
-    hidden = f" This does not show the model's interactions of {listing(mixed)}: see `'interaction'`." * bool(
-        mixed
-    )
-    plot.caption = " ".join([f"The {scale.mean()} {caption}{marks}{hidden}{more}", *grid.extrapolations()])
+    if scale.is_probability and remarks:
+        caption += f" {OUTCOME_MARKS}"
+    if mixed := [name(label) for label in labels if grid.partners((label,))]:
+        caption += f" This does not show the model's interactions of {listing(mixed)}: see `'interaction'`."
+    plot.caption = " ".join([f"The {scale.mean()} {caption}{more}", *grid.extrapolations()])
     return plot
 
 
@@ -101,9 +97,9 @@ def _draw_curve(axes: Axes, model: LogisticModel, scale: Scale, grid: Grid, colu
     axes.fill_between(along, fit["ci_low"], fit["ci_high"], color=colours.MODEL, alpha=0.2, linewidth=0)
     axes.plot(along, fit["estimate"], color=colours.MODEL)
     first, last = map(probability_text if scale.is_probability else number, fit["estimate"].iloc[[0, -1]])
-    remark = f"It goes from {first} at {x.min():g} to {last} at {x.max():g}." * bool(
-        fit["estimate"].notna().all()
-    )
+    remark = ""
+    if fit["estimate"].notna().all():
+        remark = f"It goes from {first} at {x.min():g} to {last} at {x.max():g}."
     # Raw shares also vary with the other predictors, so they belong only beside a curve that has none.
     if scale.is_probability and len(grid.predictors) == 1 and model.n >= 3 * FEWEST_IN_SHARE:
         shares = binned_residuals(model, x, min(MOST_SHARES, model.n // FEWEST_IN_SHARE))
@@ -121,22 +117,8 @@ def _draw_groups(axes: Axes, model: LogisticModel, scale: Scale, label: str, at:
     axes.set_xticks(
         places[::step],
         [wrapped(level, 22, 1) for level in table.index[::step]],
-        rotation=30 * is_tight,
+        rotation=30 if is_tight else 0,
         ha="right" if is_tight else "center",
         rotation_mode="anchor",
     )
     axes.set_xlim(-0.6, len(table) - 0.4)
-
-
-@model_plot("odds_ratios", of=LogisticModel)
-def plot_odds_ratios(model: LogisticModel) -> Plot:
-    """Each odds ratio with its 95% profile-likelihood interval."""
-    has_products = any(len(term) > 1 for term in model.design_info.formula.terms)
-    return plot_intervals(
-        model.odds_ratios.iloc[int(model.design_info.formula.intercept) :],
-        f"odds ratio for {model.scale_name.removeprefix('log-odds of ')}",
-        "Each depends on its own predictor's units, so a larger one need not matter more."
-        + " For an interaction, the dot is a ratio of odds ratios." * has_products,
-        noun="odds ratio",
-        is_ratio=True,
-    )

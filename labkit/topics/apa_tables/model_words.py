@@ -1,0 +1,195 @@
+"""A table of coefficients in APA style, which keeps its form when it is copied into Word."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import singledispatch
+from typing import Any
+
+import pandas as pd
+
+from labkit.models.caveats import centre_notes, handmade_note, lower_terms_note
+from labkit.models.linear import LinearModel
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model, require_models
+from labkit.page.apa_layout import ApaTable, Row
+from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.wording import as_text, chi2_equals, f_equals, number, p_value, proportion
+from labkit.topics.apa_tables.apa_table import Labels, cell, tabulation
+from labkit.topics.coefficients.coefficient_words import coefficients_of, is_intercept
+from labkit.topics.coefficients.model_report_words import in_units
+from labkit.topics.coefficients.odds_words import ratios
+from labkit.topics.coefficients.partial import has_interaction
+from labkit.topics.coefficients.standardised import standardised_slopes
+from labkit.topics.coefficients.standardised_words import B_STAR
+from labkit.topics.comparing.f_test import f_test, require_noise
+from labkit.topics.comparing.f_test_words import baseline
+from labkit.topics.comparing.lr_test import LRTest, lr_test
+
+MOST_MODELS = 6
+NOT_GIVEN = "—"
+CI_KEY = "CI = confidence interval for *b*."
+BRIEF = ["*b*", "*OR*", "95% CI", "*p*"]  # the columns that there is room for, side by side
+
+
+@tabulation.register
+def tabulate_models(first: Model, *others: Any, labels: Labels) -> ApaTable:
+    models = (first, *others)
+    require_models("apa_table", models)
+    if len(models) > MOST_MODELS or len(set(map(type, models))) > 1:
+        raise LabkitError(
+            f"lk.apa_table takes from 1 to {MOST_MODELS} linear models, or as many logistic ones: lk.apa_table(model)."
+        )
+    for model in models:
+        require_noise(model)
+    names = _row_names(models, labels)
+    title = cell(
+        f"{_regression(first)} Coefficients for Predicting {listing(dict.fromkeys(map(_predicted, models)))}"
+    )
+    if others:
+        return _side_by_side(models, names, title)
+    cells, key = _columns(first, models)
+    note = " ".join(["*Note.*", _fit(first), key, *_model_notes(first)])
+    return ApaTable("", title, (), ("Predictor", *cells), _body(cells, names), note)
+
+
+@tabulation.register
+def tabulate_lr_test(test: LRTest, *others: Any, labels: Labels) -> ApaTable:
+    if others:
+        raise LabkitError(
+            "Give lk.apa_table one test on its own, or else the models: lk.apa_table(reduced, full)."
+        )
+    if not test.reduced:
+        return tabulation(test.full, labels=labels)
+    table = tabulation(test.reduced, test.full, labels=labels)
+    return replace(
+        table, note=f"{table.note} Model 2 against Model 1: {chi2_equals(test.chi2, test.df, test.p)}."
+    )
+
+
+def _regression(model: Model) -> str:
+    return "Logistic Regression" if isinstance(model, LogisticModel) else "Regression"
+
+
+def _predicted(model: Model) -> str:
+    return as_text(model.event_words()) if isinstance(model, LogisticModel) else model.outcome
+
+
+def _row_names(models: tuple[Model, ...], labels: Labels) -> dict[str, str]:
+    names = {each: each for model in models for each in model.design_info.names}
+    if labels is not None and not isinstance(labels, Mapping):
+        raise LabkitError(f"labels= must name each coefficient: labels={{{list(names)[-1]!r}: 'My label'}}.")
+    for key in labels or {}:
+        if key not in names:
+            raise LabkitError(
+                f"labels= names {key!r}, which is not a coefficient.{did_you_mean(key, names)} "
+                f"The coefficients are {listing(map(repr, names), most=30)}."
+            )
+    return {key: cell(label) for key, label in (names | dict(labels or {})).items()}
+
+
+def _body(cells: pd.DataFrame, names: dict[str, str]) -> tuple[Row, ...]:
+    return tuple((names[each], *row) for each, *row in cells.itertuples(name=None))
+
+
+def _usual_cells(model: Model) -> pd.DataFrame:
+    table = coefficients_of(model)
+    rows = [
+        (NOT_GIVEN,) * 5
+        if pd.isna(row["se"])
+        else (*in_units(row), number(row["statistic"]), p_value(row["p"]))
+        for _, row in table.iterrows()
+    ]
+    return pd.DataFrame(
+        rows, table.index, ["*b*", "*SE*", "95% CI", "*t*" if model.test_df < float("inf") else "*z*", "*p*"]
+    )
+
+
+@singledispatch
+def _columns(model: Model, models: tuple[Model, ...]) -> tuple[pd.DataFrame, str]:
+    """One model's cells under their headings, and the key to them in a table of all these `models`."""
+    return _usual_cells(model), f"*b* is in units of {cell(model.scale_name)}. {CI_KEY}"
+
+
+@_columns.register
+def _with_b_star(model: LinearModel, models: tuple[Model, ...]) -> tuple[pd.DataFrame, str]:
+    cells = _usual_cells(model)
+    if len(models) > 1 or (standardised := standardised_slopes(model)).empty:
+        return cells, CI_KEY
+    cells[B_STAR] = ["", *standardised.map(number).reindex(cells.index[1:], fill_value=NOT_GIVEN)]
+    key = f"{CI_KEY} {B_STAR} = standardised coefficient"
+    key += (
+        " (for groups, the difference in standard deviations of the outcome)."
+        if model.design_info.factors
+        else "."
+    )
+    if len(standardised) < model.df_model:
+        key += " It is not given where standardising would change what the coefficient compares."
+    return cells, key
+
+
+@_columns.register
+def _with_odds_ratios(model: LogisticModel, models: tuple[LogisticModel, ...]) -> tuple[pd.DataFrame, str]:
+    cells = _usual_cells(model).drop(columns="95% CI")
+    cells[["*OR*", "95% CI"]] = [
+        ("", "")
+        if is_intercept(model, each)
+        else (NOT_GIVEN,) * 2
+        if b == NOT_GIVEN
+        else ratios(model.odds_ratios.loc[each])
+        for each, b in cells["*b*"].items()
+    ]
+    ratio = "odds ratio"
+    if any(map(has_interaction, models)):
+        ratio = "odds ratio (for an interaction, a ratio of odds ratios)"
+    test = "the Wald test, except as noted" if any(each.overruled for each in models) else "the Wald test"
+    return cells, (
+        f"*b* is in log-odds. *OR* = {ratio}; CI = profile-likelihood confidence interval for *OR*; *p* is from {test}."
+    )
+
+
+def _fit(model: Model) -> str:
+    if isinstance(model, LogisticModel):
+        fit = f"*N* = {model.n:,} ({model.events:,} with the event). Deviance = {number(model.deviance)}"
+        if not model.df_model:
+            return f"{fit}."
+        overall = lr_test(model)
+        return f"{fit}; against {baseline(model)}, {chi2_equals(overall.chi2, overall.df, overall.p)}."
+    if not (isinstance(model, LinearModel) and model.df_model):
+        return f"*N* = {model.n:,}."
+    test = f_test(model)
+    if not test.has_r2:
+        return f"*N* = {model.n:,}. Against {baseline(model)}, {f_equals(test.f, test.df_num, test.df_den, test.p)}."
+    return (
+        f"*N* = {model.n:,}. *R*² = {proportion(model.r2)}, adjusted *R*² = {proportion(model.adj_r2)}, "
+        f"{f_equals(test.f, test.df_num, test.df_den, test.p)}."
+    )
+
+
+def _model_notes(model: Model) -> list[str]:
+    design = model.design_info
+    notes = [*model.coding_notes(), *model.not_estimable_notes(), *centre_notes(design)]
+    notes += [
+        *(lower_terms_note(design, term) for term in design.lacking),
+        *map(handmade_note, design.handmade),
+    ]
+    if isinstance(model, LogisticModel):
+        notes += model.overruled_notes()
+    if not design.formula.intercept:
+        notes.append("The model has no intercept.")
+    return [cell(as_text(note)) for note in notes + model.reservations()[:1]]
+
+
+def _side_by_side(models: tuple[Model, ...], names: dict[str, str], title: str) -> ApaTable:
+    spanners = tuple(f"Model {place}" for place in range(1, len(models) + 1))
+    tables, (key, *_) = zip(*(_columns(model, models) for model in models), strict=True)
+    cells = pd.concat([each.filter(BRIEF).reindex(list(names), fill_value="") for each in tables], axis=1)
+    notes, its_own = [f"*Note.* {key}"], [_model_notes(model) for model in models]
+    shared = [note for note in its_own[0] if all(note in each for each in its_own)]
+    outcomes_differ = len(set(map(_predicted, models))) > 1
+    for spanner, model, own in zip(spanners, models, its_own, strict=True):
+        which = f"{spanner} ({cell(_predicted(model))})" if outcomes_differ else spanner
+        notes.append(f"{which}: {_fit(model)}")
+        notes.extend(note for note in own if note not in shared)
+    if not all(model.design_info.labels.equals(models[0].design_info.labels) for model in models):
+        notes.append("The models were not fitted to the same cases.")
+    return ApaTable("", title, spanners, ("Predictor", *cells), _body(cells, names), " ".join(notes + shared))
