@@ -54,7 +54,7 @@ class Design:
     def has_constant(self) -> bool:
         """Whether the model can give everyone the same prediction: by an intercept, or as in 0 + group."""
         n = len(self.y)
-        return self.formula.intercept or solve(self.matrix, np.ones(n)).rss <= n * ALIASED**2
+        return self.formula.intercept or solve(self.matrix, np.ones(n)).misfit <= n * ALIASED**2
 
     @cached_property
     def lacking(self) -> dict[Term, list[Term]]:

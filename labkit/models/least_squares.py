@@ -17,10 +17,14 @@ _CELLS_AT_ONCE = 8000  # above this BLAS starts threads, which cost a narrow mat
 class Solution:
     estimates: np.ndarray  # NaN for a column that cannot be estimated
     kept: np.ndarray  # which columns can be
-    rss: float
+    misfit: float  # the residual sum of squares or, in a fit by likelihood, the deviance
     root: np.ndarray  # root @ root.T is (X'X)⁻¹, for the kept columns
     aliases: np.ndarray  # X[:, ~kept] equals X[:, kept] @ aliases
     lengths: np.ndarray  # of the columns of X
+
+    @property
+    def rss(self) -> float:
+        return self.misfit
 
     @property
     def rank(self) -> int:

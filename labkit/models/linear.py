@@ -12,38 +12,70 @@ from labkit.formula.columns import Groups
 from labkit.formula.design import build_design
 from labkit.formula.syntax import Expression
 from labkit.formula.variables import Variables
+from labkit.models.family import SMALLEST_P, Family, Units, wald_table
 from labkit.models.foreign_names import LOGISTIC_ONLY
-from labkit.models.least_squares import ROUNDING, solve, weighted_sums
+from labkit.models.least_squares import ROUNDING, Solution, solve
 from labkit.models.model import Model
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.tables import Block, Note, Table, Title
 from labkit.page.wording import f_equals, name, number, precise, proportion
 
-SMALLEST_P = 2.3e-308  # p is never 0, though it can be smaller than a computer can store
+
+class Linear(Family):
+    name, call, is_least_squares = "linear", "lm", True
+    statistic, test, test_call, test_name = "t", "F", "f_test", "F test"
+    misfit_name = "residual sum of squares"
+    link_scale = mean_scale = Units("outcome")
+
+    def link(self, mean: Any) -> Any:
+        return mean
+
+    def deviances(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
+        return (y - linear) ** 2
+
+    def solve(self, x: np.ndarray, y: np.ndarray) -> Solution:
+        return solve(x, y)
+
+    def misfit(self, x: np.ndarray, y: np.ndarray) -> tuple[float, int]:
+        if not x.size:
+            return float(y @ y), 0
+        solution = solve(x, y)
+        return solution.misfit, solution.rank
+
+    def test_fall(self, fall: Any, df: Any, misfit: float, df_residual: int) -> tuple[Any, Any]:
+        f = (fall / df) / (misfit / df_residual)
+        return f, np.maximum(stats.f.sf(f, df, df_residual), SMALLEST_P)
+
+
+LINEAR = Linear()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class LinearModel(Model):
     """A linear model fitted by least squares. `lm` makes one."""
 
+    family: ClassVar[Family] = LINEAR
     _lacks: ClassVar[Mapping[str, str]] = LOGISTIC_ONLY
 
     @property
     def rss(self) -> float:
         """The residual sum of squares: what the model leaves unexplained."""
-        return self.solution.rss
+        return self.misfit
 
     @property
     def tss(self) -> float:
         """The total sum of squares, around the mean (around zero if the model holds no constant, as in R)."""
-        y = self.design_info.y
-        return float(((y - y.mean() * self.has_empty_model) ** 2).sum())
+        return self.null_misfit
 
     @property
     def sigma(self) -> float:
         """The residual standard deviation."""
         return float(np.sqrt(self.rss / self.df_residual))
+
+    @property
+    def noise(self) -> float:
+        return self.sigma
 
     @property
     def r2(self) -> float:
@@ -69,39 +101,23 @@ class LinearModel(Model):
         return bool(np.sqrt(self.rss) <= ROUNDING * max(parts, 10 * np.linalg.norm(self.design_info.y)))
 
     @property
-    def fitted(self) -> pd.Series:
-        return self._by_row(self.design_info.matrix @ np.nan_to_num(self.solution.estimates), "fitted")
-
-    @property
     def residuals(self) -> pd.Series:
         """Observed minus fitted."""
-        return self._by_row(self.design_info.y - self.fitted.to_numpy(), "residual")
+        return self._by_row(self.design_info.y - self.linear_predictor, "residual")
 
     @property
     def coefficients(self) -> pd.DataFrame:
         """Each coefficient with its standard error, t, two-sided p and 95% confidence interval."""
-        se = np.full(len(self.design_info.names), np.nan)
-        se[self.solution.kept] = self.sigma * np.linalg.norm(self.solution.root, axis=1)
-        return self._within_people(
-            self.t_table(self.solution.estimates, se).set_axis(list(self.design_info.names))
-        )
+        return self._wald_coefficients()
 
     @property
     def test_df(self) -> float:
         return self.df_residual
 
-    def estimate_sums(self, weights: np.ndarray) -> pd.DataFrame:
-        return self.t_table(*weighted_sums(self.solution, weights, self.sigma))
+    def test_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
+        return wald_table(estimate, se, self.df_residual, can_test=not self.is_exact)
 
-    def t_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
-        """Tests against zero and 95% intervals, on this model's residual degrees of freedom."""
-        t = estimate / np.where(self.is_exact | (se == 0), np.nan, se)
-        p = np.maximum(2 * stats.t.sf(np.abs(t), self.df_residual), SMALLEST_P)
-        margin = stats.t.ppf(0.975, self.df_residual) * se
-        return pd.DataFrame(
-            {"estimate": estimate, "se": se, "statistic": t, "p": p}
-            | {"ci_low": estimate - margin, "ci_high": estimate + margin}
-        )
+    t_table = test_table
 
     @called_as('model.predict({"age": [20, 40]}, interval="confidence")')
     def predict(self, new: Any = None, interval: str = "confidence") -> pd.DataFrame:
@@ -121,18 +137,14 @@ class LinearModel(Model):
         """
         if interval not in ("confidence", "prediction"):
             raise LabkitError(f'interval must be "confidence" or "prediction", not {interval!r}.')
-        fit, se, labels = self._predict(new, self.sigma)
+        fit, se, labels = self._predict(new)
         if interval == "prediction":
             se = np.hypot(se, self.sigma)
         margin = stats.t.ppf(0.975, self.df_residual) * se
         return pd.DataFrame({"fit": fit, "low": fit - margin, "high": fit + margin}, labels)
 
-    def refit(self, rows: np.ndarray) -> "LinearModel":
-        # Not from the formula's text: a dot would stand for fewer columns in the model's own copy of the data.
-        refitted = _fit(
-            self.design_info.formula, self.design_info.data.iloc[rows], **self.coding_arguments(rows)
-        )
-        return self._with_people(refitted, rows)
+    def _fitted_to(self, data: pd.DataFrame, coding: Any, reference: Any) -> Model:
+        return _fit(self.design_info.formula, data, coding, reference)
 
     def blocks(self) -> list[Block]:
         notes = [*self.coding_notes(), *self.not_estimable_notes(), *self.constant_notes()]

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from labkit.formula.columns import Groups
 from labkit.formula.design import Design
 from labkit.formula.terms import Term
 from labkit.models.caveats import design_notes
+from labkit.models.family import Family
 from labkit.models.foreign_names import refuse_foreign_attribute
 from labkit.models.least_squares import Solution, weighted_sums
 from labkit.models.levels import comparison_notes, omitted_weights
@@ -29,8 +30,8 @@ from labkit.page.wording import as_text, literal, name, number
 class Model(Shown):
     design_info: Design
     solution: Solution
+    family: ClassVar[Family]
     _lacks: ClassVar[Mapping[str, str]] = {}  # what only the other kind of model has, with advice
-    _in_scale: ClassVar[str] = ""  # opens a reading that does not name the scale itself
 
     if not TYPE_CHECKING:  # or a type checker would accept any attribute
 
@@ -85,9 +86,37 @@ class Model(Shown):
         """`coefficients` without the intervals, which take a logistic model much longer to find."""
         return self.coefficients.drop(columns=["ci_low", "ci_high"])
 
+    @cached_property
+    def linear_predictor(self) -> np.ndarray:
+        """What the model's equation gives for each row, on the scale of the link."""
+        return self.design_info.matrix @ np.nan_to_num(self.solution.estimates)
+
     @property
     def fitted(self) -> pd.Series:
+        """Each row's fitted mean: for a logistic model, its probability of the event."""
+        return self._by_row(self.family.mean(self.linear_predictor), "fitted")
+
+    @property
+    def residuals(self) -> pd.Series:
+        """Their squares add up to the misfit."""
         raise NotImplementedError
+
+    @property
+    def misfit(self) -> float:
+        """The residual sum of squares, or the deviance."""
+        return self.solution.misfit
+
+    @property
+    def null_misfit(self) -> float:
+        """The misfit of the empty model or, if this one holds no constant, of a linear predictor of 0."""
+        y = self.design_info.y
+        level = self.family.link(y.mean()) if self.has_empty_model else 0.0
+        return float(self.family.deviances(y, np.full(self.n, level)).sum())
+
+    @property
+    def noise(self) -> float:
+        """What turns `solution.root` into standard errors: the residual SD, or 1 if the family fixes the variance."""
+        return 1.0
 
     @property
     def design(self) -> pd.DataFrame:
@@ -121,11 +150,16 @@ class Model(Shown):
     @property
     def scale_name(self) -> str:
         """What the model's equation gives, and so what its means and contrasts are measured in."""
-        return self.outcome
+        return as_text(self.family.link_scale.of(self.outcome_words()))
 
     def quantity(self, quote: Quote = name) -> str:
         """The same, as the subject of a sentence."""
-        return f"predicted {quote(self.outcome)}"
+        words = self.family.link_scale.of(self.outcome_words(quote))
+        return f"the predicted {words}" if self.family.link_scale.noun else f"predicted {words}"
+
+    def outcome_words(self, quote: Quote = name) -> str:
+        """What is predicted: 'health', or 'survived = yes'."""
+        return quote(self.outcome)
 
     @property
     def test_df(self) -> float:
@@ -134,6 +168,20 @@ class Model(Shown):
 
     def estimate_sums(self, weights: np.ndarray) -> pd.DataFrame:
         """Each row of weights times the coefficients, with its SE, test and 95% interval, or else NaN."""
+        return self.test_table(*weighted_sums(self.solution, weights, self.noise))
+
+    def test_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
+        """Tests against zero and 95% intervals, by t or z as the family has it."""
+        raise NotImplementedError
+
+    def _wald_coefficients(self) -> pd.DataFrame:
+        se = np.full(len(self.design_info.names), np.nan)
+        se[self.solution.kept] = self.noise * np.linalg.norm(self.solution.root, axis=1)
+        table = self.test_table(self.solution.estimates, se)
+        return self._within_people(table.set_axis(list(self.design_info.names)))
+
+    def predict(self, new: Any = None, interval: str = "confidence") -> pd.DataFrame:
+        """`fit`, `low` and `high` for each new row, on the scale of `fitted`."""
         raise NotImplementedError
 
     @property
@@ -144,9 +192,10 @@ class Model(Shown):
 
     def categorical_blocks(self) -> list[Block]:
         """What goes under the table of a model with factors, or with an unusual design."""
+        in_scale = f"in {noun}, " if (noun := self.family.link_scale.noun) else ""
         blocks: list[Block] = [
             Note(note)
-            for note in comparison_notes(self.design_info, self.solution, self.quantity(), self._in_scale)
+            for note in comparison_notes(self.design_info, self.solution, self.quantity(), in_scale)
         ]
         if len(omitted := self.omitted_levels):
             blocks += [
@@ -157,18 +206,19 @@ class Model(Shown):
 
     def refit(self, rows: np.ndarray) -> Self:
         """The same model, fitted to these positions in its data."""
-        raise NotImplementedError
-
-    def _with_people(self, refitted: Any, rows: np.ndarray) -> Self:
-        """A refit sees only the formula's columns, so it is told who its rows are."""
+        refitted = self._fitted_to(self.design_info.data.iloc[rows], **self.coding_arguments(rows))
+        # A refit sees only the formula's columns, so it is told who its rows are.
         person = None if self.design_info.person is None else self.design_info.person.iloc[rows]
-        told: Self = replace(refitted, design_info=replace(refitted.design_info, person=person))
-        return told
+        return cast(Self, replace(refitted, design_info=replace(refitted.design_info, person=person)))
+
+    def _fitted_to(self, data: pd.DataFrame, coding: Any, reference: Any) -> "Model":
+        """Pass on the parsed formula: in its text, a dot would stand for fewer columns in these data."""
+        raise NotImplementedError
 
     @cached_property
     def repeats(self) -> Repeats | None:
         """What follows from several rows a person; None if there is one."""
-        return repeats_in(self.design_info, is_linear=bool(np.isfinite(self.test_df)))
+        return repeats_in(self.design_info, is_linear=self.family.is_least_squares)
 
     def reservations(self) -> list[str]:
         return [fact, self.repeats.advice()] if self.repeats and (fact := self.repeats.fact()) else []
@@ -183,7 +233,7 @@ class Model(Shown):
     def _by_row(self, values: np.ndarray, label: str) -> pd.Series:
         return pd.Series(values, self.design_info.labels, name=label, copy=True)
 
-    def _predict(self, new: Any, sigma: float) -> tuple[np.ndarray, np.ndarray, pd.Index]:
+    def _predict(self, new: Any) -> tuple[np.ndarray, np.ndarray, pd.Index]:
         """The linear predictor for each new row, its standard error, and the rows' labels."""
         if not (new is None or isinstance(new, pd.DataFrame | Mapping)):
             columns = self.design_info.formula.predictor_columns
@@ -193,7 +243,7 @@ class Model(Shown):
             )
         new = self.design_info.rows if new is None else require_frame(new)
         matrix = self.design_info.encode(new)
-        fit, se = weighted_sums(self.solution, matrix, sigma)
+        fit, se = weighted_sums(self.solution, matrix, self.noise)
         if (unknown := np.isnan(fit) & ~np.isnan(matrix).any(axis=1)).any():
             raise LabkitError(
                 f"The model cannot predict row {new.index[unknown][0]}, which is unlike any fitted row. "

@@ -6,7 +6,8 @@ import pytest
 from scipy import optimize, stats
 
 import labkit as lk
-from labkit.models import logistic as fitting
+from labkit.models import likelihood_model, maximum_likelihood
+from labkit.models.logistic import LOGISTIC
 from labkit.models.separation import Separation, is_separated
 from tests.reference import data_set
 
@@ -125,7 +126,7 @@ def test_conversions():
 
 
 def test_intervals_wait_until_they_are_wanted(monkeypatch):
-    monkeypatch.setattr(fitting, "profile_reach", None)
+    monkeypatch.setattr(likelihood_model, "profile_reach", None)
     model = lk.logistic("b ~ x + z", DATA)
     assert all(map(repr, (lk.lr_test(model), lk.influence(model), lk.bootstrap(model, 20), model.predict())))
     with pytest.raises(TypeError):
@@ -133,8 +134,8 @@ def test_intervals_wait_until_they_are_wanted(monkeypatch):
 
 
 def test_a_search_that_does_not_converge_is_refused(monkeypatch):
-    maximise = fitting.maximise
-    monkeypatch.setattr(fitting, "maximise", lambda x, y, **_: maximise(x, y, steps=2))
+    maximise = maximum_likelihood.maximise
+    monkeypatch.setattr(maximum_likelihood, "maximise", lambda *given, **_: maximise(*given, steps=2))
     with pytest.raises(lk.LabkitError, match="did not converge"):
         lk.logistic("b ~ x", DATA)
 
@@ -169,7 +170,7 @@ def test_separation_agrees_with_trying_every_boundary():
         awkward_units = x * [1, 1e-6, 1e5] + [0, 0, 2e8]
         assert is_separated(awkward_units, y) == truth
         try:
-            fitting.solve_logistic(awkward_units, y)
+            LOGISTIC.solve(awkward_units, y)
         except Separation:
             assert truth
         else:

@@ -51,7 +51,7 @@ def sample(seed: int) -> tuple[np.ndarray, np.ndarray, float, float]:
         if fit.is_reached and 0.3 < abs(intercept) < 1.5 and 0.4 < abs(slope) < 1:
             # Shift and stretch x a little, so that the sliders can reach the best curve exactly.
             intercept, slope = round(intercept, 1), round(slope * 20) / 20
-            return (fit.log_odds - intercept) / slope, y, float(intercept), slope
+            return (fit.linear - intercept) / slope, y, float(intercept), slope
 
 
 def compute(intercept: float, slope: float, best_curve: str, seed: int) -> State:
