@@ -22,12 +22,15 @@ if sys.version_info < (3, 11):
 
 import json
 import os
+import re
 import signal
 import subprocess
 import tomllib
 from pathlib import Path
 from typing import Any
 
+# labkit may not be installed yet, so the commands are those that the text above shows.
+COMMANDS = ["start", *re.findall(r"python start\.py ([a-z]+)", __doc__)]
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
@@ -52,7 +55,7 @@ def main(words: list[str]) -> int:
     if "--help" in words or "-h" in words:
         print(__doc__)
         return 0
-    if not words or words[0] not in ("start", "copy", "demo", "review", "test", "refresh", "release"):
+    if not words or words[0] not in COMMANDS:
         words = ["start", *words]
     if words[0] == "test" and words[1:]:
         sys.exit(f"'test' runs everything. To choose tests, type: {PYTHON} -m pytest {' '.join(words[1:])}")

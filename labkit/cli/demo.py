@@ -3,6 +3,7 @@
 import os
 import shutil
 import webbrowser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -27,6 +28,17 @@ from labkit.cli.lesson_explorers import explorers_of
 from labkit.explore.stage import Stage
 
 Stage(explorers_of(Path({name!r})))"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("week", metavar="WEEK", help="a number or name")
+    parser.add_argument("--port", type=int, default=8866, help="default: 8866, or the next that is free")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def main(arguments: Namespace) -> int:
+    open_demo(arguments.week, port=arguments.port, browser=not arguments.no_browser)
+    return 0
 
 
 def lesson_for(week: str) -> Path:

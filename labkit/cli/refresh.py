@@ -5,6 +5,8 @@ import copy
 import io
 import os
 import re
+import sys
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +17,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from PIL import Image
 
-from labkit.cli.materials import label, notebook_bytes, read_notebook, write_whole
+from labkit.cli.materials import checkout, label, notebook_bytes, read_notebook, select, write_whole
 from labkit.page.errors import LabkitError
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -27,6 +29,21 @@ METADATA = {
 PASSING_METADATA = ("ExecuteTime", "collapsed", "execution", "scrolled", "trusted", "vscode")
 SECONDS_PER_CELL = 600
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("weeks", nargs="*", metavar="WEEK", help="a number or name; default: all")
+
+
+def main(arguments: Namespace) -> int:
+    status = 0
+    for path in select(checkout(), ["notebooks", "solutions"], arguments.weeks):
+        try:
+            print(f"{label(path)}: {'refreshed' if refresh(path) else 'unchanged'}", flush=True)
+        except LabkitError as error:
+            print(error, file=sys.stderr)
+            status = 1
+    return status
 
 
 def refresh(path: Path) -> bool:

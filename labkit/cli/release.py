@@ -5,6 +5,8 @@ Everything is blanked unless it is tagged `given`, so a slip hides too much and 
 
 import copy
 import re
+import sys
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,13 +14,35 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from labkit.cli.blanking import Blanker
-from labkit.cli.materials import label, notebook_bytes, read_notebook, select
+from labkit.cli.materials import checkout, label, notebook_bytes, read_notebook, select, write_whole
 from labkit.cli.refresh import METADATA
 from labkit.page.errors import LabkitError, did_you_mean, listing
 
 TAGS = ("given", "raises-exception", "why")
 ANSWER_SPACE = "*Double-click here and write your answer.*"
 TITLE = re.compile(r"\A(\s*#.*): solutions[ \t]*$", re.MULTILINE)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("weeks", nargs="*", metavar="WEEK", help="a number or name; default: all")
+    parser.add_argument("--check", action="store_true", help="write nothing; fail if any are out of date")
+
+
+def main(arguments: Namespace) -> int:
+    root = checkout()
+    outdated = outdated_exercises(root, arguments.weeks)
+    strays = [] if arguments.weeks else stray_exercises(root)
+    for path, content in outdated.items():
+        if arguments.check:
+            print(f"{label(path)} is out of date. Type: labkit release {path.stem}", file=sys.stderr)
+        else:
+            write_whole(path, content)
+            print(f"{label(path)}: written")
+    for path in strays:
+        print(f"{label(path)} has no solutions of that name. Delete it, or restore them.", file=sys.stderr)
+    if not outdated and not strays:
+        print("The exercises are up to date.")
+    return 1 if strays or (arguments.check and outdated) else 0
 
 
 def outdated_exercises(root: Path, weeks: Sequence[str] = ()) -> dict[Path, bytes]:

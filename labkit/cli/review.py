@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+import sys
 import textwrap
+from argparse import ArgumentParser, Namespace
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +36,29 @@ WIDTH = 100
 class Review:
     reading: Reading
     students: dict[Path, dict[int, dict[str, Attempt]]]  # by student, then week, then question
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="its subfolders are read too")
+    parser.add_argument(
+        "--csv", type=Path, metavar="FILE", help="also write every verdict to a new spreadsheet"
+    )
+    parser.add_argument("--by-folder", action="store_true", help="count each folder in FOLDER as one student")
+
+
+def main(arguments: Namespace) -> int:
+    if arguments.csv:
+        require_new_csv(arguments.csv.expanduser())
+    found = review(arguments.folder.expanduser(), by_folder=arguments.by_folder)
+    # Redirected on Windows, the output's encoding has no Greek letters.
+    encoding = sys.stdout.encoding or "utf-8"
+    print(summary(found).encode(encoding, "backslashreplace").decode(encoding))
+    if not found.students:
+        raise LabkitError("There is nothing to review. Name the folder that holds the students' exercises.")
+    if arguments.csv:
+        write_csv(found, arguments.csv.expanduser())
+        print(f"Wrote {arguments.csv}")
+    return 0
 
 
 def review(folder: Path, *, by_folder: bool = False) -> Review:

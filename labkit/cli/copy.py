@@ -1,13 +1,11 @@
-"""`labkit start`: update the student's folder, say what was done, and open JupyterLab there."""
+"""`labkit copy`: update the student's folder, and say what was done."""
 
-import os
 import sqlite3
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from jupyter_server import serverapp
-from jupyterlab.labapp import LabApp
 from nbformat.sign import NotebookNotary
 
 from labkit.cli import student_folder
@@ -16,7 +14,6 @@ from labkit.cli.student_folder import Outcome
 from labkit.page.errors import LabkitError, counted, listing
 
 DEFAULT_FOLDER = "my_course"
-FIRST_NOTEBOOK = "notebooks/00_start_here.ipynb"
 SENTENCES = {
     Outcome.COPIED: "Copied {count}: {names}.",
     Outcome.RESTORED: "Restored {count} that had been deleted: {names}.",
@@ -29,6 +26,16 @@ SENTENCES = {
 }
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=f"default: {DEFAULT_FOLDER}")
+    parser.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
+
+
+def main(arguments: Namespace) -> int:
+    prepare(arguments.folder, solutions=not arguments.no_solutions)
+    return 0
+
+
 def default_folder() -> Path:
     """One place for a clone, wherever the command is typed; else the current folder's `my_course`."""
     if course_root() != PACKAGED:
@@ -37,8 +44,9 @@ def default_folder() -> Path:
     return here if (here / student_folder.RECORD).exists() else here / DEFAULT_FOLDER
 
 
-def prepare(folder: Path, *, solutions: bool) -> None:
-    """Update the student's folder and say what was done."""
+def prepare(folder: Path | None, *, solutions: bool) -> Path:
+    """Update the student's folder, say what was done, and return where it is."""
+    folder = (folder or default_folder()).expanduser().resolve()
     parts = [part for part in FOLDERS if solutions or part != "solutions"]
     try:
         outcomes = student_folder.update(folder, course_root(), parts)
@@ -51,6 +59,7 @@ def prepare(folder: Path, *, solutions: bool) -> None:
     print(summary(outcomes), flush=True)
     originals = [name for name in outcomes if outcomes[name] not in (Outcome.KEPT, Outcome.KEPT_OVER_NEWER)]
     _trust([folder / name for name in originals if name.endswith(".ipynb")])
+    return folder
 
 
 def summary(outcomes: dict[str, Outcome]) -> str:
@@ -81,24 +90,3 @@ def _trust(notebooks: Sequence[Path]) -> None:
             f"their cells. You can carry on as usual. The reason was: {problem}",
             flush=True,
         )
-
-
-def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
-    """Run JupyterLab until it is shut down. Its token and its loopback address are left as they are."""
-    # This environment's Python must win over a "python3" kernel that the student installed earlier.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    os.chdir(folder)
-    defaults = {
-        "--ServerApp.root_dir": str(folder),
-        "--LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
-        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-    }
-    chosen = {option.partition("=")[0] for option in options}
-    print("Leave this window open while you work. To stop, press Ctrl+C here twice.", flush=True)
-    LabApp.launch_instance([*(f"{key}={defaults[key]}" for key in defaults if key not in chosen), *options])
-
-
-def takes_a_value(option: str) -> bool:
-    """Whether the word after one of JupyterLab's options belongs to it: true of --port, not --debug."""
-    is_flag = option.lstrip("-") in LabApp.flags | serverapp.flags
-    return option.startswith("-") and "=" not in option and not is_flag

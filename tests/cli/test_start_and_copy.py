@@ -1,5 +1,6 @@
 import asyncio
 import json
+import runpy
 import sys
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -7,8 +8,9 @@ from urllib.parse import urlsplit
 import pytest
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 
-from labkit.cli import launch
+from labkit.cli import copy, start
 from labkit.cli import main as cli
+from labkit.cli.materials import PACKAGE
 from tests.browser.lab import browser_page, serving, wait_for_notebook
 from tests.cli.making import code, save
 
@@ -21,8 +23,8 @@ def opened(tmp_path, monkeypatch):
     calls = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
-    monkeypatch.setattr(launch, "course_root", lambda: tmp_path)
-    monkeypatch.setattr(launch, "open_jupyterlab", lambda *arguments: calls.append(arguments))
+    monkeypatch.setattr(copy, "course_root", lambda: tmp_path)
+    monkeypatch.setattr(start, "open_jupyterlab", lambda *arguments: calls.append(arguments))
     return calls
 
 
@@ -91,14 +93,14 @@ def test_the_server_is_on_loopback_and_asks_for_its_token(server):
 
 
 def test_the_copied_notebooks_are_trusted(server):
-    cells = json.loads(server.ask(f"api/contents/{launch.FIRST_NOTEBOOK}"))["content"]["cells"]
+    cells = json.loads(server.ask(f"api/contents/{start.FIRST_NOTEBOOK}"))["content"]["cells"]
     assert {cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code"} == {True}
 
 
 def test_it_opens_on_the_first_notebook(chromium, server):
     with browser_page() as page:
         page.goto(f"{server.url}/?token={server.token}")
-        wait_for_notebook(page, launch.FIRST_NOTEBOOK)
+        wait_for_notebook(page, start.FIRST_NOTEBOOK)
         assert page.locator(".lm-DockPanel-tabBar .lm-mod-current").inner_text() == "00_start_here.ipynb"
 
 
@@ -122,3 +124,11 @@ def test_kernels_can_be_encrypted_as_the_hub_example_requires(tmp_path, monkeypa
             await kernels.shutdown_all(now=True)
 
     assert asyncio.run(connection())["curve_publickey"]
+
+
+@pytest.mark.parametrize("command", cli.COMMANDS)
+def test_every_command_has_help_and_is_known_to_start_py(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        cli.main([command, "--help"])
+    assert f"usage: labkit {command}" in capsys.readouterr().out
+    assert command in runpy.run_path(str(PACKAGE.parent / "start.py"))["COMMANDS"]

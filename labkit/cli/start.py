@@ -1,0 +1,58 @@
+"""`labkit start`: update the student's folder, and open JupyterLab there."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from jupyter_server import serverapp
+from jupyterlab.labapp import LabApp
+
+from labkit.cli import copy
+
+FIRST_NOTEBOOK = "notebooks/00_start_here.ipynb"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    copy.add_arguments(parser)
+    parser.usage = "labkit start [FOLDER] [--no-solutions] [JupyterLab's options]"
+
+
+def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
+    """Set JupyterLab's options apart, so that the 9000 of `--port 9000` is not taken for a folder."""
+    own: list[str] = []
+    passed_on: list[str] = []
+    for word in words:
+        is_value = bool(passed_on) and _takes_a_value(passed_on[-1])
+        if word in ("--no-solutions", "--help", "-h") or not (is_value or word.startswith("-")):
+            own.append(word)
+        else:
+            passed_on.append(word)
+    return parser.parse_args(own, Namespace(jupyter_options=passed_on))
+
+
+def main(arguments: Namespace) -> int:
+    folder = copy.prepare(arguments.folder, solutions=not arguments.no_solutions)
+    open_jupyterlab(folder, arguments.jupyter_options)
+    return 0
+
+
+def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
+    """Run JupyterLab until it is shut down. Its token and its loopback address are left as they are."""
+    # This environment's Python must win over a "python3" kernel that the student installed earlier.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.chdir(folder)
+    defaults = {
+        "--ServerApp.root_dir": str(folder),
+        "--LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
+        "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+    }
+    chosen = {option.partition("=")[0] for option in options}
+    print("Leave this window open while you work. To stop, press Ctrl+C here twice.", flush=True)
+    LabApp.launch_instance([*(f"{key}={defaults[key]}" for key in defaults if key not in chosen), *options])
+
+
+def _takes_a_value(option: str) -> bool:
+    """Whether the word after one of JupyterLab's options belongs to it: true of --port, not --debug."""
+    is_flag = option.lstrip("-") in LabApp.flags | serverapp.flags
+    return option.startswith("-") and "=" not in option and not is_flag
