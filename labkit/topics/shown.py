@@ -7,7 +7,7 @@ import labkit.topics.apa_tables.model_words
 import labkit.topics.bootstrap.bootstrap_words
 import labkit.topics.coefficients.coefficient_plots
 import labkit.topics.coefficients.coefficient_words
-import labkit.topics.coefficients.logistic_report_words
+import labkit.topics.coefficients.likelihood_words
 import labkit.topics.coefficients.logistic_words
 import labkit.topics.coefficients.model_report_words
 import labkit.topics.coefficients.model_words

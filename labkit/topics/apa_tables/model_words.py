@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from labkit.models.caveats import centre_notes, handmade_note, lower_terms_note
+from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
@@ -42,9 +43,8 @@ def tabulate_models(first: Model, *others: Any, labels: Labels) -> ApaTable:
     for model in models:
         require_noise(model)
     names = _row_names(models, labels)
-    title = cell(
-        f"{_regression(first)} Coefficients for Predicting {listing(dict.fromkeys(map(_predicted, models)))}"
-    )
+    kind = "Regression" if first.family.is_least_squares else f"{first.family.name.title()} Regression"
+    title = cell(f"{kind} Coefficients for Predicting {listing(dict.fromkeys(map(_predicted, models)))}")
     if others:
         return _side_by_side(models, names, title)
     cells, key = _columns(first, models)
@@ -66,12 +66,8 @@ def tabulate_lr_test(test: LRTest, *others: Any, labels: Labels) -> ApaTable:
     )
 
 
-def _regression(model: Model) -> str:
-    return "Logistic Regression" if isinstance(model, LogisticModel) else "Regression"
-
-
 def _predicted(model: Model) -> str:
-    return as_text(model.event_words()) if isinstance(model, LogisticModel) else model.outcome
+    return as_text(model.outcome_words())
 
 
 def _row_names(models: tuple[Model, ...], labels: Labels) -> dict[str, str]:
@@ -99,15 +95,23 @@ def _usual_cells(model: Model) -> pd.DataFrame:
         else (*in_units(row), number(row["statistic"]), p_value(row["p"]))
         for _, row in table.iterrows()
     ]
-    return pd.DataFrame(
-        rows, table.index, ["*b*", "*SE*", "95% CI", "*t*" if model.test_df < float("inf") else "*z*", "*p*"]
-    )
+    return pd.DataFrame(rows, table.index, ["*b*", "*SE*", "95% CI", f"*{model.family.statistic}*", "*p*"])
 
 
 @singledispatch
 def _columns(model: Model, models: tuple[Model, ...]) -> tuple[pd.DataFrame, str]:
     """One model's cells under their headings, and the key to them in a table of all these `models`."""
-    return _usual_cells(model), f"*b* is in units of {cell(model.scale_name)}. {CI_KEY}"
+    raise NotImplementedError
+
+
+@_columns.register
+def _in_link_units(model: LikelihoodModel, models: tuple[LikelihoodModel, ...]) -> tuple[pd.DataFrame, str]:
+    return _usual_cells(model), f"*b* is in {model.family.link_scale.plural}. {_profile_key(models, '*b*')}"
+
+
+def _profile_key(models: tuple[LikelihoodModel, ...], estimate: str) -> str:
+    test = "the Wald test, except as noted" if any(each.overruled for each in models) else "the Wald test"
+    return f"CI = profile-likelihood confidence interval for {estimate}; *p* is from {test}."
 
 
 @_columns.register
@@ -141,28 +145,38 @@ def _with_odds_ratios(model: LogisticModel, models: tuple[LogisticModel, ...]) -
     ratio = "odds ratio"
     if any(map(has_interaction, models)):
         ratio = "odds ratio (for an interaction, a ratio of odds ratios)"
-    test = "the Wald test, except as noted" if any(each.overruled for each in models) else "the Wald test"
-    return cells, (
-        f"*b* is in log-odds. *OR* = {ratio}; CI = profile-likelihood confidence interval for *OR*; *p* is from {test}."
-    )
+    return cells, f"*b* is in log-odds. *OR* = {ratio}; {_profile_key(models, '*OR*')}"
 
 
+@singledispatch
 def _fit(model: Model) -> str:
-    if isinstance(model, LogisticModel):
-        fit = f"*N* = {model.n:,} ({model.events:,} with the event). Deviance = {number(model.deviance)}"
-        if not model.df_model:
-            return f"{fit}."
-        overall = lr_test(model)
-        return f"{fit}; against {baseline(model)}, {chi2_equals(overall.chi2, overall.df, overall.p)}."
-    if not (isinstance(model, LinearModel) and model.df_model):
-        return f"*N* = {model.n:,}."
+    return f"*N* = {model.n:,}."
+
+
+@_fit.register
+def _r2(model: LinearModel) -> str:
+    cases = f"*N* = {model.n:,}."
+    if not model.df_model:
+        return cases
     test = f_test(model)
+    f = f_equals(test.f, test.df_num, test.df_den, test.p)
     if not test.has_r2:
-        return f"*N* = {model.n:,}. Against {baseline(model)}, {f_equals(test.f, test.df_num, test.df_den, test.p)}."
-    return (
-        f"*N* = {model.n:,}. *R*² = {proportion(model.r2)}, adjusted *R*² = {proportion(model.adj_r2)}, "
-        f"{f_equals(test.f, test.df_num, test.df_den, test.p)}."
-    )
+        return f"{cases} Against {baseline(model)}, {f}."
+    return f"{cases} *R*² = {proportion(model.r2)}, adjusted *R*² = {proportion(model.adj_r2)}, {f}."
+
+
+@_fit.register
+def _deviance(model: LikelihoodModel, events: str = "") -> str:
+    fit = f"*N* = {model.n:,}{events}. Deviance = {number(model.deviance)}"
+    if not model.df_model:
+        return f"{fit}."
+    overall = lr_test(model)
+    return f"{fit}; against {baseline(model)}, {chi2_equals(overall.chi2, overall.df, overall.p)}."
+
+
+@_fit.register
+def _events_and_deviance(model: LogisticModel) -> str:
+    return _deviance(model, f" ({model.events:,} with the event)")
 
 
 def _model_notes(model: Model) -> list[str]:
@@ -172,7 +186,7 @@ def _model_notes(model: Model) -> list[str]:
         *(lower_terms_note(design, term) for term in design.lacking),
         *map(handmade_note, design.handmade),
     ]
-    if isinstance(model, LogisticModel):
+    if isinstance(model, LikelihoodModel):
         notes += model.overruled_notes()
     if not design.formula.intercept:
         notes.append("The model has no intercept.")

@@ -1,4 +1,6 @@
-"""Explains one coefficient of a linear model: where it comes from, its t-test and its interval."""
+"""Reads one coefficient of any model, and works out a linear model's: its slope, t-test and interval."""
+
+from functools import singledispatch
 
 import numpy as np
 import pandas as pd
@@ -33,7 +35,24 @@ def fitted_meaning(model: Model, coefficient: str, quote: Quote = name, in_sds: 
 
 def reading(model: Model, coefficient: str, value: float) -> str:
     its = fitted_meaning(model, coefficient)
-    return f"{its.reading(estimate(value))}. {its.caution}".strip()
+    sentences = (f"{its.reading(estimate(value))}.", scale_remark(model, coefficient, value), its.caution)
+    return " ".join(filter(None, sentences))
+
+
+@singledispatch
+def scale_remark(model: Model, coefficient: str, value: float) -> str:
+    """What a reading leaves unsaid about the coefficient's scale."""
+    scale, is_named = (
+        model.family.link_scale.plural,
+        fitted_meaning(model, coefficient).subject == model.quantity(),
+    )
+    return f"This is in {scale}." if scale and not is_named else ""
+
+
+def verdict(p: float) -> str:
+    if p < 0.05:
+        return "At α = .05, reject the null hypothesis."
+    return "At α = .05, do not reject the null hypothesis. That does not show that it is true."
 
 
 def is_intercept(model: Model, coefficient: str) -> bool:
@@ -114,9 +133,8 @@ def t_test_blocks(model: LinearModel, coefficient: str) -> list[Block]:
         lambda ends: f"[{estimate(ends[0])}, {estimate(ends[1])}]",
     )
     if row["p"] < 0.05:
-        verdict, zero = "reject the null hypothesis.", "leaves out 0, as it must when *p* is below .05"
+        zero = "leaves out 0, as it must when *p* is below .05"
     else:
-        verdict = "do not reject the null hypothesis. That does not show that it is true."
         zero = "includes 0, as it must when *p* is not below .05"
     return [
         Title("Its standard error"),
@@ -127,7 +145,7 @@ def t_test_blocks(model: LinearModel, coefficient: str) -> list[Block]:
         f"The estimate is {t.removeprefix('-')} standard errors from 0. If the null hypothesis were true, *t* "
         f"would follow a *t* distribution with the model's {df} residual degrees of freedom, and *p* is the "
         f"chance of a *t* at least this far from 0, in either direction. Here {p_equals(row['p'])}. "
-        f"At α = .05, {verdict}",
+        f"{verdict(row['p'])}",
         Title("Its 95% confidence interval"),
         Math(
             rf"b \pm t_\text{{critical}} \times \text{{SE}} = {values[0]} \pm {values[1]} \times {values[2]} "

@@ -1,48 +1,93 @@
-"""Writes up a linear model, or one of its coefficients, in APA style."""
+"""Writes up a model of any family, or one of its coefficients, in APA style."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
 import pandas as pd
 
 from labkit.formula.terms import Term
+from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
-from labkit.models.meaning import parts_of
+from labkit.models.meaning import Meaning, parts_of
 from labkit.models.model import Model
 from labkit.page.errors import LabkitError
 from labkit.page.generics import write_up
 from labkit.page.tables import Block, Page
-from labkit.page.wording import as_text, literal, number, p_equals, precise
+from labkit.page.wording import as_text, chi2_equals, literal, number, p_equals, precise
+from labkit.topics.anova.deviance_tables import deviance_terms
+from labkit.topics.anova.deviance_tables_words import term_sentence
 from labkit.topics.anova.term_tests import term_tests
 from labkit.topics.coefficients.coefficient_words import coefficients_of, fitted_meaning
 from labkit.topics.coefficients.partial import estimated_coefficient
 from labkit.topics.coefficients.standardised import standardised_slopes
 from labkit.topics.coefficients.standardised_words import B_STAR
 from labkit.topics.comparing.f_test import f_test, require_noise
-from labkit.topics.comparing.f_test_words import report_f_test
+from labkit.topics.comparing.lr_test import lr_test
+
+AnyModel = TypeVar("AnyModel", bound=Model)
 
 
 @write_up.register
-def report_model(model: LinearModel, coefficient: str | None = None) -> Page:
+def report_linear(model: LinearModel, coefficient: str | None = None) -> Page:
     require_noise(model)
-    table, standardised = coefficients_of(model), standardised_slopes(model)
+    sentence = partial(_t_sentence, model, standardised_slopes(model))
+    return report_of(model, coefficient, sentence, _mean_against_zero, f"was fitted to {model.n:,} cases")
+
+
+@write_up.register
+def report_likelihood(model: LikelihoodModel, coefficient: str | None = None) -> Page:
+    fitted = f"of {model.outcome_words(literal)} was fitted to {model.n:,} cases"
+    return report_of(model, coefficient, partial(_z_sentence, model), _lone_mean, fitted)
+
+
+def report_of(
+    model: AnyModel,
+    coefficient: str | None,
+    sentence: Callable[[str, pd.Series], str],
+    if_empty: Callable[[AnyModel], str],
+    fitted: str,
+) -> Page:
+    """The plan of every model's report. `sentence` writes up one row of its table, and `fitted` ends its opening."""
     if coefficient is not None:
         coefficient = estimated_coefficient(model, coefficient)
-        return Page(_sentence(model, coefficient, table.loc[coefficient], standardised))
+        return Page(sentence(coefficient, coefficients_of(model).loc[coefficient]))
     if not model.df_model:
-        return Page(_mean_against_zero(model, table.iloc[0]))
-    overall = report_f_test(f_test(model))
-    slopes = table.iloc[int(model.design_info.formula.intercept) :].dropna()
+        return Page(if_empty(model))
+    opening = (
+        f"A {model.family.name} model {fitted}{left_out(model)}. {write_up(overall_test(model)).blocks()[0]}"
+    )
+    if isinstance(model, LikelihoodModel):
+        opening += " Intervals are profile-likelihood intervals, and each *z* is a Wald test."
+    slopes = coefficients_of(model).iloc[int(model.design_info.formula.intercept) :].dropna(subset="p")
     return Page(
-        f"A linear model was fitted to {model.n:,} cases{left_out(model)}. {overall.blocks()[0]}",
+        opening,
         *_interaction_tests(model),
-        *(_sentence(model, each, row, standardised) for each, row in slopes.iterrows()),
+        *(sentence(each, row) for each, row in slopes.iterrows()),
         *(literal(as_text(note)) for note in model.not_estimable_notes()),
     )
 
 
-def _mean_against_zero(model: LinearModel, row: pd.Series) -> str:
+def overall_test(model: Any) -> Any:
+    return f_test(model) if model.family.is_least_squares else lr_test(model)
+
+
+def _lone_mean(model: LikelihoodModel) -> str:
+    ends = model.family.mean(model.coefficients.iloc[0][["estimate", "ci_low", "ci_high"]])
+    mean, low, high = map(precise, ends)
+    return (
+        f"In {model.n:,} cases{left_out(model)}, the predicted "
+        f"{model.family.mean_scale.of(model.outcome_words(literal))} was {mean}, 95% CI [{low}, {high}]. "
+        "The interval is a profile-likelihood interval."
+    )
+
+
+def _mean_against_zero(model: LinearModel) -> str:
     """The one-sample t-test, which is the paired one if the outcome is a difference."""
+    row = coefficients_of(model).iloc[0]
     mean, _, interval = in_units(row)
     verdict = "differed" if row["p"] < 0.05 else "did not differ"
     return (
@@ -70,11 +115,14 @@ def wide_interactions(model: Model) -> list[Term]:
     ]
 
 
-def _interaction_tests(model: LinearModel) -> list[Block]:
-    terms = wide_interactions(model)
+def _interaction_tests(model: Any) -> list[Block]:
     with suppress(LabkitError):  # a model whose terms cannot be tested can still be reported
-        tests = term_tests(model, 2) if terms else None
-        return [block for term in terms for block in write_up(tests, ":".join(term)).blocks()]
+        if terms := wide_interactions(model):
+            if model.family.is_least_squares:
+                tests = term_tests(model, 2)
+                return [block for term in terms for block in write_up(tests, ":".join(term)).blocks()]
+            falls = deviance_terms(model, 2)
+            return [term_sentence(falls, each) for each in falls.comparisons if each.term in terms]
     return []
 
 
@@ -92,13 +140,37 @@ def in_units(row: pd.Series) -> tuple[str, str, str]:
     return b, se, f"[{low}, {high}]"
 
 
-def _sentence(model: LinearModel, coefficient: str, row: pd.Series, standardised: pd.Series) -> str:
+def finding(claim: str, p: float, statistics: str, caution: str, null: str = "zero") -> str:
+    if p >= 0.05:
+        claim += f", but this estimate did not differ significantly from {null}"
+    return f"{claim}, {statistics}. {caution}".strip()
+
+
+def _t_sentence(model: LinearModel, standardised: pd.Series, coefficient: str, row: pd.Series) -> str:
     its, (b, _, interval) = fitted_meaning(model, coefficient, literal), in_units(row)
-    statistics = f"*b* = {b}, 95% CI {interval}, *t*({model.df_residual}) = {number(row['statistic'])}"
-    size = ""
+    test = f"*t*({model.df_residual}) = {number(row['statistic'])}, {p_equals(row['p'])}"
+    statistics = f"*b* = {b}, 95% CI {interval}, {test}"
     if coefficient in standardised:
-        size = f", {B_STAR} = {number(standardised[coefficient])}"
+        statistics += f", {B_STAR} = {number(standardised[coefficient])}"
         if all(part.level is not None for part in parts_of(model.design_info, coefficient)):
-            size += " (in standard deviations of the outcome)"
-    doubt = ", but this estimate did not differ significantly from zero" * bool(row["p"] >= 0.05)
-    return f"{its.reading(b, 'was')}{doubt}, {statistics}, {p_equals(row['p'])}{size}. {its.caution}".strip()
+            statistics += " (in standard deviations of the outcome)"
+    return finding(its.reading(b, "was"), row["p"], statistics, its.caution)
+
+
+def _z_sentence(model: LikelihoodModel, coefficient: str, row: pd.Series) -> str:
+    its, (b, _, interval) = fitted_meaning(model, coefficient, literal), in_units(row)
+    if its.subject != model.quantity(literal):
+        its = in_link_units(model, its)
+    statistics = f"{z_statistics(model, coefficient, row)}, 95% CI {interval}"
+    return finding(its.reading(b, "was"), row["p"], statistics, its.caution)
+
+
+def in_link_units(model: Model, its: Meaning) -> Meaning:
+    return replace(its, subject=f"in {model.family.link_scale.plural}, {its.subject}")
+
+
+def z_statistics(model: LikelihoodModel, coefficient: str, row: pd.Series) -> str:
+    b, se, _ = in_units(row)
+    if coefficient in model.overruled:
+        return f"*b* = {b}, *SE* = {se}, likelihood-ratio {chi2_equals(model.overruled[coefficient], 1, row['p'])}"
+    return f"*b* = {b}, *SE* = {se}, *z* = {number(row['statistic'])}, {p_equals(row['p'])}"

@@ -1,4 +1,6 @@
-"""Explains a linear model: its equation, or the part that the student asks for."""
+"""Explains any model's equation, and the part of a linear model that the student asks for."""
+
+from functools import singledispatch
 
 import numpy as np
 
@@ -55,20 +57,33 @@ def equation(model: Model) -> str:
     return " ".join([terms[0], *map(signed, terms[1:])])
 
 
-def explain_equation(model: LinearModel) -> Page:
+def explain_equation(model: Model) -> Page:
     estimates = coefficients_of(model)["estimate"].dropna()
     notes = [*column_notes(model), *model.not_estimable_notes()]
     return Page(
+        *equation_blocks(model),
+        *([Note(" ".join(notes))] if notes else []),
+        Title("What each coefficient means"),
+        *(f"**{name(each)}:** {reading(model, each, value)}" for each, value in estimates.items()),
+        *(first_row(model) if len(estimates) <= MOST_TERMS_WORKED else []),
+    )
+
+
+@singledispatch
+def equation_blocks(model: Model) -> list[Block]:
+    """The equation, and what makes it the best of its form."""
+    raise NotImplementedError
+
+
+@equation_blocks.register
+def _least_squares_equation(model: LinearModel) -> list[Block]:
+    return [
         Title("The fitted equation"),
         Math(rf"\hat{{y}} = {symbols(model)}"),
         f"predicted {name(model.outcome)} = {equation(model)}",
         "Of all equations of this form, this one makes the sum of the squared residuals smallest in the "
         f"{model.n:,} rows used.",
-        *([Note(" ".join(notes))] if notes else []),
-        Title("What each coefficient means"),
-        *(f"**{name(each)}:** {reading(model, each, value)}" for each, value in estimates.items()),
-        *(_first_row(model) if len(estimates) <= MOST_TERMS_WORKED else []),
-    )
+    ]
 
 
 def symbols(model: Model) -> str:
@@ -94,7 +109,14 @@ def column_notes(model: Model) -> list[str]:
     return notes
 
 
-def _first_row(model: LinearModel) -> list[Block]:
+@singledispatch
+def first_row(model: Model) -> list[Block]:
+    """One prediction worked through, for the families whose arithmetic is written out."""
+    return []
+
+
+@first_row.register
+def _first_residual(model: LinearModel) -> list[Block]:
     kept, intercept = model.solution.kept, int(model.design_info.formula.intercept)
     b, x = coefficients_of(model)["estimate"].to_numpy()[kept], model.design_info.matrix[0, kept]
     size = np.abs(model.design_info.y).max()

@@ -1,4 +1,4 @@
-"""The register of a model's pictures. Any file in show/ adds one with `@model_plot("name")`."""
+"""The register of a model's pictures. A topic adds one with `@model_plot("name")`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,10 +12,6 @@ from labkit.page.generics import picture
 
 Drawing = Callable[..., Plot]
 _KINDS: dict[tuple[type[Model], str], Drawing] = {}
-_LINEAR_ONLY = (
-    " That picture is for linear models: a logistic model has no sums of squares, and assumes neither normal "
-    "residuals nor equal variances. To check its shape, use 'binned'."
-)
 
 
 def model_plot(kind: str, of: type[Model] = LinearModel) -> Callable[[Drawing], Drawing]:
@@ -35,16 +31,22 @@ def plot_model(model: Model, kind: str = "fit", *details: Any, **options: Any) -
     kinds = {each: draw for cls in classes for (of, each), draw in _KINDS.items() if of is cls}
     if not isinstance(kind, str) or kind not in kinds:
         given = repr(kind) if isinstance(kind, str) else f"a value of type {type(kind).__name__}"
-        is_column = isinstance(kind, str) and kind in model.design_info.formula.columns[1:]
-        advice = f" The kind comes first: lk.plot(model, 'bands', {kind!r})." if is_column else ""
-        if isinstance(kind, str) and any(each == kind for _, each in _KINDS):
-            advice = (
-                " That picture is for logistic models." if isinstance(model, LinearModel) else _LINEAR_ONLY
-            )
         raise LabkitError(
-            f"{'A' if isinstance(model, LinearModel) else 'A logistic'} model can be drawn as "
-            f"{listing(map(repr, sorted(kinds)), most=30, last='or')}, not {given}."
-            f"{advice or did_you_mean(kind, kinds)}"
+            f"A {model.family.name} model can be drawn as {listing(map(repr, sorted(kinds)), most=30, last='or')}, "
+            f"not {given}.{_advice(model, kind, kinds) if isinstance(kind, str) else ''}"
         )
     require_arguments(f"lk.plot(model, {kind!r})", kinds[kind], (model, *details), options, already_given=1)
     return kinds[kind](model, *details, **options)
+
+
+def _advice(model: Model, kind: str, kinds: dict[str, Drawing]) -> str:
+    if (LinearModel, kind) in _KINDS:
+        return (
+            f" That picture is for linear models: a {model.family.name} model has no sums of squares, and assumes "
+            "neither normal residuals nor equal variances. To check its shape, use 'binned'."
+        )
+    if any(each == kind for _, each in _KINDS):
+        return " That picture is for logistic models."
+    if kind in model.design_info.formula.columns[1:]:
+        return f" The kind comes first: lk.plot(model, 'bands', {kind!r})."
+    return did_you_mean(kind, kinds)
