@@ -11,6 +11,7 @@ from timing import median_seconds, report_ratio
 from labkit.cli.materials import course_root, read_notebook
 from labkit.cli.review import review, summary
 from labkit.practice import questions
+from labkit.practice.course import Course
 from labkit.practice.saved import RECORD_TYPE
 
 STUDENTS, NOTEBOOK = 300, "04_f_tests.ipynb"
@@ -39,7 +40,7 @@ def a_class() -> bool:
         paths = list(folder.iterdir())
 
         def ours() -> str:
-            return summary(review(folder))
+            return summary(review(folder, Course.built_in()))
 
         def theirs() -> None:
             for path in paths:

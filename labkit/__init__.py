@@ -4,6 +4,7 @@ import inspect
 
 import labkit.topics.shown  # noqa: F401
 from labkit import explore
+from labkit.course import explorers as _explorers
 from labkit.data.describe import describe
 from labkit.data.read import read
 from labkit.data.shipped import about, load
@@ -86,6 +87,8 @@ __all__ = [
     "standardise",
     "vif",
 ]
+
+explore._offer(_explorers.__name__, _explorers.NAMES)
 
 for _name in __all__:
     if inspect.isfunction(_public := globals()[_name]):

@@ -124,8 +124,8 @@ def unpacked(tmp_path_factory):
 def test_the_wheel_carries_the_course_the_data_and_the_licences(unpacked):
     for name in ("notebooks", "exercises", "solutions"):
         assert files_in(unpacked / "labkit/cli/files" / name) == files_in(ROOT / name) != set()
-    assert files_in(unpacked / "labkit/data/sets") == files_in(ROOT / "labkit/data/sets")
-    assert (unpacked / "labkit/data/sets/SOURCES.md").is_file()
+    assert files_in(unpacked / "labkit/course/data") == files_in(ROOT / "labkit/course/data")
+    assert (unpacked / "labkit/course/data/SOURCES.md").is_file()
     assert {path.name for path in unpacked.glob("*.dist-info/licenses/*")} == {"LICENSE", "LICENSE-TEXT"}
     assert not list(unpacked.rglob(".ipynb_checkpoints"))
 

@@ -17,6 +17,7 @@ from labkit.page.tables import Table
 from labkit.page.wording import as_text
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
+from labkit.practice.course import Course, unit_name
 from labkit.practice.saved import (
     Attempt,
     Reading,
@@ -34,8 +35,9 @@ WIDTH = 100
 
 @dataclass(frozen=True)
 class Review:
+    course: Course
     reading: Reading
-    students: dict[Path, dict[int, dict[str, Attempt]]]  # by student, then week, then question
+    students: dict[Path, dict[int | str, dict[str, Attempt]]]  # by student, then week, then question
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     if arguments.csv:
         require_new_csv(arguments.csv.expanduser())
-    found = review(arguments.folder.expanduser(), by_folder=arguments.by_folder)
+    found = review(arguments.folder.expanduser(), Course.built_in(), by_folder=arguments.by_folder)
     # Redirected on Windows, the output's encoding has no Greek letters.
     encoding = sys.stdout.encoding or "utf-8"
     print(summary(found).encode(encoding, "backslashreplace").decode(encoding))
@@ -61,14 +63,14 @@ def main(arguments: Namespace) -> int:
     return 0
 
 
-def review(folder: Path, *, by_folder: bool = False) -> Review:
+def review(folder: Path, course: Course, *, by_folder: bool = False) -> Review:
     """Read a class's notebooks. With `by_folder`, each folder directly inside `folder` is one student."""
-    reading = read_folder(folder)
+    reading = read_folder(folder, course)
     notebooks = defaultdict(list)
     for path, attempts in reading.work.items():
         course_folders = (parent for parent in path.parents if is_course_folder(folder / parent))
         notebooks[Path(path.parts[0]) if by_folder else next(course_folders, path)].append(attempts)
-    return Review(reading, {student: standing(own) for student, own in notebooks.items()})
+    return Review(course, reading, {student: standing(own, course) for student, own in notebooks.items()})
 
 
 def summary(found: Review) -> str:
@@ -78,7 +80,7 @@ def summary(found: Review) -> str:
     for weeks in found.students.values():
         for week, attempts in weeks.items():
             by_week[week].append(attempts)
-    parts = [_week(week, by_week[week]) for week in sorted(by_week)]
+    parts = [_week(week, by_week[week], found.course) for week in found.course.units if week in by_week]
     notes = [f"Read {counted(len(reading.work), 'notebook')} with checks."]
     if parts:
         notes.append("This is feedback, not a grade: students can edit what a notebook records.")
@@ -91,12 +93,12 @@ def summary(found: Review) -> str:
     return "\n\n".join([*parts, "\n".join(notes)])
 
 
-def _week(week: int, students: list[dict[str, Attempt]]) -> str:
-    heading = f"Week {week}: {counted(len(students), 'student')}"
+def _week(week: int | str, students: list[dict[str, Attempt]], course: Course) -> str:
+    heading = f"{unit_name(week)}: {counted(len(students), 'student')}"
     if all(attempt.verdict == NOT_ATTEMPTED for own in students for attempt in own.values()):
         return f"{heading}, with every question blank."
     rows, slips = [], []
-    for label, question in questions.of_week(week).items():
+    for label, question in questions.of_week(week, course).items():
         verdicts = Counter(own[label].verdict for own in students)
         rows.append([label, question.title, *(verdicts[verdict] for verdict in WORDS)])
         mistakes = Counter(mistake for own in students if (mistake := own[label].mistake))
@@ -105,7 +107,7 @@ def _week(week: int, students: list[dict[str, Attempt]]) -> str:
     lines = [heading, Table(table, index=False).text(), *(["", "Commonest mistakes"] if slips else [])]
     for count, label, mistake in sorted(slips, key=lambda slip: -slip[0]):
         lines.append(f"{label}, {mistake}: {counted(count, 'student')}")
-        message = as_text(message_for(questions.find(label), mistake))
+        message = as_text(message_for(questions.find(label, course), mistake))
         lines += textwrap.wrap(message, WIDTH, initial_indent="  ", subsequent_indent="  ")
     return "\n".join(lines)
 
@@ -127,7 +129,7 @@ def write_csv(found: Review, path: Path) -> None:
     writer.writerow(["student", "file", "week", "exercise", "topic", "verdict", "mistake", "message"])
     for student, weeks in found.students.items():
         for week, attempts in weeks.items():
-            for label, question in questions.of_week(week).items():
+            for label, question in questions.of_week(week, found.course).items():
                 attempt = attempts[label]
                 where = [_as_cell(student), _as_cell(attempt.path), *label.split("."), question.title]
                 message = as_text(message_for(question, attempt.mistake))

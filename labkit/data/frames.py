@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.data.shipped import catalogue
+from labkit.data.course_folder import data_files
 from labkit.page.errors import LabkitError, closest, listing
 
 
 def require_frame(data: Any) -> pd.DataFrame:
     """`data` as a DataFrame with at least one row."""
     if isinstance(data, str | PathLike):
-        opener = "load" if data in catalogue() else "read"
+        opener = "load" if data in data_files() else "read"
         raise LabkitError(
             f"{str(data)!r} is the name of the data, not the data. "
             f"Open it first with data = lk.{opener}({str(data)!r}), then pass data."

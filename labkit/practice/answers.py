@@ -16,11 +16,12 @@ import pandas as pd
 
 from labkit.data.shipped import shipped_columns
 from labkit.models.model import Model
-from labkit.page.errors import counted, listing
+from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.tables import Shown
 from labkit.page.wording import literal, name
 
 CORRECT, NOT_YET, NOT_ATTEMPTED = "correct", "not yet", "not attempted"
+MISTAKE_NAME = r"\w{1,80}"
 _POSITIONS = np.array(["first", "second", "third", "fourth", "fifth"])
 
 
@@ -49,6 +50,20 @@ class Answer:
 
     def __init__(self, right: Any, *mistakes: Mistake, also: Sequence[Any] = ()) -> None:
         self.right, self.mistakes, self.also = right, mistakes, also
+
+    def require_sound(self) -> None:
+        """Refuse what a question's author got wrong, before it can be blamed on a student."""
+        for mistake in self.mistakes:
+            if not isinstance(mistake, Mistake):
+                raise LabkitError(
+                    "After the right answer come Mistakes. Put several numbers in brackets: (2, 96)."
+                )
+            if not re.fullmatch(MISTAKE_NAME, str(mistake.name)):
+                raise LabkitError(
+                    f'A mistake\'s name is one word, such as "swapped_df". {mistake.name!r} is not.'
+                )
+        if self.judge(self.right).verdict != CORRECT:
+            raise LabkitError(f"Its own right answer does not pass as a {type(self).__name__}.")
 
     def read(self, given: Any) -> Any:
         """The student's value in a form that `matches` can use."""

@@ -12,10 +12,10 @@ from labkit.page.errors import LabkitError, counted, require_whole
 from labkit.page.tables import Block, Math, Note, Page, Shown, Title
 from labkit.page.wording import number
 from labkit.practice.answers import Number
+from labkit.practice.course import Course
 from labkit.practice.drills.kinds import Kind, Task, kinds_for
 from labkit.practice.drills.marking import is_clear
 from labkit.practice.feedback import Verdict
-from labkit.practice.questions import require_week
 
 MOST_DRAWS = 2000
 
@@ -91,7 +91,7 @@ def drill(week: int, seed: int | None = None) -> Problem:
     Parameters
     ----------
     week : int
-        From 1 to 20. Weeks 5, 10, 15 and 19 draw on their block, and week 20 on the whole course.
+        The week's number. A practice or revision week draws on the weeks that it revises.
     seed : int, optional
         The same seed gives the same problem. Leave it out for a new one each time.
 
@@ -101,9 +101,11 @@ def drill(week: int, seed: int | None = None) -> Problem:
     >>> problem.check("a")
     >>> problem.working()
     """
-    week = require_week(week)
+    course = Course.in_force()
+    week = course.require_week(week, "drill")
     seed = secrets.randbelow(1_000_000) if seed is None else require_whole("seed", seed, 0, 2**32 - 1)
-    kinds = kinds_for(week)
+    if not (kinds := kinds_for(week, course)):
+        raise LabkitError(f"Week {week} has no drills.")
     kind = kinds[seed % len(kinds)]  # so that seeds 1, 2, 3, ... take each kind in turn
     rng = np.random.default_rng([week, seed])
     for _ in range(MOST_DRAWS):

@@ -11,6 +11,7 @@ from labkit.page.errors import LabkitError
 from labkit.page.tables import Block, Note, Page, Shown, Table, Title
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, Judgement
+from labkit.practice.course import Course, unit_name
 from labkit.practice.overview import course_folder, overview
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 
@@ -39,7 +40,7 @@ class Verdict(Shown):
         if judgement.verdict == NOT_ATTEMPTED:
             message = "Put your answer in place of the `...` and run the cell again."
         elif judgement.verdict == NOT_YET and not judgement.mistake:
-            message += f" {if_stuck}"
+            message = f"{message} {if_stuck}".strip()
         return cls(question, judgement.verdict, judgement.mistake, message)
 
     @property
@@ -57,21 +58,30 @@ class Verdict(Shown):
         return {RECORD_TYPE: record | {"mistake": self.mistake}}
 
 
-def check(question: str, answer: Any = ...) -> Verdict:
+def check(question: str, answer: Any = ...) -> Verdict | Page:
     """Check your answer to an exercise. A wrong answer never raises an error, so try as often as you like.
 
     Examples
     --------
     >>> check("4.3", (2, 96))
     """
-    judgement = questions.find(question).answer.judge(answer)
+    try:
+        found = questions.find(question)
+    except questions.Replaced as notice:
+        return Page(str(notice))
+    judgement = found.answer.judge(answer)
     _latest[question] = judgement.verdict
-    return Verdict.of(question, judgement, if_stuck=f'For a hint: `lk.hint("{question}")`.')
+    return Verdict.of(question, judgement, if_stuck=found.hint_offer)
 
 
 def hint(question: str) -> Page:
     """Show the next hint for an exercise, under any that you have already seen."""
-    hints = questions.find(question).hints
+    try:
+        hints = questions.find(question).hints
+    except questions.Replaced as notice:
+        return Page(str(notice))
+    if not hints:
+        return Page(f"Exercise {question} has no hints.")
     _hints_given[question] += 1
     shown = hints[: _hints_given[question]]
     return Page(
@@ -80,7 +90,7 @@ def hint(question: str) -> Page:
     )
 
 
-def progress(week: int | None = None, *, folder: str | Path | None = None) -> Page:
+def progress(week: int | str | None = None, *, folder: str | Path | None = None) -> Page:
     """Show where you stand on one week's exercises, or on the whole course.
 
     Parameters
@@ -94,7 +104,7 @@ def progress(week: int | None = None, *, folder: str | Path | None = None) -> Pa
     if folder is not None and (week is not None or not isinstance(folder, str | Path)):
         raise LabkitError('folder= takes a name in quotes, and no week: lk.progress(folder="~/my_course").')
     if week is None:
-        return overview(course_folder() if folder is None else Path(folder).expanduser())
+        return overview(course_folder() if folder is None else Path(folder).expanduser(), Course.in_force())
     rows = [
         (label, each.title, _latest.get(label, NOT_ATTEMPTED))
         for label, each in questions.of_week(week).items()
@@ -102,7 +112,7 @@ def progress(week: int | None = None, *, folder: str | Path | None = None) -> Pa
     table = pd.DataFrame(rows, columns=["exercise", "topic", "verdict"])
     done = (table["verdict"] == CORRECT).sum()
     return Page(
-        Title(f"Week {week}: {done} of {len(table)} correct"),
+        Title(f"{unit_name(week)}: {done} of {len(table)} correct"),
         Table(table, {"verdict": lambda verdict: f"{SIGNS[verdict][0]} {verdict}"}, index=False),
         Note(
             "This counts the checks run since this notebook's kernel started. For all your saved work, run "

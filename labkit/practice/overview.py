@@ -10,6 +10,7 @@ from labkit.page.tables import Block, Note, Page, Table, Title
 from labkit.page.wording import name
 from labkit.practice import questions
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
+from labkit.practice.course import Course
 from labkit.practice.saved import Attempt, is_course_folder, message_for, printable, read_folder, standing
 
 MOST_TO_REVISIT = 10
@@ -27,13 +28,13 @@ def course_folder() -> Path:
     )
 
 
-def overview(folder: Path) -> Page:
-    reading = read_folder(folder)
-    weeks = standing(reading.work.values())
+def overview(folder: Path, course: Course) -> Page:
+    reading = read_folder(folder, course)
+    weeks = standing(reading.work.values(), course)
     rows = []
-    for week in questions.available_weeks():
+    for week in questions.with_exercises(course):
         verdicts = Counter(attempt.verdict for attempt in weeks.get(week, {}).values())
-        right, wrong, total = verdicts[CORRECT], verdicts[NOT_YET], len(questions.of_week(week))
+        right, wrong, total = verdicts[CORRECT], verdicts[NOT_YET], len(questions.of_week(week, course))
         state = "✓ finished" if right == total else "✗ to revisit" if wrong else "under way" if right else ""
         rows.append((week, right, wrong, total - right - wrong, state))
     table = pd.DataFrame(rows, columns=["week", CORRECT, NOT_YET, NOT_ATTEMPTED, "status"])
@@ -43,8 +44,8 @@ def overview(folder: Path) -> Page:
             f"The course: {table[CORRECT].sum()} of {table[[CORRECT, NOT_YET, NOT_ATTEMPTED]].sum().sum()} correct"
         ),
         Table(table, index=False),
-        *_to_revisit(attempts),
-        *_next(attempts),
+        *_to_revisit(attempts, course),
+        *_next(attempts, course),
         Note(
             f"This counts the checks saved in {counted(len(reading.work), 'notebook')} in "
             f"{name(printable(folder.resolve().name))}, so save yours first. The solutions are not counted."
@@ -53,12 +54,12 @@ def overview(folder: Path) -> Page:
     )
 
 
-def _to_revisit(attempts: dict[str, Attempt]) -> list[Block]:
+def _to_revisit(attempts: dict[str, Attempt], course: Course) -> list[Block]:
     wrong = [label for label, attempt in attempts.items() if attempt.verdict == NOT_YET]
     blocks: list[Block] = [Title("To revisit")] if wrong else []
     for label in wrong[:MOST_TO_REVISIT]:
-        question, attempt = questions.find(label), attempts[label]
-        advice = message_for(question, attempt.mistake) or f'For a hint: `lk.hint("{label}")`.'
+        question, attempt = questions.find(label, course), attempts[label]
+        advice = message_for(question, attempt.mistake) or question.hint_offer
         blocks.append(
             f"**{label}**, {question.title}, in {name(printable(attempt.path.as_posix()))}. {advice}"
         )
@@ -67,9 +68,9 @@ def _to_revisit(attempts: dict[str, Attempt]) -> list[Block]:
     return blocks
 
 
-def _next(attempts: dict[str, Attempt]) -> list[Block]:
+def _next(attempts: dict[str, Attempt], course: Course) -> list[Block]:
     """The exercise after the furthest one tried, since a student may skip the stretch or start at any week."""
-    course = [label for week in questions.available_weeks() for label in questions.of_week(week)]
-    tried = [course.index(label) for label, attempt in attempts.items() if attempt.verdict != NOT_ATTEMPTED]
-    following = course[max(tried, default=-1) + 1 :]
-    return [f"**Next:** {label}, {questions.find(label).title}." for label in following[:1]]
+    labels = [label for week in questions.with_exercises(course) for label in questions.of_week(week, course)]
+    tried = [labels.index(label) for label, attempt in attempts.items() if attempt.verdict != NOT_ATTEMPTED]
+    following = labels[max(tried, default=-1) + 1 :]
+    return [f"**Next:** {label}, {questions.find(label, course).title}." for label in following[:1]]

@@ -10,7 +10,8 @@ from typing import Any
 
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.practice import questions
-from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
+from labkit.practice.answers import CORRECT, MISTAKE_NAME, NOT_ATTEMPTED, NOT_YET
+from labkit.practice.course import Course, unit_of
 
 # A saved notebook is the only record of a student's progress. Every later release must read this format.
 RECORD_TYPE = "application/vnd.labkit.check+json"
@@ -18,7 +19,7 @@ RECORD_FORMAT = 1
 
 MOST_MEGABYTES = 100
 _NOTEBOOK_NAME = re.compile(r"\.ipynb(\.json|\.txt)?\Z", re.IGNORECASE)  # some browsers add an ending
-_LABEL = r"[0-9]{1,3}\.[0-9]{1,3}"
+_LABEL = f"{questions.EXERCISE}|{questions.YOUR_TURN}"
 _CHECK_CALL = re.compile(rf"""\bcheck\(\s*["']({_LABEL})["']""")
 _SOLUTIONS_TITLE = re.compile(r"# Week \d+, .*: solutions")
 
@@ -47,14 +48,14 @@ class _Unreadable(Exception):
     """The message says why a file was skipped."""
 
 
-def read_folder(folder: Path) -> Reading:
-    """Read every notebook in a folder and its subfolders."""
+def read_folder(folder: Path, course: Course) -> Reading:
+    """Read every notebook in a folder and its subfolders. Only `course` is ever run, and nothing in `folder`."""
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         raise LabkitError(
             f"There is no folder {printable(folder)}. Name the folder that holds the notebooks."
         )
     reading = Reading()
-    weeks = {str(week) for week in questions.available_weeks()}
+    units = set(questions.with_exercises(course))
     for path in _notebook_paths(folder, reading):
         try:
             cells, saved = _open(folder / path)
@@ -68,14 +69,20 @@ def read_folder(folder: Path) -> Reading:
         except (AttributeError, KeyError, TypeError):
             reading.problems.append((path, "skipped, because it is not laid out as a notebook"))
             continue
-        attempts = latest(found)
-        known = {
-            label
-            for week in weeks & {label.partition(".")[0] for label in attempts}
-            for label in questions.of_week(int(week))
+        # A lesson's own tasks, such as "4a", are for the student alone, and are not counted.
+        attempts = latest(pair for pair in found if re.fullmatch(questions.EXERCISE, pair[0]))
+        labels = {
+            label: question
+            for unit in units & set(map(unit_of, attempts))
+            for label, question in questions.labels_of(unit, course).items()
         }
-        if unknown := sorted(attempts.keys() - known):
+        known = {label for label, question in labels.items() if question}
+        if unknown := sorted(attempts.keys() - labels.keys()):
             reading.problems.append((path, f"left out {listing(unknown)}, which this course does not check"))
+        if replaced := sorted(attempts.keys() & labels.keys() - known):
+            reading.problems.append(
+                (path, f"left out {listing(replaced)}, which the course has since replaced")
+            )
         if invalid:
             records = counted(invalid, "check record")
             reading.problems.append((path, f"left out {records}, edited or from a newer labkit"))
@@ -94,13 +101,14 @@ def latest(attempts: Iterable[tuple[str, Attempt]]) -> dict[str, Attempt]:
     return dict(sorted(attempts, key=lambda pair: pair[1].order))
 
 
-def standing(notebooks: Iterable[dict[str, Attempt]]) -> dict[int, dict[str, Attempt]]:
+def standing(notebooks: Iterable[dict[str, Attempt]], course: Course) -> dict[int | str, dict[str, Attempt]]:
     """One student's attempt at every question of each week that they have a notebook for."""
     attempts = latest(pair for notebook in notebooks for pair in notebook.items())
-    paths = {int(label.partition(".")[0]): attempt.path for label, attempt in attempts.items()}
+    paths = {unit_of(label): attempt.path for label, attempt in attempts.items()}
     return {
-        week: {label: attempts.get(label) or _blank(paths[week]) for label in questions.of_week(week)}
-        for week in sorted(paths)
+        week: {label: attempts.get(label) or _blank(paths[week]) for label in questions.of_week(week, course)}
+        for week in course.units
+        if week in paths
     }
 
 
@@ -204,5 +212,5 @@ def _is_valid(record: Any) -> bool:
         and record.get("format") == RECORD_FORMAT
         and fits(record.get("question"), _LABEL)
         and record.get("verdict") in (CORRECT, NOT_YET, NOT_ATTEMPTED)
-        and (record.get("mistake") is None or fits(record["mistake"], r"\w{1,80}"))
+        and (record.get("mistake") is None or fits(record["mistake"], MISTAKE_NAME))
     )

@@ -14,6 +14,7 @@ import labkit as lk
 from labkit.cli.main import main
 from labkit.cli.review import review
 from labkit.practice import saved
+from labkit.practice.course import Course
 from tests.cli.making import code, load, save
 
 ROOT = Path(__file__).parents[2]
@@ -42,7 +43,9 @@ def course(folder):
 
 
 def verdicts(folder, label="4.3", **options):
-    return [weeks[4][label].verdict for weeks in review(folder, **options).students.values()]
+    return [
+        weeks[4][label].verdict for weeks in review(folder, Course.built_in(), **options).students.values()
+    ]
 
 
 def printed(capsys, *words, status=0):
@@ -92,7 +95,7 @@ def test_no_solutions_count_however_they_are_disguised(tmp_path):
             cell.metadata = {}
         save(tmp_path / f"untitled {path.name}", *untitled)
         save(tmp_path / f"untagged {path.name}", *untagged)
-    reading = saved.read_folder(tmp_path)
+    reading = saved.read_folder(tmp_path, Course.built_in())
     assert not reading.work and len(reading.solutions) == len(list(tmp_path.iterdir())) > 0
 
 
@@ -145,7 +148,7 @@ def test_no_edit_to_a_notebook_stops_the_review(tmp_path):
             part = part[key]
         part[key] = chance.choice([None, 3, "x", [], {}, [[]], {"a": []}, True])
         (tmp_path / f"{number}.ipynb").write_text(json.dumps(notebook))
-    reading = review(tmp_path).reading
+    reading = review(tmp_path, Course.built_in()).reading
     assert len({*reading.work, *reading.unchecked, *(path for path, _ in reading.problems)}) == 200
 
 

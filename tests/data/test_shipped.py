@@ -4,7 +4,10 @@ import re
 import pytest
 
 import labkit as lk
-from labkit.data.shipped import SETS, catalogue
+from labkit.data.course_folder import BUILT_IN
+from labkit.data.shipped import catalogue
+
+SETS = BUILT_IN / "data"
 
 
 def test_the_catalogue_and_the_credits_list_every_file():

@@ -5,9 +5,9 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from labkit.explore import violations
-from labkit.explore.explorers import assumptions, bootstrap, collinearity, coverage, influence
-from labkit.explore.violations import CLUSTERS, CURVE, KINDS, NONE, SKEW, SPREAD
+from labkit.course.explorers import assumptions, bootstrap, collinearity, coverage, influence
+from labkit.course.explorers.shared import violations
+from labkit.course.explorers.shared.violations import CLUSTERS, CURVE, KINDS, NONE, SKEW, SPREAD
 
 
 def ols(x, y):

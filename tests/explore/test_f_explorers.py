@@ -6,8 +6,8 @@ import statsmodels.api as sm
 from scipy import stats
 
 import labkit as lk
-from labkit.explore.explorers import criteria, fishing
-from labkit.explore.study import repeated_f, simulated_study
+from labkit.course.explorers import criteria, fishing
+from labkit.course.explorers.shared.study import repeated_f, simulated_study
 
 
 @pytest.mark.parametrize(("n", "f2", "tested"), [(12, 0.0, 8), (60, 0.15, 3), (137, 0.02, 1)])

@@ -9,7 +9,7 @@ from scipy import stats
 from statsmodels.formula.api import ols
 from statsmodels.stats.multitest import multipletests
 
-from labkit.explore.explorers import cell_means, familywise
+from labkit.course.explorers import cell_means, familywise
 
 
 @pytest.mark.parametrize(("n", "seed"), [(3, 1), (30, 2), (200, 3)])

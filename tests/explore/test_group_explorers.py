@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from labkit.explore.explorers import coding, groups
+from labkit.course.explorers import coding, groups
 
 MATRICES = {
     ("treatment", "A"): [[1, 0, 0], [1, 1, 0], [1, 0, 1]],

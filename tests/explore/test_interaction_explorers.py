@@ -9,7 +9,7 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 import labkit as lk
-from labkit.explore.explorers import interaction, moderation
+from labkit.course.explorers import interaction, moderation
 from tests.explore.test_every_explorer import assert_readable, stops
 
 

@@ -8,7 +8,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import labkit as lk
-from labkit.explore.explorers import adjustment, least_squares, sampling
+from labkit.course.explorers import adjustment, least_squares, sampling
 
 
 def ols(y, *predictors):

@@ -6,8 +6,8 @@ import statsmodels.api as sm
 from scipy import stats
 
 import labkit as lk
-from labkit.explore import events
-from labkit.explore.explorers import likelihood, lr_test, two_proportions
+from labkit.course.explorers import likelihood, lr_test, two_proportions
+from labkit.course.explorers.shared import events
 from labkit.models.separation import is_separated
 
 

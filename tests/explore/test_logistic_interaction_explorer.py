@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import labkit as lk
-from labkit.explore.explorers.logistic_interaction import compute, interaction_chi2, read_out
+from labkit.course.explorers.logistic_interaction import compute, interaction_chi2, read_out
 
 TREATED, IN_B = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
 FULL = np.column_stack([np.ones(4), TREATED, IN_B, TREATED * IN_B])

@@ -5,7 +5,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from labkit.explore.explorers import power, r_squared, t_test
+from labkit.course.explorers import power, r_squared, t_test
 
 
 @pytest.mark.parametrize(("n", "slope", "noise", "alpha"), [(10, -0.8, 2, 0.001), (40, 0.3, 1, 0.05)])

@@ -11,6 +11,7 @@ import pytest
 
 import labkit as lk
 from labkit.practice.answers import Mistake, Number
+from labkit.practice.course import Course
 from labkit.practice.drills.kinds import kinds_for
 from labkit.practice.drills.marking import calculated, is_clear
 
@@ -123,7 +124,7 @@ def test_each_week_draws_on_what_it_should():
         assert seen[week] == set().union(*(seen[each] for each in block))
 
 
-@pytest.mark.parametrize("kind", kinds_for(20), ids=lambda kind: kind.name)
+@pytest.mark.parametrize("kind", kinds_for(20, Course.built_in()), ids=lambda kind: kind.name)
 def test_a_clear_draw_is_common_enough_that_no_seed_runs_out(kind):
     rng = np.random.default_rng(0)
     tasks = (kind.draw(rng) for _ in range(500))

@@ -14,6 +14,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 import labkit as lk
+from labkit.practice.course import Course
 from labkit.practice.drills.kinds import kinds_for
 
 
@@ -440,10 +441,14 @@ def rounded(value, places=None):
     return round(value, places or max(2, 2 - floor(log10(abs(value)))))
 
 
-@pytest.mark.parametrize("place", range(len(kinds_for(20))), ids=[kind.name for kind in kinds_for(20)])
+@pytest.mark.parametrize(
+    "place",
+    range(len(kinds_for(20, Course.built_in()))),
+    ids=[kind.name for kind in kinds_for(20, Course.built_in())],
+)
 def test_the_printed_text_gives_the_answer_with_or_without_rounding(place):
     for lap in range(40):
-        problem = lk.drill(20, seed=place + lap * len(kinds_for(20)))
+        problem = lk.drill(20, seed=place + lap * len(kinds_for(20, Course.built_in())))
         page, solve, right = Printed(problem), SOLVERS[problem.kind.name], problem.task.answer.right
         exact, by_hand = solve(page, unrounded), solve(page, rounded)
         if page.options:

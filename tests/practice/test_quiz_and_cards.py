@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import labkit as lk
+from labkit.practice.course import Course
 from labkit.practice.revision import source
 
 BLOCKS = {5: range(1, 6), 10: range(6, 11), 15: range(11, 16), 19: range(16, 20), 20: range(1, 20)}
@@ -27,8 +28,10 @@ right.why = "Because & so."
 
 @pytest.fixture
 def week_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(source, "CONTENT", tmp_path)
-    return tmp_path / "week01.toml"
+    (tmp_path / "course/week01").mkdir(parents=True)
+    (tmp_path / "course/syllabus.toml").write_text('[[week]]\nnumber = 1\ntitle = "One"')
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "course/week01/quiz.toml"
 
 
 def tree(shown):
@@ -48,13 +51,17 @@ def test_a_practice_week_revises_every_week_of_its_block(week):
     questions = lk.quiz(week).questions
     assert {question.week for question in questions} == set(BLOCKS[week])
     assert len({question.ask for question in questions}) == len(questions)
-    terms = tuple(term for each in BLOCKS[week] for term in source.content_of(each).terms)
+    terms = tuple(term for each in BLOCKS[week] for term in source.content_of(each, Course.built_in()).terms)
     assert set(lk.cards(week).terms) < set(terms) if week == 20 else lk.cards(week).terms == terms
 
 
 def test_other_seeds_reach_every_question_of_the_block():
     asked = {question.ask for seed in range(60) for question in lk.quiz(5, seed=seed).questions}
-    assert asked == {question.ask for week in BLOCKS[5] for question in source.content_of(week).questions}
+    assert asked == {
+        question.ask
+        for week in BLOCKS[5]
+        for question in source.content_of(week, Course.built_in()).questions
+    }
 
 
 def test_a_seed_repeats_and_another_reorders():
@@ -141,11 +148,15 @@ def test_an_instructors_text_stays_text(week_one):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"No"', '"No', "week01.toml cannot be read.*line 8"),
-        ("[[question]]", "[[questions]]", "week01.toml: the keys must be question and terms"),
-        ("section = 2", "", "question 1: the keys must be section, ask, right and wrong"),
+        ('"No"', '"No', "week01.quiz.toml cannot be read.*line 8"),
+        (
+            "[[question]]",
+            "[[questions]]",
+            "quiz.toml: 'questions' does not belong here. Did you mean 'question'",
+        ),
+        ("ask =", "# ask =", "question 1: ask is missing"),
         ("section = 2", 'section = "two"', "question 1: section must be a whole number"),
-        ('why = "A muddle."', "", "question 1, wrong option 1: the keys must be option and why"),
+        ('why = "A muddle."', "", "question 1, wrong option 1: why is missing"),
         ('"Because & so."', '" "', "question 1, right option: why must be some text"),
         ("[[question.wrong]]", "[question.wrong]", "wrong must be a list of tables"),
         ("[terms]", '[[question.wrong]]\noption = "a"\nwhy = "b"\n' * 5 + "[terms]", "from 1 to 5"),

@@ -11,11 +11,12 @@ from scipy.special import expit, logit
 import labkit as lk
 from labkit.cli.materials import read_notebook, week_of
 from labkit.page.wording import as_html, as_text
+from labkit.practice.course import Course
 from labkit.practice.revision.source import content_of
 from tests.notebooks.stored import LESSONS, ROOT, bundles_of, cells_of, without_fenced_code
 
 TEACHING_WEEKS = [1, 2, 3, 4, 6, 7, 8, 9, 11, 12, 13, 14, 16, 17, 18]
-QUESTIONS = [question for week in range(1, 21) for question in content_of(week).questions]
+QUESTIONS = [question for week in range(1, 21) for question in content_of(week, Course.built_in()).questions]
 TERMS = lk.glossary().terms
 # Short phrases that a lesson sets in bold for emphasis, and not because they are terms.
 EMPHASIS = {

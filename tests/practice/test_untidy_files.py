@@ -5,7 +5,7 @@ import pytest
 
 import labkit as lk
 from labkit.cli.materials import course_root
-from labkit.practice.untidy_employment import COLUMNS, table
+from labkit.course.shared.untidy_employment import COLUMNS, table
 
 NOTEBOOKS = course_root() / "notebooks"
 

@@ -2,9 +2,9 @@
 
 # A shipped set with the catalogue's level order, or "awkward".
 data_set <- function(name) {
-  path <- if (name == "awkward") "tests/cases/awkward.csv" else sprintf("labkit/data/sets/%s.csv", name)
+  path <- if (name == "awkward") "tests/cases/awkward.csv" else sprintf("labkit/course/data/%s.csv", name)
   data <- read.csv(path, na.strings = "", check.names = FALSE, stringsAsFactors = TRUE)
-  lines <- readLines("labkit/data/sets/catalogue.toml", encoding = "UTF-8")
+  lines <- readLines("labkit/course/data/catalogue.toml", encoding = "UTF-8")
   section <- c("", grep("^\\[", lines, value = TRUE))[cumsum(startsWith(lines, "[")) + 1]
   for (line in lines[section == sprintf("[%s]", name) & startsWith(lines, "levels.")]) {
     column <- sub("^levels\\.(\\w+) = .*", "\\1", line)

@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from labkit.data.course_folder import data_files
 from labkit.data.files.grid import require_few_bytes
-from labkit.data.shipped import catalogue
 from labkit.page.errors import LabkitError, listing
 
 KINDS = {
@@ -47,7 +47,7 @@ def find_file(given: Any) -> tuple[Path, str]:
         )
         raise LabkitError(f"{typed!r} is a folder. {advice}")
     if not path.exists():
-        if typed in catalogue():
+        if typed in data_files():
             raise LabkitError(f"{typed!r} comes with the course. Open it with lk.load({typed!r}).")
         raise LabkitError(f"There is no file called {typed!r}. {_nearby(path)}")
     suffix = path.suffix.lower()

@@ -1,1 +1,1 @@
-"""The kinds of problem that `drill` sets: one file a teaching week, named week04.py and so on."""
+"""What a week's drills.py is written with."""

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 
 from numpy.random import Generator
 
+from labkit.page.errors import LabkitError
 from labkit.page.tables import Block
-from labkit.practice import drills
 from labkit.practice.answers import Answer
-from labkit.practice.blocks import weeks_of
+from labkit.practice.authored import run_file, running
+from labkit.practice.course import Course
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,26 @@ def kind(topic: str) -> Callable[[Draw], Kind]:
     return lambda draw: Kind(draw.__name__, topic, draw)
 
 
+def kinds_for(week: int, course: Course) -> tuple[Kind, ...]:
+    paths = (path for each in course.weeks_of(week) for path in course.files(each, "drills.py"))
+    return tuple(each for path in paths for each in _kinds_in(path, path.stat().st_mtime_ns))
+
+
 @cache
-def kinds_for(week: int) -> tuple[Kind, ...]:
-    files = {module.name for module in iter_modules(drills.__path__)}
-    names = (f"week{each:02}" for each in weeks_of(week))
-    modules = (import_module(f"{drills.__name__}.{name}") for name in names if name in files)
-    return tuple(each for module in modules for each in vars(module).values() if isinstance(each, Kind))
+def _kinds_in(path: Path, saved: int) -> list[Kind]:
+    return [_placed(each, path) for each in run_file(path).values() if isinstance(each, Kind)]
+
+
+def _placed(written: Kind, path: Path) -> Kind:
+    """The same kind, but a slip in it names its file."""
+
+    def draw(rng: Generator) -> Task | None:
+        with running(path, f"drill {written.name}"):
+            task = written.draw(rng)
+            if task is not None and not (isinstance(task, Task) and isinstance(task.answer, Answer)):
+                raise LabkitError("It must return Task(question, answer, working), with a Number or Choice.")
+            if task and (isinstance(task.question, str) or isinstance(task.working, str)):
+                raise LabkitError('A Task\'s question and working are lists, as in ["Some text."].')
+        return task
+
+    return Kind(written.name, written.topic, draw)

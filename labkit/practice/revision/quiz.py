@@ -3,20 +3,13 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from labkit.page.errors import counted, require_whole
+from labkit.page.errors import LabkitError, counted, require_whole
 from labkit.page.tables import Block, Note, Shown, Text, Title
 from labkit.practice.answers import CORRECT, NOT_YET
-from labkit.practice.blocks import LAST_WEEK
+from labkit.practice.course import Course
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.revision.folds import column, fold
-from labkit.practice.revision.source import (
-    LETTERS,
-    Option,
-    QuizQuestion,
-    content_of,
-    heading,
-    weeks_covered,
-)
+from labkit.practice.revision.source import LETTERS, Covered, Option, QuizQuestion, content_of
 
 FROM_EACH_WEEK_OF_A_BLOCK = 2
 FROM_EACH_WEEK_OF_THE_COURSE = 1
@@ -24,7 +17,7 @@ FROM_EACH_WEEK_OF_THE_COURSE = 1
 
 @dataclass(frozen=True, repr=False)
 class Quiz(Shown):
-    weeks: range
+    covered: Covered
     seed: int
     questions: tuple[QuizQuestion, ...]
 
@@ -39,19 +32,19 @@ class Quiz(Shown):
                 asked.append(f"   {letter}. {option.text}")
                 answers.append(f"   {letter}. {_feedback(option)}")
         opening = f"{counted(len(self.questions), 'question')}. The answers follow the last one."
-        return [Title(heading("quiz", self.weeks)), opening, *asked, Title("Answers"), *answers]
+        return [Title(self.covered.heading("quiz")), opening, *asked, Title("Answers"), *answers]
 
     def _repr_html_(self) -> str:
         opening = (
             f"{counted(len(self.questions), 'question')}, each with one right answer. Decide first, then open "
             "your choice: click it, or Tab to it and press Enter. Afterwards, read why the others are wrong."
         )
-        other = "other questions" if len(self.weeks) > 1 else "a new order"
+        other = "other questions" if self.covered.revises else "a new order"
         return column(
-            Title(heading("quiz", self.weeks)).html(),
+            Title(self.covered.heading("quiz")).html(),
             Text(opening).html(),
             *(_question_html(number, each) for number, each in enumerate(self.questions, start=1)),
-            Note(f"For {other}, run `lk.quiz({self.weeks[-1]}, seed={self.seed + 1})`.").html(),
+            Note(f"For {other}, run `lk.quiz({self.covered.week}, seed={self.seed + 1})`.").html(),
         )
 
 
@@ -61,7 +54,7 @@ def quiz(week: int | None = None, seed: int = 0) -> Quiz:
     Parameters
     ----------
     week : int
-        From 1 to 20. A practice week (5, 10, 15, 19) revises its block, and week 20 the whole course.
+        The week's number. A practice or revision week also draws on the weeks that it revises.
     seed : int, optional
         Another number gives another order and, in a week that revises, another choice of questions.
 
@@ -69,19 +62,21 @@ def quiz(week: int | None = None, seed: int = 0) -> Quiz:
     --------
     >>> quiz(4)
     """
-    weeks = weeks_covered(week, "quiz")
+    course = Course.in_force()
+    covered = Covered.by(week, course, "quiz")
     seed = require_whole("seed", seed, 0, 10**12)
-    random = Random(f"{weeks[-1]} {seed}")
-    questions = _choose(weeks, random)
-    if seed or len(weeks) > 1:
+    random = Random(f"{covered.week} {seed}")
+    if not (questions := _choose(covered, course, random)):
+        raise LabkitError(f"Week {covered.week} has no quiz.")
+    if seed or covered.revises:
         random.shuffle(questions)
-    return Quiz(weeks, seed, _shuffle_options(questions, random))
+    return Quiz(covered, seed, _shuffle_options(questions, random))
 
 
-def _choose(weeks: range, random: Random) -> list[QuizQuestion]:
+def _choose(covered: Covered, course: Course, random: Random) -> list[QuizQuestion]:
     """All of the week's own questions, and a few from each week that it revises."""
-    few = FROM_EACH_WEEK_OF_THE_COURSE if weeks[-1] == LAST_WEEK else FROM_EACH_WEEK_OF_A_BLOCK
-    *revised, own = (content_of(week).questions for week in weeks)
+    few = FROM_EACH_WEEK_OF_THE_COURSE if covered.is_whole_course else FROM_EACH_WEEK_OF_A_BLOCK
+    *revised, own = (content_of(week, course).questions for week in covered.weeks)
     return [*(each for pool in revised for each in random.sample(pool, min(few, len(pool)))), *own]
 
 
@@ -110,6 +105,8 @@ def _feedback(option: Option) -> str:
 
 
 def _where_taught(question: QuizQuestion) -> str:
+    if question.section is None:
+        return f"See week {question.week}."
     return f"See week {question.week}, section {question.section}."
 
 

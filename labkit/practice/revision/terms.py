@@ -1,16 +1,17 @@
 """`cards` and `glossary`: two views of the terms that the lessons introduce."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from random import Random
 
-from labkit.page.errors import counted, require_whole
+from labkit.page.errors import LabkitError, counted, require_whole
 from labkit.page.tables import Block, Note, Shown, Text, Title
 from labkit.page.wording import as_html, as_text
-from labkit.practice.blocks import LAST_WEEK, weeks_of
+from labkit.practice.course import Course
 from labkit.practice.revision.folds import EDGE, column, fold
-from labkit.practice.revision.source import Term, content_of, heading, weeks_covered
+from labkit.practice.revision.source import Covered, Term, content_of
 
 HAND = 30  # cards dealt from the whole course
 SPELT_OUT = str.maketrans({"δ": "delta ", "η": "eta ", "χ": "chi ", "²": " squared"})
@@ -18,7 +19,7 @@ SPELT_OUT = str.maketrans({"δ": "delta ", "η": "eta ", "χ": "chi ", "²": " s
 
 @dataclass(frozen=True, repr=False)
 class Cards(Shown):
-    weeks: range
+    covered: Covered
     seed: int
     terms: tuple[Term, ...]
 
@@ -26,7 +27,7 @@ class Cards(Shown):
         """Text cannot fold, so the definitions come after all the terms."""
         numbered = list(enumerate(self.terms, start=1))
         return [
-            Title(heading("cards", self.weeks)),
+            Title(self.covered.heading("cards")),
             f"{counted(len(self.terms), 'card')}. The definitions follow the last one.",
             *(f"{number}. {term.name}" for number, term in numbered),
             Title("Definitions"),
@@ -39,10 +40,10 @@ class Cards(Shown):
             "click it, or Tab to it and press Enter."
         )
         return column(
-            Title(heading("cards", self.weeks)).html(),
+            Title(self.covered.heading("cards")).html(),
             Text(opening).html(),
             *(fold(term.name, Text(f"{term.definition} (Week {term.week})").html()) for term in self.terms),
-            Note(f"For another deal, run `lk.cards({self.weeks[-1]}, seed={self.seed + 1})`.").html(),
+            Note(f"For another deal, run `lk.cards({self.covered.week}, seed={self.seed + 1})`.").html(),
         )
 
 
@@ -76,8 +77,8 @@ def cards(week: int | None = None, seed: int = 0) -> Cards:
     Parameters
     ----------
     week : int
-        From 1 to 20. A practice week (5, 10, 15, 19) has its block's cards, and week 20 deals 30 from
-        the whole course.
+        The week's number. A practice week has the cards of the weeks that it revises. A week that revises
+        the whole course deals 30 of them.
     seed : int, optional
         Any number but 0 shuffles the cards, which otherwise come in the lessons' order.
 
@@ -85,23 +86,26 @@ def cards(week: int | None = None, seed: int = 0) -> Cards:
     --------
     >>> cards(4)
     """
-    weeks = weeks_covered(week, "cards")
+    course = Course.in_force()
+    covered = Covered.by(week, course, "cards")
     seed = require_whole("seed", seed, 0, 10**12)
-    terms = _terms_of(weeks)
-    if len(weeks) == LAST_WEEK:
-        terms = Random(seed).sample(terms, HAND)
+    if not (terms := _terms_of(covered.weeks, course)):
+        raise LabkitError(f"Week {covered.week} has no cards.")
+    if covered.is_whole_course:
+        terms = Random(seed).sample(terms, min(HAND, len(terms)))
     elif seed:
         Random(seed).shuffle(terms)
-    return Cards(weeks, seed, tuple(terms))
+    return Cards(covered, seed, tuple(terms))
 
 
 def glossary() -> Glossary:
     """Every term in the course, in alphabetical order, with the week that introduces it."""
-    return Glossary(tuple(sorted(_terms_of(weeks_of(LAST_WEEK)), key=_as_spoken)))
+    course = Course.in_force()
+    return Glossary(tuple(sorted(_terms_of(course.weeks, course), key=_as_spoken)))
 
 
-def _terms_of(weeks: range) -> list[Term]:
-    return [term for week in weeks for term in content_of(week).terms]
+def _terms_of(weeks: Iterable[int], course: Course) -> list[Term]:
+    return [term for week in weeks for term in content_of(week, course).terms]
 
 
 def _as_spoken(term: Term) -> str:

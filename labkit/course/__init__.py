@@ -1,0 +1,1 @@
+"""This course's content. syllabus.toml lists its weeks, and each week has a folder."""

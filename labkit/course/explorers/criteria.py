@@ -1,0 +1,132 @@
+"""How often the F-test, AIC and BIC choose the larger model."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+from labkit.course.explorers.shared import f_panels
+from labkit.course.explorers.shared.study import MOST_PEOPLE, Sample, critical_f, repeated_f, simulated_study
+from labkit.explore import controls
+from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.panel import Panel
+from labkit.page import colours
+from labkit.page.errors import listing
+from labkit.page.wording import chance, number
+
+SIZES = np.array(controls.sizes(12, MOST_PEOPLE))
+RULES = {
+    "F-test": (colours.REJECT, "--", "o"),
+    "AIC": (colours.NULL, "-", "s"),
+    "BIC": (colours.OTHER, "-.", "D"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class State(Sample):
+    true_f2: float
+    repeats: np.ndarray
+    hurdles: dict[str, float]  # the F above which each rule prefers the larger model
+    rates: dict[str, float]
+    rates_by_size: dict[str, np.ndarray]
+
+
+def hurdles(n: Any, tested: int) -> dict[str, Any]:
+    """A criterion prefers the larger model when n ln(RSS reduced / RSS full) exceeds the extra penalty.
+
+    That ratio is 1 + F × tested / df, so each criterion amounts to a critical value of F.
+    """
+    df = n - tested - 1
+    penalties = {"AIC": 2 * tested, "BIC": np.log(n) * tested}
+    by_criteria = {rule: np.expm1(penalty / n) * df / tested for rule, penalty in penalties.items()}
+    return {"F-test": critical_f(0.05, tested, df)} | by_criteria
+
+
+def rates(n: Any, f2: float, tested: int) -> dict[str, Any]:
+    passed = stats.ncf.sf(
+        list(hurdles(n, tested).values()), tested, n - tested - 1, np.maximum(f2 * n, 1e-12)
+    )
+    return dict(zip(RULES, passed, strict=True))
+
+
+@lru_cache(maxsize=32)
+def rates_by_size(f2: float, tested: int) -> dict[str, np.ndarray]:
+    return rates(SIZES, f2, tested)
+
+
+def compute(n: int, f2: float, tested: int, seed: int) -> State:
+    sample = simulated_study(seed, tested).sample(n, f2)
+    return State(
+        **vars(sample),
+        true_f2=f2,
+        repeats=repeated_f(f2 * n, tested, sample.df_den),
+        hurdles=hurdles(n, tested),
+        rates=rates(n, f2, tested),
+        rates_by_size=rates_by_size(f2, tested),
+    )
+
+
+def set_up(bar: Panel, long_run: Panel) -> None:
+    f_panels.set_up_f_scale(bar, "Each rule is a hurdle for F", 1.75)
+    bar.key("repeats", colours.REPEATS, "", "s")
+    long_run.frame(
+        "How often each chooses the larger model",
+        ("sample size, n", 11, 1100),
+        ("", -0.02, 1.03),
+        xticks=f_panels.size_ticks(12, MOST_PEOPLE),
+        yticks={share: f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)},
+        log="x",
+    )
+    for rule, (colour, style, marker) in RULES.items():
+        bar.key(rule, colour, style)
+        long_run.key(rule + ", α = .05" * (rule == "F-test"), colour, style, marker)
+
+
+def draw(state: State, bar: Panel, long_run: Panel) -> None:
+    f_panels.draw_repeats(bar, state.repeats)
+    long_run.upright(state.n, colours.FAINT, "-", 2)
+    for rule, (colour, style, marker) in RULES.items():
+        bar.upright(np.sqrt(state.hurdles[rule]), colour, style, 1.6)
+        long_run.line(SIZES, state.rates_by_size[rule], colour, style, 1.8)
+        long_run.highlight(state.n, state.rates[rule], colour, marker)
+    f_panels.draw_this_f(bar, state.f)
+
+
+def read_out(state: State) -> ReadOut:
+    larger = [rule for rule in RULES if state.f > state.hurdles[rule]]
+    needed = listing(
+        f"{number(hurdle)} for {rule.replace('F-', 'the *F*-')}" for rule, hurdle in state.hurdles.items()
+    )
+    truth = "The extra predictors have a real effect." if state.true_f2 else "The extra predictors are noise."
+    return ReadOut(
+        f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
+        | {f"{rule} picks larger in": chance(rate) for rule, rate in state.rates.items()},
+        f"{truth} To choose the larger model, *F* must pass {needed}. This sample passes "
+        f"{['none', 'one', 'two', 'all three'][len(larger)]}. The percentages are shares of all such studies.",
+    )
+
+
+def criteria(**start: Any) -> Explorer:
+    """Compare three rules for choosing between nested models. Starting values: n, f2, tested, seed."""
+    return Explorer(
+        "The F-test, AIC and BIC: which model would each choose?",
+        controls={
+            "n": controls.sample_size(100, high=MOST_PEOPLE),
+            "f2": controls.effect_size(0.05),
+            "tested": controls.tested_predictors(2),
+        },
+        compute=compute,
+        widths=(1, 1.1),
+        set_up=set_up,
+        draw=draw,
+        read_out=read_out,
+        presets={
+            "No effect": {"n": 1000, "f2": 0.0},
+            "Tiny effect, huge sample": {"n": 1000, "f2": 0.01},
+            "Large effect, small sample": {"n": 20, "f2": 0.35},
+        },
+        start=start,
+        seed=11,
+    )

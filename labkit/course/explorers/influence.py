@@ -1,0 +1,162 @@
+"""One movable case: how its leverage and its distance from the line combine into influence."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from labkit.course.explorers.shared import f_panels, violations
+from labkit.course.explorers.shared.sample_lines import f_and_p, fit_line, residuals
+from labkit.explore import controls
+from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.panel import Panel
+from labkit.page import colours
+from labkit.page.wording import number, p_equals
+
+FEWEST_PEOPLE, MOST_PEOPLE = 10, 200
+SIZES = controls.sizes(FEWEST_PEOPLE, MOST_PEOPLE)
+LEVERAGES = np.linspace(0.005, 1, 120)
+SHADE = colours.REJECT + "26"  # mostly transparent
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """The movable case is the last in each array. A line is an intercept and a slope."""
+
+    true_slope: float
+    x: np.ndarray
+    y: np.ndarray
+    line: tuple[float, float]
+    line_without: tuple[float, float]
+    leverage: np.ndarray
+    standardised: np.ndarray
+    cooks_d: float
+    f: float
+    p: float
+    p_without: float
+    slopes_as_n_grows: np.ndarray  # a row with the case, and a row without
+
+
+def with_case(x: np.ndarray, y: np.ndarray, position: float, miss: float) -> tuple[np.ndarray, np.ndarray]:
+    """Add a case `position` to the right of the others' mean, and `miss` above their line."""
+    intercept, slope = fit_line(x, y)
+    place = x.mean() + position
+    return np.append(x, place), np.append(y, intercept + slope * place + miss)
+
+
+def compute(position: float, miss: float, n: int, slope: float, seed: int) -> State:
+    every_x, errors = np.random.default_rng(seed).standard_normal((2, MOST_PEOPLE))
+    every_y = slope * every_x + errors
+    x, y = with_case(every_x[: n - 1], every_y[: n - 1], position, miss)
+    left_over, dx = residuals(x, y), x - x.mean()
+    leverage = 1 / n + dx**2 / (dx @ dx)
+    standardised = left_over / np.sqrt(left_over @ left_over / (n - 2) * (1 - leverage))
+    f, p = f_and_p(x, y, n - 2)
+    others = [(every_x[: size - 1], every_y[: size - 1]) for size in SIZES]
+    return State(
+        true_slope=slope,
+        x=x,
+        y=y,
+        line=fit_line(x, y),
+        line_without=fit_line(x[:-1], y[:-1]),
+        leverage=leverage,
+        standardised=standardised,
+        cooks_d=float(standardised[-1] ** 2 / 2 * leverage[-1] / (1 - leverage[-1])),
+        f=f,
+        p=p,
+        p_without=f_and_p(x[:-1], y[:-1], n - 3)[1],
+        slopes_as_n_grows=np.transpose(
+            [(fit_line(*with_case(*each, position, miss))[1], fit_line(*each)[1]) for each in others]
+        ),
+    )
+
+
+def set_up(sample: Panel, leverage: Panel, growing: Panel) -> None:
+    sample.frame("This sample", ("predictor", -3.3, 7), ("outcome", -8, 10), [-2, 0, 2, 4, 6], [-5, 0, 5, 10])
+    sample.key("fit with ◆", colours.MODEL)
+    sample.key("without", colours.OTHER, "--")
+    sample.key("truth", colours.TRUTH, ":")
+    leverage.frame(
+        "Residuals against leverage",
+        ("leverage", 0, 1),
+        ("standardised residual", -6.5, 6.5),
+        [0, 0.25, 0.5, 0.75, 1],
+        [-4, -2, 0, 2, 4],
+    )
+    leverage.key("Cook's distance over 1", SHADE, "", "s")
+    for side in (-1, 1):
+        edge = side * np.sqrt(2 * (1 - LEVERAGES) / LEVERAGES)
+        leverage.axes.fill_between(LEVERAGES, edge, side * 30, color=SHADE, linewidth=0)
+    growing.frame(
+        "The slope as people join",
+        ("sample size, n", 9, 225),
+        ("", -1.2, 1.8),
+        [10, 30, 100, 200],
+        [-1, 0, 1],
+        "x",
+    )
+    growing.key("with ◆", colours.MODEL)
+    growing.key("without", colours.OTHER, "--")
+    growing.key("truth", colours.TRUTH, ":")
+
+
+def draw(state: State, sample: Panel, leverage: Panel, growing: Panel) -> None:
+    x, y, (intercept, slope) = state.x, state.y, state.line_without
+    sample.dots(x[:-1], y[:-1])
+    sample.line(x[[-1, -1]], [intercept + slope * x[-1], y[-1]], colours.RESIDUAL, width=1.4)
+    sample.slope(0, state.true_slope, colours.TRUTH, ":", width=2)
+    sample.slope(*state.line, colours.MODEL, width=2.2)
+    sample.slope(intercept, slope, colours.OTHER, "--", width=1.6)
+    sample.highlight(x[-1], y[-1], colours.REJECT, "D")
+
+    leverage.across(0, colours.NULL, width=1)
+    leverage.dots(state.leverage[:-1], state.standardised[:-1])
+    leverage.highlight(state.leverage[-1], state.standardised[-1], colours.REJECT, "D")
+
+    growing.across(state.true_slope, colours.TRUTH, ":", 2)
+    growing.line(SIZES, state.slopes_as_n_grows[0], colours.MODEL)
+    growing.line(SIZES, state.slopes_as_n_grows[1], colours.OTHER, "--", 1.6)
+    growing.highlight(len(x), state.line[1])
+
+
+def read_out(state: State) -> ReadOut:
+    n, after, before = len(state.x), number(state.line[1]), number(state.line_without[1])
+    moves = f"moves the slope from {before} to {after}" if before != after else f"leaves the slope at {after}"
+    verdicts = ["significant" if p < 0.05 else "not significant" for p in (state.p, state.p_without)]
+    verdict = f"{verdicts[0]} either way" if verdicts[0] == verdicts[1] else "significant in only one fit"
+    return ReadOut(
+        {
+            "its leverage": number(state.leverage[-1]),
+            "its standardised residual": number(state.standardised[-1]),
+            "its Cook's distance": number(state.cooks_d),
+        }
+        | f_panels.test_numbers(state.f, 1, n - 2, state.p),
+        f"The diamond is one of {n} cases, whose average leverage is {number(2 / n)}. It {moves}, where the truth "
+        f"is {state.true_slope:g}. Without it, {p_equals(state.p_without)}, so the slope is {verdict}.",
+    )
+
+
+def influence(**start: Any) -> Explorer:
+    """Move one case, and watch the line follow. Starting values: position, miss, n, slope, seed."""
+    return Explorer(
+        "One case: leverage and influence",
+        controls={
+            "position": controls.Slider("Distance to the right", controls.steps(0, 6, 0.5), 4.0),
+            "miss": controls.Slider("Height above the line", controls.steps(-6, 6, 0.5), -4.0),
+            "n": controls.sample_size(25, FEWEST_PEOPLE, MOST_PEOPLE),
+            "slope": violations.true_slope(0.5),
+        },
+        compute=compute,
+        widths=(1.25, 1.1, 1.1),
+        set_up=set_up,
+        draw=draw,
+        read_out=read_out,
+        presets={
+            "Outlier in the middle": {"position": 0.0, "miss": 6.0, "n": 25, "slope": 0.5},
+            "Leverage without influence": {"position": 6.0, "miss": 0.0, "n": 25, "slope": 0.5},
+            "One case hides an effect": {"position": 6.0, "miss": -5.0, "n": 25, "slope": 0.5},
+            "One case invents an effect": {"position": 6.0, "miss": 6.0, "n": 25, "slope": 0.0},
+        },
+        start=start,
+        seed=9,
+    )

@@ -1,0 +1,100 @@
+"""Equal steps in log-odds, seen also as odds and as probabilities."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import expit, logit
+
+from labkit.course.explorers.shared import events
+from labkit.explore import controls
+from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.panel import Panel
+from labkit.page import colours
+from labkit.page.wording import number, precise, proportion
+
+STEPS = np.arange(-4, 5)
+EDGE = 4.4
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Each array holds the start, then the value one step on."""
+
+    step: float
+    log_odds: np.ndarray
+    odds: np.ndarray
+    probabilities: np.ndarray
+
+
+def compute(probability: float, step: float) -> State:
+    log_odds = logit(probability) + np.array([0, step])
+    return State(step, log_odds, np.exp(log_odds), expit(log_odds))
+
+
+def set_up(*panels: Panel) -> None:
+    adding, multiplying, bending = panels
+    across, ticks = ("steps from the start", -EDGE, EDGE), [-4, -2, 0, 2, 4]
+    adding.frame("Log-odds: a step adds", across, ("log-odds", -7, 7), ticks, [-6, -3, 0, 3, 6])
+    multiplying.frame("Odds: a step multiplies", across, ("odds", 0, 10), ticks, [0, 1, 2, 4, 6, 8, 10])
+    bending.frame("Probability: it depends", across, ("probability", 0, 1), ticks, events.PROBABILITY_TICKS)
+    for panel in panels:
+        panel.key("start", colours.NULL, "", "s")
+        panel.key("one step on", colours.OTHER, "", "o")
+        panel.key("evens", colours.DATA, "--")
+
+
+def draw(state: State, *panels: Panel) -> None:
+    x = np.linspace(-EDGE, EDGE, 120)
+    for panel, convert in zip(panels, (np.asarray, np.exp, expit), strict=True):
+        curve, stairs = (convert(state.log_odds[0] + state.step * each) for each in (x, STEPS))
+        bottom, top = panel.axes.get_ylim()
+        panel.across(float(convert(0.0)), colours.DATA, width=1)
+        panel.line(np.repeat(STEPS, 2)[1:], np.repeat(stairs, 2)[:-1], colours.REPEATS, width=1.1)
+        panel.line(x, curve, colours.MODEL, width=2.2)
+        is_on_scale = (stairs >= bottom) & (stairs <= top)
+        panel.dots(STEPS[is_on_scale], stairs[is_on_scale], colours.MODEL, 4.5)
+        before, after = convert(state.log_odds)
+        panel.line([0, 1, 1], [before, before, after], colours.OTHER, width=2)
+        panel.highlight(0, before, colours.NULL, "s")
+        panel.highlight(1, after, colours.OTHER)
+
+
+def read_out(state: State) -> ReadOut:
+    numbers = {
+        "log-odds": " → ".join(map(number, state.log_odds)),
+        "odds": " → ".join(precise(odds, 2) for odds in state.odds),
+        "probability": " → ".join(map(proportion, state.probabilities)),
+        "odds multiplied by": number(np.exp(state.step)),
+    }
+    if not state.step:
+        return ReadOut(numbers, "A step of 0 multiplies the odds by 1, so nothing changes on any scale.")
+    change = state.probabilities[1] - state.probabilities[0]
+    return ReadOut(
+        numbers,
+        f"Every step adds {number(state.step)} to the log-odds and multiplies the odds by "
+        f"{number(np.exp(state.step))}. From this start, one step {'raises' if change > 0 else 'lowers'} the "
+        f"probability by {proportion(abs(change))}.",
+    )
+
+
+def log_odds(**start: Any) -> Explorer:
+    """Take equal steps in log-odds, and watch the other two scales. Starting values: probability, step."""
+    return Explorer(
+        "Log-odds, odds and probability",
+        controls={
+            "probability": events.probability("Starting probability", 0.5),
+            "step": controls.Slider("Step, in log-odds", controls.steps(-2, 2, 0.1), 1.0, number),
+        },
+        compute=compute,
+        widths=(1, 1, 1),
+        set_up=set_up,
+        draw=draw,
+        read_out=read_out,
+        presets={
+            "From evens": {"probability": 0.5, "step": 1.0},
+            "Near the ceiling": {"probability": 0.95, "step": 1.0},
+            "Downhill": {"probability": 0.8, "step": -0.7},
+        },
+        start=start,
+    )

@@ -1,0 +1,1 @@
+"""The numbers and panels that several explorers share."""

@@ -1,0 +1,1 @@
+"""What the checks and drills of several weeks share."""

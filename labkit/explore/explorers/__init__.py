@@ -1,1 +1,0 @@
-"""One file an explorer. Each defines a function with the file's own name."""

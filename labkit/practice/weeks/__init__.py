@@ -1,1 +1,0 @@
-"""One file of questions a week, named week04.py and so on."""
