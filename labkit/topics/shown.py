@@ -29,8 +29,8 @@ import labkit.topics.diagnostics.diagnostic_plots
 import labkit.topics.diagnostics.vif_words
 import labkit.topics.fitted.band_plots
 import labkit.topics.fitted.choice_of_plots
+import labkit.topics.fitted.curve_plots
 import labkit.topics.fitted.interaction_plots
-import labkit.topics.fitted.logistic_plots
 import labkit.topics.fitted.model_plots
 import labkit.topics.influence.influence_words
 import labkit.topics.influence.sensitivity_words

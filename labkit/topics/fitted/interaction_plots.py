@@ -78,7 +78,7 @@ def plot_interaction(
     design, predictors = model.design_info, predictors_of(model.design_info)
     if predictor is None and not only_interaction(model):
         require_free_to_vary(design, design.formula.predictor_columns)
-    shown = read_scale(model, scale, "probability")
+    shown = read_scale(model, scale, model.family.mean_scale.kind)
     across = None if predictor is None else find_predictor(design, predictors, predictor)
     if (pair := only_interaction(model)) and by is None and across in (None, *pair):
         across, by = pair[::-1] if across == pair[1] else pair
@@ -88,10 +88,8 @@ def plot_interaction(
             f"'x', by='z'). This model has {listing(map(repr, predictors), most=30) or 'none'}."
         )
     if not predictors[across].is_at_mean:
-        return draw_means(
-            means(model, across, by=by, at=at, scale=shown.kind if shown.is_logistic else None),
-            is_joined=True,
-        )
+        kind = shown.kind if len(model.family.scales) > 1 else None
+        return draw_means(means(model, across, by=by, at=at, scale=kind), is_joined=True)
     grid = build_grid(design, None, by, at, needs_focal=False)
     if across in grid.by:
         raise LabkitError(f"{across} goes across the picture, so name another predictor in by=.")
@@ -112,7 +110,7 @@ def draw_lines(scale: Scale, grid: Grid, column: str) -> Plot:
         for each, level in zip(moderators, cell, strict=True):
             is_nearest = _nearest(model, each) == each.levels.index(level)
             own, group = own & is_nearest, group & (is_nearest | (each.codes is None))
-        if isinstance(model, LinearModel):
+        if model.family.is_least_squares:
             y = model.design_info.y[own]
             scatter(axes, x[own], y, colour, marker=marker, markersize=4, alpha=_faintness(model.n))
         draw_outcomes(axes, scale, x, own, colour, marker)
@@ -181,7 +179,7 @@ def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
     )
     if conditions:
         which += f", {conditions}"
-    subject = f"The {scale.words()}" if scale.is_logistic else scale.words()
+    subject = f"The {scale.words()}" if model.family.link_scale.noun else scale.words()
     caption = (
         f"{subject} against {name(column)}, with the fitted {shape} and its 95% confidence band for {which}. "
     )
@@ -189,8 +187,8 @@ def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
     if scale.is_curved:
         caption += (
             f"The model has {'an' if interacts else 'no'} interaction of {name(column)} with {moderators}, so in "
-            f"log-odds the fits {'can differ in slope' if interacts else 'are parallel'}. On this scale the gap "
-            f"between two can vary with or without an interaction."
+            f"{model.family.link_scale.plural} the fits {'can differ in slope' if interacts else 'are parallel'}. "
+            "On this scale the gap between two can vary with or without an interaction."
         )
         if scale.is_probability:
             caption += f" {OUTCOME_MARKS}"
@@ -202,7 +200,7 @@ def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
         caption += (
             f"The model has no interaction of {name(column)} with {moderators}, so the {shape}s are parallel."
         )
-    if isinstance(model, LinearModel):
+    if model.family.is_least_squares:
         caption += (
             " The small marks are the cases' raw scores" if conditions else " The small marks are the cases"
         )

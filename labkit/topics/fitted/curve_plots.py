@@ -1,4 +1,4 @@
-"""Pictures of a logistic model's curves."""
+"""Pictures of the curves of a model with a link, such as a logistic one."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from labkit.formula.grid import Grid, build_grid
 from labkit.formula.predictors import find_predictor, predictors_of
-from labkit.models.logistic import LogisticModel
+from labkit.models.likelihood_model import LikelihoodModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, wrapped
@@ -31,16 +31,17 @@ MOST_SHARES = 10
 FEWEST_IN_SHARE = 20  # cases, on average
 
 
-@model_plot("bands", of=LogisticModel)
-@model_plot("fit", of=LogisticModel)
+@model_plot("bands", of=LikelihoodModel)
+@model_plot("fit", of=LikelihoodModel)
 def plot_curves(
-    model: LogisticModel, predictor: str | None = None, at: Any = None, scale: Any = None
+    model: LikelihoodModel, predictor: str | None = None, at: Any = None, scale: Any = None
 ) -> Plot:
     """One interaction; or a curve a group; and otherwise a panel for each predictor, or for the one named."""
-    predictors, shown = predictors_of(model.design_info), read_scale(model, scale, "probability")
+    predictors, mean = predictors_of(model.design_info), model.family.mean_scale
+    shown = read_scale(model, scale, mean.kind)
     if not predictors:
         raise LabkitError(
-            f"{model.formula!r} has no predictors to draw. Its one probability is in model.fitted."
+            f"{model.formula!r} has no predictors to draw. Its one {mean.noun} is in model.fitted."
         )
     labels = (
         list(predictors) if predictor is None else [find_predictor(model.design_info, predictors, predictor)]
@@ -56,7 +57,7 @@ def plot_curves(
     return _panels(model, shown, labels, at)
 
 
-def _panels(model: LogisticModel, scale: Scale, labels: list[str], at: Any) -> Plot:
+def _panels(model: LikelihoodModel, scale: Scale, labels: list[str], at: Any) -> Plot:
     grid = build_grid(model.design_info, None, None, at, needs_focal=False)
     plot, panels = panel_grid(labels, "", height=3.1 if len(labels) == 1 else 2.5)
     more, remarks = plot.caption, []
@@ -90,7 +91,7 @@ def _panels(model: LogisticModel, scale: Scale, labels: list[str], at: Any) -> P
     return plot
 
 
-def _draw_curve(axes: Axes, model: LogisticModel, scale: Scale, grid: Grid, column: str) -> str:
+def _draw_curve(axes: Axes, model: LikelihoodModel, scale: Scale, grid: Grid, column: str) -> str:
     x = model.design_info.rows[column].to_numpy(dtype=float)
     along, fit = fit_along(scale, grid, column, x)
     draw_outcomes(axes, scale, x, np.ones(model.n, dtype=bool), colours.DATA)
@@ -108,7 +109,7 @@ def _draw_curve(axes: Axes, model: LogisticModel, scale: Scale, grid: Grid, colu
     return remark
 
 
-def _draw_groups(axes: Axes, model: LogisticModel, scale: Scale, label: str, at: Any) -> None:
+def _draw_groups(axes: Axes, model: LikelihoodModel, scale: Scale, label: str, at: Any) -> None:
     table = means(model, label, at=at, scale=scale.kind).table
     places, step = np.arange(len(table)), 1 + (len(table) - 1) // (MOST_LEVELS // 2)
     axes.vlines(places, table["ci_low"], table["ci_high"], color=colours.MODEL)
