@@ -4,25 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from labkit.formula.coding import needs_every_level
 from labkit.formula.design import Design
-from labkit.formula.functions import is_centred
 from labkit.formula.terms import Term
-from labkit.models.caveats import handmade_note, lower_terms_note
-from labkit.models.meaning import Quote, zero_point
 from labkit.models.model import Model
-from labkit.page.errors import LabkitError, listing
-from labkit.page.wording import as_text, name
+from labkit.page.errors import LabkitError
+from labkit.page.wording import as_text
 
 MOST_TERMS_BY_COEFFICIENTS = 100_000  # every term needs fits of its own
-
-ADJUSTED_FOR = {
-    1: "the terms before it, so their order matters",
-    2: "all the terms that do not contain it",
-    3: "all the other terms, with every factor sum-coded",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +44,11 @@ class TermComparison:
         wider = (term for term in self.given if set(self.term) < set(term))
         return list(dict.fromkeys(label for term in wider for label in term if label not in self.term))
 
-    def zeros(self, quote: Quote) -> str:
-        """Where the numeric moderators are held: 'x = 0', or nothing if there are none."""
-        numbers = (label for label in self.moderators if label not in self.design.factors)
-        return listing(zero_point(self.design, label, quote, in_sds=False) for label in numbers)
-
-    def formula(self, with_term: bool) -> str:
-        formula, kept = self.design.formula, {*self.given, *[self.term] * with_term}
-        terms = [
-            ":".join(formula.variables[each].text for each in term) for term in formula.terms if term in kept
-        ]
-        return f"{formula.outcome.text} ~ {' + '.join(['0'] * (not formula.intercept) + terms) or '1'}"
+    def formula(self, *added: Term) -> str:
+        formula = self.design.formula
+        kept = (term for term in formula.terms if term in {*self.given, *added})
+        terms = [":".join(formula.variables[each].text for each in term) for term in kept]
+        return f"{formula.outcome.text} ~ {' + '.join(terms if formula.intercept else ['0', *terms]) or '1'}"
 
 
 def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComparison]]:
@@ -88,37 +72,9 @@ def term_comparisons(model: Model, kind: Any) -> tuple[np.ndarray, list[TermComp
     return matrix, comparisons
 
 
-def term_notes(model: Model, kind: int, comparisons: list[TermComparison], table: pd.DataFrame) -> list[str]:
-    """The small print under a table of terms."""
-    notes = [f"Each term is adjusted for {ADJUSTED_FOR[kind]}.", zero_point_note(comparisons)]
-    notes += [lower_terms_note(model.design_info, term) for term in model.design_info.lacking]
-    notes += map(handmade_note, model.design_info.handmade)
-    if not model.solution.kept.all():
-        notes += ["df counts only what the data can estimate.", *model.not_estimable_notes()[:3]]
-    if idle := listing(map(name, table.index[table["df"] == 0])):
-        notes.append(
-            f"There is no test of {idle}: a term with 0 df adds nothing to those it is adjusted for."
-        )
-    return [note for note in notes if note]
-
-
-def zero_point_note(comparisons: list[TermComparison]) -> str:
-    """Type 3 tests a term where each number that it interacts with is 0."""
-    places = [
-        f"{name(each.label)} is tested where {place}" for each in comparisons if (place := each.zeros(name))
-    ]
-    if not places:
-        return ""
-    design = comparisons[0].design
-    numbers = {label for each in comparisons for label in each.moderators} - design.factors.keys()
-    are_centred = all(is_centred(design.formula.variables[label]) for label in numbers)
-    advice = "" if are_centred else ": `center()` in the formula puts it at the mean"
-    return f"{listing(places, most=4)}. Moving a predictor's zero changes such a test{advice}."
-
-
 def _require_testable(model: Model, kind: Any) -> None:
     design, formula = model.design_info, model.design_info.formula
-    if isinstance(kind, bool) or not isinstance(kind, int | np.integer) or kind not in ADJUSTED_FOR:
+    if isinstance(kind, bool) or not isinstance(kind, int | np.integer) or kind not in (1, 2, 3):
         raise LabkitError(f"type must be the number 1, 2 or 3, as in lk.anova(model, type=3), not {kind!r}.")
     if not formula.terms:
         raise LabkitError(f"{formula.text!r} has no terms to test. Add a predictor to the formula.")

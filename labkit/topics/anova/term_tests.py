@@ -1,53 +1,39 @@
-"""An F-test for each term of a linear model."""
+"""A test for each term of a model: by F or by likelihood ratio, as its family has it."""
 
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
 import pandas as pd
-from scipy import stats
 
-from labkit.models.least_squares import solve, triangular_factor
-from labkit.models.linear import SMALLEST_P, LinearModel
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import name, number, small_proportion, sum_of_squares
-from labkit.topics.anova.term_comparisons import TermComparison, term_comparisons, term_notes
+from labkit.models.least_squares import triangular_factor
+from labkit.models.model import Model
+from labkit.page.tables import Shown
+from labkit.topics.anova.term_comparisons import TermComparison, term_comparisons
 from labkit.topics.comparing.f_test import require_noise
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class TermTests(Shown):
-    """`table` has a row a term, then the residuals. `rss` has the two fits that each term's row compares."""
+    """`table` has a row a term and, for least squares, the residuals. `misfits` has the two that each compares."""
 
-    model: LinearModel
+    model: Model
     type: int
     comparisons: list[TermComparison]
-    rss: pd.DataFrame
+    misfits: pd.DataFrame
     table: pd.DataFrame
 
-    def notes(self) -> list[str]:
-        return term_notes(self.model, self.type, self.comparisons, self.table)
 
-    def blocks(self) -> list[Block]:
-        return [
-            Title(f"Type {self.type} analysis of variance: {name(self.model.formula)}"),
-            Note(self.model.rows_sentence()),
-            Table(self.table, {"ss": sum_of_squares, "f": number, "partial_eta2": _share}),
-            Note(" ".join(self.notes())),
-        ]
-
-
-def term_tests(model: LinearModel, kind: int) -> TermTests:
-    matrix, comparisons = term_comparisons(model, kind)
+def term_tests(model: Model, kind: int) -> TermTests:
+    x, comparisons = term_comparisons(model, kind)
     require_noise(model)
-    small = triangular_factor(matrix, model.design_info.y)  # gives the same fits as all the rows would
+    y, family = model.design_info.y, model.family
+    if family.is_least_squares:  # a fast path: these few rows give the same fits as all the rows would
+        small = triangular_factor(x, y)
+        x, y = small[:, :-1], small[:, -1]
 
     @cache
     def fit(columns: tuple[int, ...]) -> tuple[float, int]:
-        if not columns:
-            return model.tss, 0
-        solution = solve(small[:, list(columns)], small[:, -1])
-        return solution.rss, solution.rank
+        return family.misfit(x[:, list(columns)], y)
 
     fits = pd.DataFrame(
         [(*fit(each.reduced), *fit(each.full)) for each in comparisons],
@@ -55,14 +41,11 @@ def term_tests(model: LinearModel, kind: int) -> TermTests:
         columns=["reduced", "rank_reduced", "full", "rank_full"],
     )
     df = fits["rank_full"] - fits["rank_reduced"]
-    ss = (fits["reduced"] - fits["full"]).clip(lower=0).where(df > 0)
-    f = (ss / df) / (model.rss / model.df_residual)
-    p = np.maximum(stats.f.sf(f, df, model.df_residual), SMALLEST_P)
-    terms = pd.DataFrame({"ss": ss, "df": df, "f": f, "p": p, "partial_eta2": ss / (ss + model.rss)})
-    residuals = pd.DataFrame({"ss": model.rss, "df": model.df_residual}, index=["Residuals"])
-    table = pd.concat([terms, residuals]).rename_axis("term")
-    return TermTests(model, kind, comparisons, fits[["reduced", "full"]], table)
-
-
-def _share(value: float) -> str:
-    return small_proportion(value).removeprefix("= ")
+    fall = (fits["reduced"] - fits["full"]).clip(lower=0).where(df > 0)
+    statistic, p = family.test_fall(fall, df, model.misfit, model.df_residual)
+    table = pd.DataFrame({"chi2": statistic, "df": df, "p": p})
+    if family.is_least_squares:
+        terms = {"ss": fall, "df": df, "f": statistic, "p": p, "partial_eta2": fall / (fall + model.misfit)}
+        residuals = pd.DataFrame({"ss": model.misfit, "df": model.df_residual}, index=["Residuals"])
+        table = pd.concat([pd.DataFrame(terms), residuals])
+    return TermTests(model, kind, comparisons, fits[["reduced", "full"]], table.rename_axis("term"))

@@ -119,10 +119,11 @@ def _row_order(a: Model, b: Model) -> np.ndarray:
             "in both. To ask whether groups differ, fit one table with the group as a predictor."
         )
     sizes = f"{a.formula!r} uses {a.n:,} rows and {b.formula!r} uses {b.n:,}"
+    if a.n == b.n:
+        sizes += ", but not the same ones"
     raise LabkitError(
-        f"The models were fitted to different rows: {sizes}{', but not the same ones' * (a.n == b.n)}. "
-        f"{_who_is_lost(first, second)} A comparison needs the same people in both, so refit them with "
-        "first, second = lk.same_rows(first, second)."
+        f"The models were fitted to different rows: {sizes}. {_who_is_lost(first, second)} A comparison needs "
+        "the same people in both, so refit them with first, second = lk.same_rows(first, second)."
     )
 
 

@@ -1,14 +1,12 @@
 """AIC and BIC: fit weighed against complexity, for models that need not be nested."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from labkit.models.model import Model
 from labkit.page.calls import called_as
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import name, number
+from labkit.page.tables import Shown
 from labkit.topics.comparing.comparable import require_comparable, require_several
 from labkit.topics.comparing.f_test import require_noise
 
@@ -38,33 +36,6 @@ class Comparison(Shown):
     def lead(self, criterion: str) -> float:
         """How far the best model is below the next."""
         return float(sorted(self.table[f"delta_{criterion}"])[1])
-
-    def verdict(self) -> str:
-        by_aic, by_bic = self.best("aic"), self.best("bic")
-        if max(self.lead("aic"), self.lead("bic")) < TIE:
-            return "The lowest AIC and BIC are shared: those models fit equally well with as many parameters."
-        leads = [number(self.lead(criterion)) for criterion in ("aic", "bic")]
-        if by_aic is by_bic:
-            return f"AIC and BIC are both lowest for {name(by_aic.formula)}, by {leads[0]} and {leads[1]}."
-        return (
-            f"The criteria disagree. AIC is lowest for {name(by_aic.formula)}, by {leads[0]}, and BIC for "
-            f"{name(by_bic.formula)}, by {leads[1]}."
-        )
-
-    def blocks(self) -> list[Block]:
-        first = self.models[0]
-        formats: dict[str, Any] = dict.fromkeys(["aic", "delta_aic", "bic", "delta_bic"], number)
-        formats["evidence"] = lambda grade: grade if grade == "lowest BIC" else f"{grade} against"
-        return [
-            Title(f"AIC and BIC for {name(first.outcome)}, on {first.n:,} rows"),
-            Table(self.table, formats),
-            self.verdict(),
-            Note(
-                "Lower is better, and only differences matter. A delta is the distance above the lowest "
-                "value. `evidence` grades `delta_bic` as evidence against that model. `df` counts the "
-                "parameters."
-            ),
-        ]
 
 
 @called_as("lk.compare(first, second)")

@@ -1,16 +1,46 @@
-"""Explains, reports and draws a comparison by AIC and BIC."""
+"""Displays, explains and reports a comparison by AIC and BIC."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
-from labkit.page import colours
-from labkit.page.figure import Plot, new_plot, wrapped
-from labkit.page.generics import explanation, picture, write_up
-from labkit.page.tables import Block, Math, Page, Table, Title
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import name, number, sum_of_squares
 from labkit.topics.comparing.criteria import TIE, Comparison, evidence
+
+
+def verdict(comparison: Comparison) -> str:
+    by_aic, by_bic = comparison.best("aic"), comparison.best("bic")
+    if max(comparison.lead("aic"), comparison.lead("bic")) < TIE:
+        return "The lowest AIC and BIC are shared: those models fit equally well with as many parameters."
+    leads = [number(comparison.lead(criterion)) for criterion in ("aic", "bic")]
+    if by_aic is by_bic:
+        return f"AIC and BIC are both lowest for {name(by_aic.formula)}, by {leads[0]} and {leads[1]}."
+    return (
+        f"The criteria disagree. AIC is lowest for {name(by_aic.formula)}, by {leads[0]}, and BIC for "
+        f"{name(by_bic.formula)}, by {leads[1]}."
+    )
+
+
+@page_of.register
+def show_comparison(comparison: Comparison) -> list[Block]:
+    first = comparison.models[0]
+    formats: dict[str, Any] = dict.fromkeys(["aic", "delta_aic", "bic", "delta_bic"], number)
+    formats["evidence"] = lambda grade: grade if grade == "lowest BIC" else f"{grade} against"
+    return [
+        Title(f"AIC and BIC for {name(first.outcome)}, on {first.n:,} rows"),
+        Table(comparison.table, formats),
+        verdict(comparison),
+        Note(
+            "Lower is better, and only differences matter. A delta is the distance above the lowest "
+            "value. `evidence` grades `delta_bic` as evidence against that model. `df` counts the "
+            "parameters."
+        ),
+    ]
 
 
 @explanation.register
@@ -37,7 +67,7 @@ def explain_comparison(comparison: Comparison) -> Page:
         ),
         *(_agreement(comparison, linear) if linear else []),
         Title("What it means"),
-        f"{comparison.verdict()} {_strength(comparison)} This ranks only the models that you offered. It is not "
+        f"{verdict(comparison)} {_strength(comparison)} This ranks only the models that you offered. It is not "
         "a significance test, and it does not show that the best of them fits well.",
     )
 
@@ -106,10 +136,9 @@ def _strength(comparison: Comparison) -> str:
     lead = comparison.lead("bic")
     if lead < TIE:
         return ""
-    grade = evidence(lead)
     return (
-        f"By Raftery's (1995) guidelines, a BIC difference of {number(lead)} is {grade} evidence for the model "
-        "with the lower BIC."
+        f"By Raftery's (1995) guidelines, a BIC difference of {number(lead)} is {evidence(lead)} evidence for the "
+        "model with the lower BIC."
     )
 
 
@@ -121,30 +150,5 @@ def report_comparison(comparison: Comparison) -> Page:
         for model in comparison.models
     )
     return Page(
-        f"On the same {first.n:,} cases, {values}. {comparison.verdict()} {_strength(comparison)}".strip()
+        f"On the same {first.n:,} cases, {values}. {verdict(comparison)} {_strength(comparison)}".strip()
     )
-
-
-@picture.register
-def plot_comparison(comparison: Comparison) -> Plot:
-    table = comparison.table
-    plot, axes = new_plot(
-        f"Each model's distance above the lowest AIC and the lowest BIC; 0 is best. {comparison.verdict()}",
-        size=(7.6, 1.3 + 0.65 * len(table)),
-    )
-    rows = np.arange(len(table))
-    for criterion, shift, colour, hatch in (
-        ("aic", -0.19, colours.MODEL, ""),
-        ("bic", 0.19, colours.OTHER, "///"),
-    ):
-        deltas, label = table[f"delta_{criterion}"], criterion.upper()
-        bars = axes.barh(
-            rows + shift, deltas, 0.36, color=colour, hatch=hatch, edgecolor="white", label=label
-        )
-        words = [f"{label} lowest" if delta < TIE else f"{label} +{number(delta)}" for delta in deltas]
-        axes.bar_label(bars, words, padding=4, fontsize=8.5)
-    axes.set_yticks(rows, [wrapped(formula) for formula in table.index])
-    widest = table[["delta_aic", "delta_bic"]].max(axis=None)
-    axes.set(xlim=(0, max(10, 1.25 * widest)), xlabel="distance above the best model")
-    axes.invert_yaxis()
-    return plot

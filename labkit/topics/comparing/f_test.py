@@ -1,64 +1,59 @@
 """The F-test: does the full model fit better than the reduced one, by more than chance would give?"""
 
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-import pandas as pd
 from scipy import stats
 
-from labkit.models.linear import SMALLEST_P, LinearModel
-from labkit.models.logistic import LogisticModel
+from labkit.models.linear import LinearModel
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, require_probability
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import f_equals, level, name, number, proportion, sum_of_squares
 from labkit.topics.comparing.comparable import nested_pair
+from labkit.topics.comparing.nested_test import NestedTest
 
-NO_R2 = "No *R*² is given, since a model with no intercept does not divide up the variation around the mean."
+
+class EmptyModel(NamedTuple):
+    rss: float
+    df_residual: int
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class FTest(Shown):
-    """An F-test. In the overall test, `reduced` is None: the comparison is with the empty model."""
+def incremental_f(reduced: LinearModel | EmptyModel, full: LinearModel) -> float:
+    """Improvement per added coefficient, relative to the noise that the full model leaves."""
+    improvement = (reduced.rss - full.rss) / (reduced.df_residual - full.df_residual)
+    noise = full.rss / full.df_residual
+    return improvement / noise
 
-    reduced: LinearModel | None
-    full: LinearModel
-    alpha: float
+
+class FTest(NestedTest[LinearModel]):
+    @property
+    def f(self) -> float:
+        reduced = self.reduced or EmptyModel(self.full.tss, self.df_den + self.df_num)
+        return max(0.0, incremental_f(reduced, self.full))  # only rounding error could make it negative
 
     @property
-    def rss_reduced(self) -> float:
-        return self.reduced.rss if self.reduced else self.full.tss
+    def statistic(self) -> float:
+        return self.f
 
     @property
     def df_num(self) -> int:
-        """How many more coefficients the full model estimates."""
-        return self.reduced.df_residual - self.full.df_residual if self.reduced else self.full.df_model
+        return self.added
 
     @property
     def df_den(self) -> int:
         return self.full.df_residual
 
     @property
+    def null(self) -> Any:
+        return stats.f(self.df_num, self.df_den)
+
+    @property
+    def rss_reduced(self) -> float:
+        return self.reduced.rss if self.reduced else self.full.tss
+
+    @property
     def ss(self) -> float:
-        """The fall in the residual sum of squares. Only rounding error could make it negative."""
+        """The fall in the residual sum of squares."""
         return max(0.0, self.rss_reduced - self.full.rss)
-
-    @property
-    def f(self) -> float:
-        """Improvement per added coefficient, relative to the noise that the full model leaves."""
-        improvement = self.ss / self.df_num
-        noise = self.full.rss / self.df_den
-        return improvement / noise
-
-    @property
-    def p(self) -> float:
-        """The chance of an F at least this large, if the reduced model is true."""
-        return max(float(stats.f.sf(self.f, self.df_num, self.df_den)), SMALLEST_P)
-
-    @property
-    def critical(self) -> float:
-        """The F that a share alpha of samples exceed, if the reduced model is true."""
-        return float(stats.f.isf(self.alpha, self.df_num, self.df_den))
 
     @property
     def has_r2(self) -> bool:
@@ -78,35 +73,6 @@ class FTest(Shown):
     def f2(self) -> float:
         """Cohen's f²: the variation newly explained, relative to what is still unexplained."""
         return self.ss / self.full.rss
-
-    @property
-    def reduced_formula(self) -> str:
-        return self.reduced.formula if self.reduced else self.full.empty_formula
-
-    def blocks(self) -> list[Block]:
-        rss = [self.rss_reduced, self.full.rss]
-        table = pd.DataFrame(
-            {
-                "model": [self.reduced_formula, self.full.formula],
-                "df_residual": [self.df_den + self.df_num, self.df_den],
-                "rss": rss,
-                "r2": [1 - each / self.tss for each in rss],
-            },
-            index=["reduced", "full"],
-        )
-        size = f"*R*² change = {proportion(self.r2_change)}, *f*² = {number(self.f2, 3)}."
-        if not self.has_r2:
-            table, size = table.drop(columns="r2"), NO_R2
-        return [
-            Title(f"{'Incremental' if self.reduced else 'Overall'} *F*-test for {name(self.full.outcome)}"),
-            Table(table, {"rss": sum_of_squares, "r2": proportion}),
-            f"**{f_equals(self.f, self.df_num, self.df_den, self.p)}**",
-            Note(
-                f"{size} The critical "
-                f"value at α = {level(self.alpha)} is {number(self.critical)}. Both models use "
-                f"{self.full.n:,} rows."
-            ),
-        ]
 
 
 @called_as(
@@ -131,10 +97,11 @@ def f_test(reduced: LinearModel, full: LinearModel | None = None, *, alpha: floa
     require_probability("alpha", alpha, example=0.05)
     models = (reduced,) if full is None else (reduced, full)
     require_models("f_test", models)
-    if all(isinstance(model, LogisticModel) for model in models):
+    if not any(model.family.test == "F" for model in models):
+        family = reduced.family
         raise LabkitError(
-            "An F-test compares sums of squares, and a logistic model has a deviance instead. Use the "
-            f"likelihood-ratio test: lk.lr_test({'model' if full is None else 'reduced, full'})."
+            f"An F-test compares sums of squares, and a {family.name} model has a {family.misfit_name} instead. Use "
+            f"the {family.test_name}: lk.{family.test_call}({'model' if full is None else 'reduced, full'})."
         )
     test = FTest(None, reduced, alpha) if full is None else FTest(*nested_pair(reduced, full), alpha)
     require_noise(test.full)

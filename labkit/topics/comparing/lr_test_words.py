@@ -1,17 +1,20 @@
-"""Explains, reports and draws a likelihood-ratio test."""
+"""Displays, explains and reports a likelihood-ratio test."""
 
-from scipy import stats
-
-from labkit.page.errors import listing
-from labkit.page.figure import Plot
-from labkit.page.generics import explanation, picture, write_up
-from labkit.page.tables import Math, Page, Title
-from labkit.page.wording import chi2_equals, level, literal, name, number
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
+from labkit.page.wording import chi2_equals, literal, number
 from labkit.page.working import worked
-from labkit.topics.comparing.comparable import added_terms
-from labkit.topics.comparing.f_test_words import baseline, conclusion, overall_question, step_sentence
 from labkit.topics.comparing.lr_test import LRTest
-from labkit.topics.comparing.null_plots import Null, plot_against_null
+from labkit.topics.comparing.nested_words import (
+    at_level,
+    baseline,
+    both_models,
+    conclusion,
+    question,
+    small_print,
+    step_sentence,
+    terms_of,
+)
 
 
 def fall_in_deviance(reduced: float, full: float) -> str:
@@ -20,20 +23,22 @@ def fall_in_deviance(reduced: float, full: float) -> str:
     return f"{before} - {after} = {chi2}"
 
 
+@page_of.register
+def show_lr_test(test: LRTest) -> list[Block]:
+    table = both_models(test).assign(deviance=[test.deviance_reduced, test.full.deviance])
+    return [
+        Title(f"Likelihood-ratio test for {test.full.outcome_words()}"),
+        Table(table, {"deviance": number}),
+        f"**{chi2_equals(test.chi2, test.df, test.p)}**",
+        Note(f"χ² is the fall in deviance. {small_print(test)}"),
+    ]
+
+
 @explanation.register
 def explain_lr_test(test: LRTest) -> Page:
     full = test.full
-    if test.reduced:
-        question = (
-            f"Does the full model, {name(full.formula)}, predict better than the reduced model, "
-            f"{name(test.reduced_formula)}? The null hypothesis says no: in the population, the reduced model "
-            "is enough."
-        )
-    else:
-        question = overall_question(full, "the same probability")
     return Page(
-        Title("The question"),
-        question,
+        *question(test),
         Title("The formula, then your numbers"),
         Math(
             r"\chi^2 &= D_\text{reduced} - D_\text{full} = "
@@ -41,35 +46,26 @@ def explain_lr_test(test: LRTest) -> Page:
             rf"\text{{df}} &= \text{{df}}_\text{{reduced}} - \text{{df}}_\text{{full}} = "
             f"{full.df_residual + test.df} - {full.df_residual} = {test.df}",
         ),
-        "*D* is a model's deviance. For each case, take the probability that the model gives to what actually "
-        "happened; the product of these is the likelihood, *L*, and *D* = −2 ln *L*. Less is better. A difference "
-        "of logarithms is the logarithm of a ratio, which gives the test its name. Its df counts the coefficients "
-        "added.",
+        f"*D* is a model's deviance. {full.family.deviance_meaning} Less is better. A difference of logarithms is "
+        "the logarithm of a ratio, which gives the test its name. Its df counts the coefficients added.",
         Title("What it means"),
         "Even useless predictors lower the deviance, by about 1 for each coefficient on average. If the null "
         f"hypothesis were true, χ² would exceed {number(test.critical)} in about {100 * test.alpha:g}% of samples. "
-        + conclusion(test, "a χ²", test.chi2, test.df),
-        "The χ² distribution is a large-sample approximation, and is less accurate when few cases have one of the "
-        "two outcomes. For the size of an effect, give odds ratios and predicted probabilities.",
+        + conclusion(test, "a χ²"),
+        full.family.test_advice,
     )
 
 
 @write_up.register
 def report_lr_test(test: LRTest) -> Page:
-    is_significant = test.p < test.alpha
-    statistics = chi2_equals(test.chi2, test.df, test.p, test.full.n)
-    claim = step_sentence(test, is_significant)
-    if not test.reduced:
+    full, is_significant = test.full, test.p < test.alpha
+    if test.reduced:
+        claim = step_sentence(test.reduced, full, is_significant)
+    else:
         claim = (
-            f"The model with {listing(map(literal, added_terms(None, test.full)))} "
-            f"{'fitted' if is_significant else 'did not fit'} the data on {literal(test.full.outcome)} significantly "
-            f"better than {baseline(test.full)}"
+            f"The model with {terms_of(full)} {'fitted' if is_significant else 'did not fit'} the data on "
+            f"{literal(full.outcome)} significantly better than {baseline(full)}"
         )
     return Page(
-        f"{claim}{f' at α = {level(test.alpha)}' * (test.alpha != 0.05)}, likelihood-ratio {statistics}."
+        f"{claim}{at_level(test)}, likelihood-ratio {chi2_equals(test.chi2, test.df, test.p, full.n)}."
     )
-
-
-@picture.register
-def plot_lr_test(test: LRTest) -> Plot:
-    return plot_against_null(Null(stats.chi2(test.df), "χ²", "χ²"), test.chi2, test.p, test.alpha)

@@ -1,7 +1,6 @@
 """Pearson's correlations between the numeric columns of a table."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,8 @@ import pandas as pd
 from labkit.data.frames import column_names, find_column, require_frame
 from labkit.data.missing_codes import require_no_codes
 from labkit.formula.columns import read_column
-from labkit.page.errors import LabkitError, counted, listing
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import name, proportion
+from labkit.page.errors import LabkitError, listing
+from labkit.page.tables import Shown
 from labkit.topics.coefficients.standardised import z_scores
 
 MOST_COLUMNS = 500
@@ -30,23 +28,6 @@ class Correlations(Shown):
     @property
     def n(self) -> int:
         return len(self.rows)
-
-    def rows_sentence(self) -> str:
-        if not self.dropped:
-            return f"{counted(self.n, 'row')} used; none dropped."
-        gaps = listing(f"{name(column)} {count:,}" for column, count in self.missing.items())
-        return (
-            f"Every *r* uses the same {counted(self.n, 'complete row')}; {self.dropped:,} dropped for "
-            f"missing values ({gaps})."
-        )
-
-    def blocks(self) -> list[Block]:
-        skipped = f" Left out, as not numeric: {listing(map(name, self.not_numeric))}."
-        return [
-            Title("Correlations (Pearson's *r*)"),
-            Table(self.table, dict.fromkeys(self.table, partial(proportion, places=2))),
-            Note(self.rows_sentence() + skipped * bool(self.not_numeric)),
-        ]
 
 
 def correlations(data: pd.DataFrame) -> Correlations:

@@ -11,6 +11,7 @@ from labkit.page.generics import picture
 from labkit.page.wording import name, proportion
 from labkit.topics.coefficients.partial import simple_slope
 from labkit.topics.correlations.correlations import Correlations
+from labkit.topics.correlations.correlations_words import rows_sentence
 from labkit.topics.fitted.model_plots import scatter
 
 MOST_PANELS = 10
@@ -31,7 +32,7 @@ def plot_correlations(result: Correlations) -> Plot:
         "Below the diagonal is each pair's scatter plot, with the line that predicts the upright variable from the "
         "horizontal one. Above it is their *r*, and on it each variable's histogram. The strongest correlation is "
         f"between {name(labels[first])} and {name(labels[second])}, *r* = {proportion(r[first, second], 2)}. "
-        f"{result.rows_sentence()}",
+        f"{rows_sentence(result)}",
         panels=count,
         rows=count,
         size=(side, 0.9 * side),

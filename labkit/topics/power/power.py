@@ -13,7 +13,7 @@ import pandas as pd
 from scipy import stats
 
 from labkit.formula.design import MOST_COEFFICIENTS
-from labkit.models.linear import SMALLEST_P
+from labkit.models.family import SMALLEST_P
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, require_probability, require_whole
 

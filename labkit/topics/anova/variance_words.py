@@ -1,0 +1,109 @@
+"""What an analysis of variance says, where an analysis of deviance differs."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from labkit.models.model import Model
+from labkit.page import wording
+from labkit.page.tables import Block, Math, Note, Table, Title
+from labkit.page.wording import f_equals, literal, name, number, p_equals, small_proportion, sum_of_squares
+from labkit.page.working import worked
+from labkit.topics.anova.anova import ModelSequence
+from labkit.topics.anova.term_tests import TermTests
+from labkit.topics.comparing.f_test_words import NO_R2
+
+STEP_FORMULA = [
+    Math(
+        r"F &= \frac{\text{fall in RSS at this step} \,/\, \text{coefficients added}}"
+        r"{\text{RSS}_\text{largest} \,/\, \text{df}_\text{largest}}"
+    )
+]
+STEP_MEANING = (
+    "Every step is judged against the same noise, that of the largest model. That is why `lk.f_test` on an "
+    "earlier pair, which knows nothing of the largest model, gives a different *F*."
+)
+
+
+def sequence_page(sequence: ModelSequence) -> Iterator[Block]:
+    largest, has_r2 = sequence.models[-1], sequence.models[0].has_empty_model
+    table = sequence.table if has_r2 else sequence.table.drop(columns=["r2", "r2_change"])
+    formats = {"rss": sum_of_squares, "ss": sum_of_squares, "df": "{:.0f}".format, "f": number}
+    yield Title(f"Nested models of {name(largest.outcome)}, on {largest.n:,} rows")
+    yield Table(table, formats | {"r2": wording.proportion, "r2_change": wording.proportion})
+    yield Note(
+        "Each row is tested against the row above. Every *F* divides by the largest model's residual mean "
+        f"square, on {largest.df_residual} df."
+    )
+    if not has_r2:
+        yield Note(NO_R2)
+
+
+def step_working(sequence: ModelSequence, step: int) -> Iterator[Block]:
+    row, largest = sequence.table.iloc[step], sequence.models[-1]
+    improvement = rf"{sum_of_squares(row['ss'])} \,/\, {row['df']:.0f}"
+    noise = rf"{sum_of_squares(largest.misfit)} \,/\, {largest.df_residual}"
+    yield f"Step {step}, to {name(row.name)} ({p_equals(row['p'])}):"
+    yield Math(rf"F &= \frac{{{improvement}}}{{{noise}}} = {number(row['f'])}")
+
+
+def sequence_report(sequence: ModelSequence, claims: list[str]) -> Iterator[str]:
+    largest, rows = sequence.models[-1], sequence.table.iloc[1:].itertuples()
+    for claim, reduced, row in zip(claims, sequence.models[:-1], rows, strict=True):
+        size = f", Δ*R*² {small_proportion(row.r2_change)}" if reduced.has_empty_model else ""
+        yield f"{claim}, {f_equals(row.f, int(row.df), largest.df_residual, row.p)}{size}."
+    yield f"All tests used the final model's error term (*N* = {largest.n:,})."
+
+
+def terms_page(tests: TermTests, small_print: str) -> Iterator[Block]:
+    yield Title(f"Type {tests.type} analysis of variance: {name(tests.model.formula)}")
+    yield Note(tests.model.rows_sentence())
+    yield Table(tests.table, {"ss": sum_of_squares, "f": number, "partial_eta2": _share})
+    yield Note(small_print)
+
+
+def _share(value: float) -> str:
+    return "< .001" if value < 0.0005 else wording.proportion(value)
+
+
+def term_formula(model: Model) -> Iterator[Block]:
+    yield Math(
+        r"\text{SS} &= \text{RSS}_\text{reduced} - \text{RSS}_\text{full}",
+        r"F &= \frac{\text{SS} \,/\, \text{df}}{\text{RSS} \,/\, \text{df}_\text{residual}}",
+        r"\text{partial η}^2 &= \frac{\text{SS}}{\text{SS} + \text{RSS}}",
+    )
+    yield (
+        "Each row of the table compares two models, without the term and with it. SS is the fall in the "
+        "residual sum of squares, and df counts the estimable coefficients added. Plain RSS is always the "
+        f"whole model's, {name(model.formula)}."
+    )
+
+
+def term_working(row: pd.Series, misfits: list[float], model: Model) -> Iterator[Block]:
+    df, df_residual = row["df"], model.df_residual
+    reduced, full, ss = worked(lambda a, b: max(a - b, 0), misfits, sum_of_squares)
+    top, bottom, f = worked(
+        lambda ss, rss: (ss / df) / (rss / df_residual), [row["ss"], model.misfit], number
+    )
+    yield Math(
+        rf"\text{{SS}} &= {reduced} - {full} = {ss}",
+        rf"F &= \frac{{{top} \,/\, {df:.0f}}}{{{bottom} \,/\, {df_residual}}} = {f}",
+    )
+    yield f"So {p_equals(row['p'])}, and partial η² {small_proportion(row['partial_eta2'])}."
+
+
+def term_meaning(model: Model) -> str:
+    return (
+        "Partial η² is the term's share of the variation that is either its own or residual, so the rows' "
+        "values need not add up to *R*²."
+    )
+
+
+def method(model: Model, kind: str) -> str:
+    opening = f"Scores on {literal(model.outcome)} were analysed in a linear model (*N* = {model.n:,})"
+    return f"{opening}, with {kind} sums of squares." if kind else f"{opening}."
+
+
+def term_statistics(row: pd.Series, model: Model) -> str:
+    test = f_equals(row["f"], int(row["df"]), model.df_residual, row["p"])
+    return f"{test}, partial η² {small_proportion(row['partial_eta2'])}"

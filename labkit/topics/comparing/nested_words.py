@@ -1,0 +1,90 @@
+"""The sentences that the F-test and the likelihood-ratio test share."""
+
+from typing import Any
+
+import pandas as pd
+
+from labkit.models.model import Model
+from labkit.page.errors import listing
+from labkit.page.tables import Block, Title
+from labkit.page.wording import level, literal, name, number, p_value
+from labkit.topics.comparing.comparable import added_terms
+from labkit.topics.comparing.nested_test import NestedTest
+
+
+def both_models(test: NestedTest[Any]) -> pd.DataFrame:
+    df = test.full.df_residual
+    columns = {"model": [test.reduced_formula, test.full.formula], "df_residual": [df + test.added, df]}
+    return pd.DataFrame(columns, index=["reduced", "full"])
+
+
+def small_print(test: NestedTest[Any]) -> str:
+    return (
+        f"The critical value at α = {level(test.alpha)} is {number(test.critical)}. Both models use "
+        f"{test.full.n:,} rows."
+    )
+
+
+def baseline(model: Model) -> str:
+    """What the overall test compares the model with."""
+    return "the empty model" if model.has_empty_model else model.family.zero_guess
+
+
+def question(test: NestedTest[Any]) -> list[Block]:
+    full: Model = test.full
+    if test.reduced:
+        asked = (
+            f"Does the full model, {name(full.formula)}, predict better than the reduced model, "
+            f"{name(test.reduced_formula)}?"
+        )
+        null = "the reduced model is enough"
+    elif full.has_empty_model:
+        asked = (
+            f"Does {name(full.formula)} predict better than the empty model, {name(full.empty_formula)}, which "
+            f"gives everyone {full.family.empty_guess}?"
+        )
+        null = (
+            "every slope is zero" if full.design_info.formula.intercept else "one prediction suits everyone"
+        )
+    else:
+        asked = f"Does {name(full.formula)} predict better than {baseline(full)}?"
+        null = "every coefficient is zero"
+    return [Title("The question"), f"{asked} The null hypothesis says no: in the population, {null}."]
+
+
+def conclusion(test: NestedTest[Any], statistic: str) -> str:
+    p = "under .001" if test.p < 0.001 else "over .999" if test.p > 0.999 else p_value(test.p)
+    chance = (
+        f"Yours is {number(test.statistic)}, and the chance of {statistic} at least that large would be {p}. "
+        "That chance is *p*."
+    )
+    if test.p >= test.alpha:
+        return (
+            f"{chance} At α = {level(test.alpha)}, do not reject the null hypothesis. That does not show that "
+            "it is true: the sample may be too small to reveal the effect."
+        )
+    verdict = f"{chance} At α = {level(test.alpha)}, reject the null hypothesis."
+    # In 0 + group the coefficients are means, and the test is of their differences.
+    if test.added > 1 and test.full.design_info.formula.intercept and added_terms(test.reduced, test.full):
+        verdict += f" At least one of the {test.added} tested coefficients seems not to be zero; the test does not say which."
+    return verdict
+
+
+def at_level(test: NestedTest[Any]) -> str:
+    """A write-up names its α only if that is not the usual one."""
+    return "" if test.alpha == 0.05 else f" at α = {level(test.alpha)}"
+
+
+def terms_of(model: Model, beyond: Model | None = None) -> str:
+    return listing(map(literal, added_terms(beyond, model)))
+
+
+def step_sentence(reduced: Model, full: Model, is_significant: bool) -> str:
+    """What was compared with what, and how it came out."""
+    verb = "significantly improved" if is_significant else "did not significantly improve"
+    if added := terms_of(full, beyond=reduced):
+        base = f"a model with {before}" if (before := terms_of(reduced)) else "the intercept-only model"
+        if not reduced.design_info.has_constant:
+            base += " and no intercept"
+        return f"Adding {added} to {base} {verb} the prediction of {literal(full.outcome)}"
+    return f"Compared with {name(reduced.formula)}, the model {name(full.formula)} {verb} the fit"
