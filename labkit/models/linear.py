@@ -26,6 +26,7 @@ class Linear(Family):
     name, call, is_least_squares = "linear", "lm", True
     statistic, test, test_call, test_name = "t", "F", "f_test", "F test"
     misfit_name = "residual sum of squares"
+    zero_guess = "predicting zero for everyone"
     link_scale = mean_scale = Units("outcome")
 
     def link(self, mean: Any) -> Any:

@@ -45,6 +45,16 @@ class Logistic(LikelihoodFamily):
         other_names=("probabilities",),
     )
     ratio_name = "odds ratio"
+    outcome_noun, empty_guess = "event", "the same probability"
+    zero_guess = "a probability of .5 for everyone"
+    deviance_meaning = (
+        "For each case, take the probability that the model gives to what actually happened; the product of these "
+        "is the likelihood, *L*, and *D* = −2 ln *L*."
+    )
+    test_advice = (
+        "The χ² distribution is a large-sample approximation, and is less accurate when few cases have one of the "
+        "two outcomes. For the size of an effect, give odds ratios and predicted probabilities."
+    )
     why_unsettled = (
         "The predictors come very close to separating the two outcomes, or one has wildly extreme values."
     )

@@ -25,6 +25,8 @@ class LikelihoodFamily(Family):
     is_least_squares = False
     statistic, test, test_call, test_name = "z", "χ²", "lr_test", "likelihood-ratio test"
     misfit_name = "deviance"
+    deviance_meaning = "It is twice the amount by which its log-likelihood falls short of a perfect fit's."
+    test_advice = "The χ² distribution is a large-sample approximation."
     why_unsettled = (
         "The predictors may have wildly extreme values."  # follows the refusal of a search that fails
     )

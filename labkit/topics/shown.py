@@ -1,8 +1,7 @@
 """Every topic's words and plots. Importing one registers it with `explain`, `report` and `plot`."""
 
-import labkit.topics.anova.deviance_tables_words
-import labkit.topics.anova.sequence_words
-import labkit.topics.anova.term_tests_words
+import labkit.topics.anova.anova_plots
+import labkit.topics.anova.anova_words
 import labkit.topics.apa_tables.model_words
 import labkit.topics.bootstrap.bootstrap_words
 import labkit.topics.coefficients.coefficient_plots
@@ -14,14 +13,15 @@ import labkit.topics.coefficients.model_words
 import labkit.topics.coefficients.odds_words
 import labkit.topics.coefficients.squares_words
 import labkit.topics.coefficients.standardised_words
+import labkit.topics.comparing.comparing_plots
 import labkit.topics.comparing.criteria_words
 import labkit.topics.comparing.f_test_words
 import labkit.topics.comparing.lr_test_words
-import labkit.topics.comparing.null_plots
 import labkit.topics.contrasts.contrast_words
 import labkit.topics.contrasts.multiplicity_words
 import labkit.topics.contrasts.pairwise_words
 import labkit.topics.correlations.correlations_plots
+import labkit.topics.correlations.correlations_words
 import labkit.topics.diagnostics.binned_plots
 import labkit.topics.diagnostics.case_plots
 import labkit.topics.diagnostics.component_plots

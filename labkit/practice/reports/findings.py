@@ -16,7 +16,6 @@ from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model
 from labkit.page.errors import LabkitError
 from labkit.topics.anova.anova import ModelSequence
-from labkit.topics.anova.deviance_tables import DevianceSequence, DevianceTerms, deviance_terms
 from labkit.topics.anova.term_tests import TermTests, term_tests
 from labkit.topics.bootstrap.bootstrap import Bootstrap
 from labkit.topics.coefficients.model_report_words import wide_interactions
@@ -162,10 +161,10 @@ def _chi2(test: LRTest) -> Finding:
 
 def _terms(tests: TermTests) -> Iterator[Finding]:
     for term, row in tests.table.dropna(subset="f").iterrows():
-        share, partial = row["ss"] / tests.model.tss, row["partial_eta2"]
+        share, partial = row["ss"] / tests.model.null_misfit, row["partial_eta2"]
         values = {"F": row["f"], "p": row["p"], "partial η²": partial, "η²": (share, partial), "ΔR²": share}
         if len(tests.comparisons) == 1:
-            values["R²"] = tests.model.r2
+            values["R²"] = 1 - tests.model.misfit / tests.model.null_misfit
         values["f²"] = partial / (1 - partial)
         yield _finding(term, values, row["df"], tests.model.df_residual, **_about_term(term, tests.model))
 
@@ -213,7 +212,7 @@ def _logistic(model: LogisticModel) -> Iterator[Finding]:
             yield _finding(f"{label}, reversed", values, is_other_way=True, **about)
     if terms := {":".join(term) for term in wide_interactions(model)}:
         with suppress(LabkitError):
-            tests = _deviances(deviance_terms(model, 2).table, model)
+            tests = _deviances(term_tests(model, 2).table, model)
             yield from (each for each in tests if each.name in terms)
 
 
@@ -231,30 +230,25 @@ def _lr_test(test: LRTest) -> Iterator[Finding]:
 
 @findings.register
 def _term_tests(tests: TermTests) -> Iterator[Finding]:
-    yield from _terms(tests)
+    yield from _terms(tests) if tests.model.family.is_least_squares else _deviances(tests.table, tests.model)
     yield from _behind(tests.model)
 
 
-@findings.register
-def _deviance_terms(tests: DevianceTerms) -> Iterator[Finding]:
-    yield from _deviances(tests.table, tests.model)
-    yield from _behind(tests.model)
-
-
-@findings.register
-def _sequence(steps: ModelSequence) -> Iterator[Finding]:
+def _steps(steps: ModelSequence) -> Iterator[Finding]:
     for label, row in steps.table.dropna(subset="f").iterrows():
         values = {"F": row["f"], "p": row["p"], "ΔR²": row["r2_change"], "R²": row["r2"]}
         f2 = row["ss"] / row["rss"]
         yield _finding(
             f"the step to {label}", values | {"f²": f2}, row["df"], steps.table["df_residual"].min()
         )
-    yield from _behind(*steps.models[::-1])
 
 
 @findings.register
-def _deviance_sequence(steps: DevianceSequence) -> Iterator[Finding]:
-    yield from _deviances(steps.table, steps.models[0], are_terms=False)
+def _sequence(steps: ModelSequence) -> Iterator[Finding]:
+    first = steps.models[0]
+    yield from (
+        _steps(steps) if first.family.is_least_squares else _deviances(steps.table, first, are_terms=False)
+    )
     yield from _behind(*steps.models[::-1])
 
 

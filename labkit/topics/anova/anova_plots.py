@@ -1,12 +1,14 @@
 """Draws a sequence of models, or one model's terms: as shares of variation, or as falls in deviance."""
 
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from scipy import stats
 
+from labkit.models.linear import LinearModel
 from labkit.models.model import Model
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
@@ -83,7 +85,7 @@ def _step_labels(models: tuple[Model, ...]) -> list[str]:
 
 def _plot_shares(sequence: ModelSequence) -> Plot:
     models, table = sequence.models, sequence.table
-    require_intercept(models[0])
+    require_intercept(cast(LinearModel, models[0]))
     plot, axes = new_plot(
         f"How the variation in {name(models[0].outcome)} divides up as the model grows. The explained share "
         f"goes from {percent(table['r2'].iloc[0], 1)} to {percent(table['r2'].iloc[-1], 1)}.",

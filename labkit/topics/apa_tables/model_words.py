@@ -23,8 +23,8 @@ from labkit.topics.coefficients.partial import has_interaction
 from labkit.topics.coefficients.standardised import standardised_slopes
 from labkit.topics.coefficients.standardised_words import B_STAR
 from labkit.topics.comparing.f_test import f_test, require_noise
-from labkit.topics.comparing.f_test_words import baseline
 from labkit.topics.comparing.lr_test import LRTest, lr_test
+from labkit.topics.comparing.nested_words import baseline
 
 MOST_MODELS = 6
 NOT_GIVEN = "—"

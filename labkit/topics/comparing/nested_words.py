@@ -66,7 +66,10 @@ def conclusion(test: NestedTest[Any], statistic: str) -> str:
     verdict = f"{chance} At α = {level(test.alpha)}, reject the null hypothesis."
     # In 0 + group the coefficients are means, and the test is of their differences.
     if test.added > 1 and test.full.design_info.formula.intercept and added_terms(test.reduced, test.full):
-        verdict += f" At least one of the {test.added} tested coefficients seems not to be zero; the test does not say which."
+        return (
+            f"{verdict} At least one of the {test.added} tested coefficients seems not to be zero; the test does "
+            "not say which."
+        )
     return verdict
 
 
