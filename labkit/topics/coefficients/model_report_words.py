@@ -18,8 +18,7 @@ from labkit.page.errors import LabkitError
 from labkit.page.generics import write_up
 from labkit.page.tables import Block, Page
 from labkit.page.wording import as_text, chi2_equals, literal, number, p_equals, precise
-from labkit.topics.anova.deviance_tables import deviance_terms
-from labkit.topics.anova.deviance_tables_words import term_sentence
+from labkit.topics.anova.anova_words import term_sentence
 from labkit.topics.anova.term_tests import term_tests
 from labkit.topics.coefficients.coefficient_words import coefficients_of, fitted_meaning
 from labkit.topics.coefficients.partial import estimated_coefficient
@@ -121,7 +120,7 @@ def _interaction_tests(model: Any) -> list[Block]:
             if model.family.is_least_squares:
                 tests = term_tests(model, 2)
                 return [block for term in terms for block in write_up(tests, ":".join(term)).blocks()]
-            falls = deviance_terms(model, 2)
+            falls = term_tests(model, 2)
             return [term_sentence(falls, each) for each in falls.comparisons if each.term in terms]
     return []
 
