@@ -6,7 +6,6 @@ import labkit.topics.apa_tables.model_words
 import labkit.topics.bootstrap.bootstrap_words
 import labkit.topics.coefficients.coefficient_plots
 import labkit.topics.coefficients.coefficient_words
-import labkit.topics.coefficients.likelihood_words
 import labkit.topics.coefficients.logistic_words
 import labkit.topics.coefficients.model_report_words
 import labkit.topics.coefficients.model_words
@@ -27,7 +26,6 @@ import labkit.topics.diagnostics.case_plots
 import labkit.topics.diagnostics.component_plots
 import labkit.topics.diagnostics.diagnostic_plots
 import labkit.topics.diagnostics.vif_words
-import labkit.topics.fitted.band_plots
 import labkit.topics.fitted.choice_of_plots
 import labkit.topics.fitted.curve_plots
 import labkit.topics.fitted.interaction_plots

@@ -16,14 +16,14 @@ from labkit.page.apa_layout import ApaTable, Row
 from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.wording import as_text, chi2_equals, f_equals, number, p_value, proportion
 from labkit.topics.apa_tables.apa_table import Labels, cell, tabulation
-from labkit.topics.coefficients.coefficient_words import coefficients_of, is_intercept
-from labkit.topics.coefficients.model_report_words import in_units
+from labkit.topics.coefficients.coefficient_words import coefficients_of
+from labkit.topics.coefficients.model_report_words import in_units, overall_test
 from labkit.topics.coefficients.odds_words import ratios
 from labkit.topics.coefficients.partial import has_interaction
 from labkit.topics.coefficients.standardised import standardised_slopes
 from labkit.topics.coefficients.standardised_words import B_STAR
-from labkit.topics.comparing.f_test import f_test, require_noise
-from labkit.topics.comparing.lr_test import LRTest, lr_test
+from labkit.topics.comparing.f_test import require_noise
+from labkit.topics.comparing.lr_test import LRTest
 from labkit.topics.comparing.nested_words import baseline
 
 MOST_MODELS = 6
@@ -61,9 +61,8 @@ def tabulate_lr_test(test: LRTest, *others: Any, labels: Labels) -> ApaTable:
     if not test.reduced:
         return tabulation(test.full, labels=labels)
     table = tabulation(test.reduced, test.full, labels=labels)
-    return replace(
-        table, note=f"{table.note} Model 2 against Model 1: {chi2_equals(test.chi2, test.df, test.p)}."
-    )
+    comparison = f"Model 2 against Model 1: {chi2_equals(test.chi2, test.df, test.p)}."
+    return replace(table, note=f"{table.note} {comparison}")
 
 
 def _predicted(model: Model) -> str:
@@ -89,13 +88,10 @@ def _body(cells: pd.DataFrame, names: dict[str, str]) -> tuple[Row, ...]:
 
 def _usual_cells(model: Model) -> pd.DataFrame:
     table = coefficients_of(model)
-    rows = [
-        (NOT_GIVEN,) * 5
-        if pd.isna(row["se"])
-        else (*in_units(row), number(row["statistic"]), p_value(row["p"]))
-        for _, row in table.iterrows()
-    ]
-    return pd.DataFrame(rows, table.index, ["*b*", "*SE*", "95% CI", f"*{model.family.statistic}*", "*p*"])
+    tested = table.dropna(subset="se")
+    rows = [(*in_units(row), number(row["statistic"]), p_value(row["p"])) for _, row in tested.iterrows()]
+    head = ["*b*", "*SE*", "95% CI", f"*{model.family.statistic}*", "*p*"]
+    return pd.DataFrame(rows, tested.index, head).reindex(table.index, fill_value=NOT_GIVEN)
 
 
 @singledispatch
@@ -120,12 +116,10 @@ def _with_b_star(model: LinearModel, models: tuple[Model, ...]) -> tuple[pd.Data
     if len(models) > 1 or (standardised := standardised_slopes(model)).empty:
         return cells, CI_KEY
     cells[B_STAR] = ["", *standardised.map(number).reindex(cells.index[1:], fill_value=NOT_GIVEN)]
-    key = f"{CI_KEY} {B_STAR} = standardised coefficient"
-    key += (
-        " (for groups, the difference in standard deviations of the outcome)."
-        if model.design_info.factors
-        else "."
-    )
+    meaning = "standardised coefficient"
+    if model.design_info.factors:
+        meaning += " (for groups, the difference in standard deviations of the outcome)"
+    key = f"{CI_KEY} {B_STAR} = {meaning}."
     if len(standardised) < model.df_model:
         key += " It is not given where standardising would change what the coefficient compares."
     return cells, key
@@ -134,58 +128,38 @@ def _with_b_star(model: LinearModel, models: tuple[Model, ...]) -> tuple[pd.Data
 @_columns.register
 def _with_odds_ratios(model: LogisticModel, models: tuple[LogisticModel, ...]) -> tuple[pd.DataFrame, str]:
     cells = _usual_cells(model).drop(columns="95% CI")
-    cells[["*OR*", "95% CI"]] = [
-        ("", "")
-        if is_intercept(model, each)
-        else (NOT_GIVEN,) * 2
-        if b == NOT_GIVEN
-        else ratios(model.odds_ratios.loc[each])
-        for each, b in cells["*b*"].items()
-    ]
+    cells[["*OR*", "95% CI"]] = NOT_GIVEN
+    for each in cells.index[cells["*b*"] != NOT_GIVEN]:
+        cells.loc[each, ["*OR*", "95% CI"]] = ratios(model.odds_ratios.loc[each])
+    cells.iloc[: int(model.design_info.formula.intercept), -2:] = ""  # odds, not a ratio
     ratio = "odds ratio"
     if any(map(has_interaction, models)):
         ratio = "odds ratio (for an interaction, a ratio of odds ratios)"
     return cells, f"*b* is in log-odds. *OR* = {ratio}; {_profile_key(models, '*OR*')}"
 
 
-@singledispatch
 def _fit(model: Model) -> str:
-    return f"*N* = {model.n:,}."
-
-
-@_fit.register
-def _r2(model: LinearModel) -> str:
-    cases = f"*N* = {model.n:,}."
-    if not model.df_model:
-        return cases
-    test = f_test(model)
-    f = f_equals(test.f, test.df_num, test.df_den, test.p)
-    if not test.has_r2:
-        return f"{cases} Against {baseline(model)}, {f}."
-    return f"{cases} *R*² = {proportion(model.r2)}, adjusted *R*² = {proportion(model.adj_r2)}, {f}."
-
-
-@_fit.register
-def _deviance(model: LikelihoodModel, events: str = "") -> str:
-    fit = f"*N* = {model.n:,}{events}. Deviance = {number(model.deviance)}"
+    fit = f"*N* = {model.n:,}"
+    if isinstance(model, LogisticModel):
+        fit += f" ({model.events:,} with the event)"
+    if isinstance(model, LikelihoodModel):
+        fit += f". Deviance = {number(model.deviance)}"
     if not model.df_model:
         return f"{fit}."
-    overall = lr_test(model)
-    return f"{fit}; against {baseline(model)}, {chi2_equals(overall.chi2, overall.df, overall.p)}."
-
-
-@_fit.register
-def _events_and_deviance(model: LogisticModel) -> str:
-    return _deviance(model, f" ({model.events:,} with the event)")
+    test = overall_test(model)
+    if isinstance(test, LRTest):
+        return f"{fit}; against {baseline(model)}, {chi2_equals(test.chi2, test.df, test.p)}."
+    f = f_equals(test.f, test.df_num, test.df_den, test.p)
+    if not test.has_r2:
+        return f"{fit}. Against {baseline(model)}, {f}."
+    return f"{fit}. *R*² = {proportion(test.full.r2)}, adjusted *R*² = {proportion(test.full.adj_r2)}, {f}."
 
 
 def _model_notes(model: Model) -> list[str]:
     design = model.design_info
     notes = [*model.coding_notes(), *model.not_estimable_notes(), *centre_notes(design)]
-    notes += [
-        *(lower_terms_note(design, term) for term in design.lacking),
-        *map(handmade_note, design.handmade),
-    ]
+    notes += [lower_terms_note(design, term) for term in design.lacking]
+    notes += map(handmade_note, design.handmade)
     if isinstance(model, LikelihoodModel):
         notes += model.overruled_notes()
     if not design.formula.intercept:

@@ -1,4 +1,4 @@
-"""Reads one coefficient of any model, and works out a linear model's: its slope, t-test and interval."""
+"""Explains one coefficient: what it means, where it comes from, its test and its interval."""
 
 from functools import singledispatch
 
@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.models.family import Z_CRITICAL
+from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
 from labkit.models.meaning import Meaning, Quote, meaning
 from labkit.models.model import Model
 from labkit.page.errors import counted
 from labkit.page.tables import Block, Math, Title
-from labkit.page.wording import name, number, p_equals
+from labkit.page.wording import chi2_equals, name, number, p_equals
 from labkit.page.working import bracketed, estimate, without_dust, worked
 from labkit.topics.coefficients.partial import left_over, stands_alone
 from labkit.topics.comparing.f_test import require_noise
@@ -121,8 +123,14 @@ def _intercept(model: LinearModel) -> list[Block]:
     ]
 
 
-def t_test_blocks(model: LinearModel, coefficient: str) -> list[Block]:
-    """The standard error, t, p and the confidence interval."""
+@singledispatch
+def coefficient_blocks(model: Model, coefficient: str) -> list[Block]:
+    """The estimate, its test and its interval, as the model's way of fitting gives them."""
+    raise NotImplementedError
+
+
+@coefficient_blocks.register
+def _t_test_blocks(model: LinearModel, coefficient: str) -> list[Block]:
     require_noise(model)
     row, df = coefficients_of(model).loc[coefficient], model.df_residual
     critical = stats.t.ppf(0.975, df)
@@ -137,6 +145,7 @@ def t_test_blocks(model: LinearModel, coefficient: str) -> list[Block]:
     else:
         zero = "includes 0, as it must when *p* is not below .05"
     return [
+        *slope_blocks(model, coefficient),
         Title("Its standard error"),
         *_standard_error(model, coefficient),
         Title("Its *t*-test"),
@@ -173,4 +182,50 @@ def _standard_error(model: LinearModel, coefficient: str) -> list[Block]:
         f"{purpose}. RSS is the residual sum of squares, and df is the {model.n:,} rows less the "
         f"{counted(model.solution.rank, 'estimated coefficient')}. More noise raises "
         "the SE. More rows, or more spread in the predictor, lower it.",
+    ]
+
+
+@singledispatch
+def as_a_ratio(model: LikelihoodModel, coefficient: str) -> tuple[list[Block], str]:
+    """A section on the coefficient's exp, and a sentence on that ratio's interval, if the family has them."""
+    return [], ""
+
+
+@coefficient_blocks.register
+def _wald_blocks(model: LikelihoodModel, coefficient: str) -> list[Block]:
+    row = coefficients_of(model).loc[coefficient]
+    ratio_section, ratio_interval = as_a_ratio(model, coefficient)
+    null = "0 in the population, so that its exp is 1" if model.family.ratio_scale else "0 in the population"
+    b, se, z = worked(lambda b, se: b / se, [row["estimate"], row["se"]], number)
+    wald_p = model.wald_tests["p"][coefficient]
+    wald = [estimate(row["estimate"] + sign * Z_CRITICAL * row["se"]) for sign in (-1, 1)]
+    return [
+        Title(f"The coefficient {name(coefficient)}"),
+        "No formula gives it directly: it comes from a search for the coefficients with the maximum likelihood.",
+        reading(model, coefficient, row["estimate"]),
+        *ratio_section,
+        Title("Its Wald test"),
+        f"The null hypothesis says that this coefficient is {null}.",
+        Math(rf"z = \frac{{b}}{{\text{{SE}}}} = \frac{{{b}}}{{{se}}} = {z}"),
+        "If the null hypothesis were true, *z* would roughly follow the standard normal distribution, and *p* is "
+        f"the chance of a *z* at least this far from 0, in either direction. Here {p_equals(wald_p)}.",
+        *_likelihood_verdict(model, coefficient),
+        Title("Its 95% confidence interval"),
+        "Hold the coefficient at some other value and refit the rest. The interval has every value that raises the "
+        f"deviance by less than 3.84, the critical χ² on 1 df: [{estimate(row['ci_low'])}, "
+        f"{estimate(row['ci_high'])}]. This is the profile-likelihood interval, and it need not be symmetric. The "
+        f"short cut *b* ± 1.96 × SE gives [{wald[0]}, {wald[1]}]. {ratio_interval}".strip(),
+    ]
+
+
+def _likelihood_verdict(model: LikelihoodModel, coefficient: str) -> list[Block]:
+    p = model.tests["p"][coefficient]
+    if coefficient not in model.overruled:
+        return [verdict(p)]
+    return [
+        Title("Its likelihood-ratio test"),
+        "The Wald test is a short cut, and here it falls on the other side of .05 from the likelihood-ratio "
+        "test. That test is usually the more accurate, and it agrees with the interval below, so it is the one "
+        "in the model's table and the one to report. Hold this coefficient at 0 and refit the rest. The rise in "
+        f"deviance is {chi2_equals(model.overruled[coefficient], 1, p)}. {verdict(p)}",
     ]

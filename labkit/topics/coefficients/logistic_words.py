@@ -11,8 +11,7 @@ from labkit.page.generics import write_up
 from labkit.page.tables import Block, Math, Page, Title
 from labkit.page.wording import literal, proportion
 from labkit.page.working import worked
-from labkit.topics.coefficients.coefficient_words import fitted_meaning, scale_remark
-from labkit.topics.coefficients.likelihood_words import as_a_ratio, most_probable
+from labkit.topics.coefficients.coefficient_words import as_a_ratio, fitted_meaning, scale_remark
 from labkit.topics.coefficients.model_report_words import (
     finding,
     in_link_units,
@@ -21,12 +20,7 @@ from labkit.topics.coefficients.model_report_words import (
     report_of,
     z_statistics,
 )
-from labkit.topics.coefficients.model_words import (
-    equation,
-    equation_blocks,
-    first_row,
-    symbols,
-)
+from labkit.topics.coefficients.model_words import equation, equation_blocks, first_row, symbols
 from labkit.topics.coefficients.odds_words import (
     exp_worked,
     kind_of_exp,
@@ -49,7 +43,6 @@ def _three_scales(model: LogisticModel) -> list[Block]:
         f"predicted log-odds of {model.event_words()} = {equation(model)}",
         "exp(*x*) is *e* (about 2.718) to the power *x*. A coefficient adds to the log-odds, and so multiplies "
         "the odds. What that does to the probability depends on where the probability starts.",
-        most_probable(model),
     ]
 
 
@@ -131,6 +124,5 @@ def _sentence(model: LogisticModel, coefficient: str, row: pd.Series) -> str:
     if kind in ("odds", "odds ratio"):
         claim = odds_reading(model, coefficient, ratio, literal, "were")
         return finding(claim, row["p"], statistics, its.caution, null="1")
-    return finding(
-        in_link_units(model, its).reading(in_units(row)[0], "was"), row["p"], statistics, its.caution
-    )
+    claim = in_link_units(model, its).reading(in_units(row)[0], "was")
+    return finding(claim, row["p"], statistics, its.caution)

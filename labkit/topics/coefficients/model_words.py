@@ -1,4 +1,4 @@
-"""Explains any model's equation, and the part of a linear model that the student asks for."""
+"""Explains a model of any family: its equation, or the part that the student asks for."""
 
 from functools import singledispatch
 
@@ -13,11 +13,11 @@ from labkit.page.tables import Block, Math, Note, Page, Title
 from labkit.page.wording import literal, name
 from labkit.page.working import bracketed, estimate, signed, without_dust, worked
 from labkit.topics.coefficients.coefficient_words import (
+    coefficient_blocks,
     coefficients_of,
     is_intercept,
     reading,
     slope_blocks,
-    t_test_blocks,
 )
 from labkit.topics.coefficients.partial import estimated_coefficient, has_interaction
 from labkit.topics.coefficients.squares_words import explain_r2, explain_squares
@@ -28,20 +28,32 @@ PARTS = {"squares": explain_squares, "r2": explain_r2}
 
 
 @explanation.register
-def explain_model(model: LinearModel, coefficient: str | None = None, part: str | None = None) -> Page:
-    if coefficient is None:
-        if part is None:
-            return explain_equation(model)
-        if isinstance(part, str) and part in PARTS:
-            return PARTS[part](model)
-    elif isinstance(coefficient, str) and coefficient in PARTS and coefficient not in model.design_info.names:
+def explain_model(model: Model, coefficient: str | None = None, part: str | None = None) -> Page:
+    names_a_part = (
+        isinstance(coefficient, str) and coefficient in PARTS and coefficient not in model.design_info.names
+    )
+    if isinstance(model, LinearModel) and part is not None and not names_a_part:
+        return _explain_part(model, coefficient, part)
+    if names_a_part and model.family.is_least_squares:
         raise LabkitError(f'Write lk.explain(model, part="{coefficient}").')
-    elif part is None and (factor := factor_called(model.design_info, coefficient)):
+    if names_a_part or part is not None:
+        raise LabkitError(
+            f"A {model.family.name} model is not fitted by least squares, so it has no sums of squares, no R² "
+            "and no part=. For its deviance, write lk.explain(lk.lr_test(model)); for one coefficient, "
+            f"lk.explain(model, {model.design_info.names[-1]!r})."
+        )
+    if coefficient is None:
+        return explain_equation(model)
+    if factor := factor_called(model.design_info, coefficient):
         return explain_factor(model, factor)
-    elif part in (None, "slope"):
-        coefficient = estimated_coefficient(model, coefficient)
-        test = [] if part else t_test_blocks(model, coefficient)
-        return Page(*slope_blocks(model, coefficient), *test)
+    return Page(*coefficient_blocks(model, estimated_coefficient(model, coefficient)))
+
+
+def _explain_part(model: LinearModel, coefficient: str | None, part: object) -> Page:
+    if coefficient is None and isinstance(part, str) and part in PARTS:
+        return PARTS[part](model)
+    if coefficient is not None and part == "slope":
+        return Page(*slope_blocks(model, estimated_coefficient(model, coefficient)))
     raise LabkitError(
         f"For the whole model, part can be {listing(map(repr, PARTS), last='or')}, with no coefficient. "
         f"For one coefficient, write lk.explain(model, {model.design_info.names[-1]!r}, part='slope')."
@@ -62,6 +74,7 @@ def explain_equation(model: Model) -> Page:
     notes = [*column_notes(model), *model.not_estimable_notes()]
     return Page(
         *equation_blocks(model),
+        _why_best(model),
         *([Note(" ".join(notes))] if notes else []),
         Title("What each coefficient means"),
         *(f"**{name(each)}:** {reading(model, each, value)}" for each, value in estimates.items()),
@@ -71,19 +84,25 @@ def explain_equation(model: Model) -> Page:
 
 @singledispatch
 def equation_blocks(model: Model) -> list[Block]:
-    """The equation, and what makes it the best of its form."""
-    raise NotImplementedError
-
-
-@equation_blocks.register
-def _least_squares_equation(model: LinearModel) -> list[Block]:
+    scale = model.family.link_scale
+    predicted = rf"\text{{{scale.noun}}}" if scale.noun else r"\hat{y}"
     return [
         Title("The fitted equation"),
-        Math(rf"\hat{{y}} = {symbols(model)}"),
-        f"predicted {name(model.outcome)} = {equation(model)}",
-        "Of all equations of this form, this one makes the sum of the squared residuals smallest in the "
-        f"{model.n:,} rows used.",
+        Math(f"{predicted} = {symbols(model)}"),
+        f"predicted {scale.of(model.outcome_words())} = {equation(model)}",
     ]
+
+
+def _why_best(model: Model) -> str:
+    if model.family.is_least_squares:
+        return (
+            "Of all equations of this form, this one makes the sum of the squared residuals smallest in the "
+            f"{model.n:,} rows used."
+        )
+    return (
+        f"Of all equations of this form, this one makes the outcomes of the {model.n:,} rows used most probable: "
+        "it has the maximum likelihood, and so the smallest deviance."
+    )
 
 
 def symbols(model: Model) -> str:
