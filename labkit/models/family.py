@@ -71,6 +71,10 @@ class Family(ABC):
         """The root of each case's weight in the fit. Links are canonical, so the weight is also the variance."""
         return np.sqrt(self.mean_scale.slope(linear))
 
+    def variance(self, mean: np.ndarray) -> np.ndarray:
+        """That weight, from the fitted mean. A family with a plain formula for it makes the bootstrap faster."""
+        return self.spreads(self.link(mean)) ** 2
+
     def misses(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
         """Observed minus fitted."""
         return y - self.mean(linear)

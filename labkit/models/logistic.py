@@ -65,6 +65,9 @@ class Logistic(LikelihoodFamily):
     def spreads(self, linear: np.ndarray) -> np.ndarray:
         return _spreads(linear)
 
+    def variance(self, mean: np.ndarray) -> np.ndarray:
+        return mean * (1 - mean)
+
     def misses(self, y: np.ndarray, linear: np.ndarray) -> np.ndarray:
         sign = 2 * y - 1
         return sign * expit(-sign * linear)

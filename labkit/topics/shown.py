@@ -3,6 +3,7 @@
 import labkit.topics.anova.anova_plots
 import labkit.topics.anova.anova_words
 import labkit.topics.apa_tables.model_words
+import labkit.topics.bootstrap.bootstrap_plots
 import labkit.topics.bootstrap.bootstrap_words
 import labkit.topics.coefficients.coefficient_plots
 import labkit.topics.coefficients.coefficient_words
@@ -22,14 +23,15 @@ import labkit.topics.contrasts.pairwise_words
 import labkit.topics.correlations.correlations_plots
 import labkit.topics.correlations.correlations_words
 import labkit.topics.diagnostics.binned_plots
-import labkit.topics.diagnostics.case_plots
 import labkit.topics.diagnostics.component_plots
 import labkit.topics.diagnostics.diagnostic_plots
+import labkit.topics.diagnostics.vif_plots
 import labkit.topics.diagnostics.vif_words
 import labkit.topics.fitted.choice_of_plots
 import labkit.topics.fitted.curve_plots
 import labkit.topics.fitted.interaction_plots
 import labkit.topics.fitted.model_plots
+import labkit.topics.influence.influence_plots
 import labkit.topics.influence.influence_words
 import labkit.topics.influence.sensitivity_words
 import labkit.topics.means.group_plots

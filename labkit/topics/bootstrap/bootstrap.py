@@ -6,28 +6,80 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
 
-from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
-from labkit.page.errors import LabkitError, counted, did_you_mean, listing, require_probability, require_whole
+from labkit.page.errors import LabkitError, counted, did_you_mean, require_probability, require_whole
 from labkit.page.progress_bar import progress_bar
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import as_text, name
-from labkit.topics.bootstrap.intervals import acceleration, bca_shares, bias_correction, percentile_shares
-from labkit.topics.bootstrap.logistic_resampling import logistic_refits
-from labkit.topics.bootstrap.resampling import least_squares_refits, resamples
+from labkit.page.tables import Shown
+from labkit.page.wording import as_text
+from labkit.topics.bootstrap.resampling import refits, resamples
 from labkit.topics.comparing.f_test import require_noise
-from labkit.topics.influence.deletion import deletion
-from labkit.topics.influence.leverage import estimable_names
-from labkit.topics.influence.sensitivity import relearnt
+from labkit.topics.influence.estimable import estimable_names
+from labkit.topics.influence.influence import Deletion, deletion
 from labkit.topics.power.power import seeded
 
-METHODS = {"percentile": "percentile", "bca": "bias-corrected and accelerated (BCa)"}
+METHODS = ("percentile", "bca")
 FEWEST_DRAWS, MOST_DRAWS = 10, 1_000_000
 MOST_STORED = 20_000_000  # draws × coefficients: 160 MB
 MOST_READ = 100_000_000_000  # draws × rows × coefficients
-FEW_IN_TAIL = 10  # an end with fewer draws than this beyond it moves a good deal from seed to seed
+
+
+def refit_resamples(model: Model, cases: Deletion, draws: int, random: np.random.Generator) -> np.ndarray:
+    """The coefficients of each resample, a row a resample. This is a fast way to run the textbook's loop:
+
+    >>> import labkit as lk
+    >>> data, random, slopes = lk.load("penguins").dropna(), np.random.default_rng(1), []
+    >>> for _ in range(20):
+    ...     resample = data.iloc[random.integers(len(data), size=len(data))]  # n rows, with replacement
+    ...     refitted = lk.lm("body_mass ~ flipper_length", resample)
+    ...     slopes.append(refitted.coefficients.loc["flipper_length", "estimate"])
+    >>> textbook = [np.std(slopes, ddof=1), *np.percentile(slopes, [2.5, 97.5])]
+
+    Their standard deviation is the standard error, and their middle 95% the interval:
+
+    >>> result = lk.bootstrap(lk.lm("body_mass ~ flipper_length", data), draws=20, seed=1)
+    >>> np.allclose(result.table.loc["flipper_length", ["se", "ci_low", "ci_high"]], textbook)
+    True
+    """
+    refit = refits(model, cases)
+    fits, done = np.full((draws, len(model.design_info.names)), np.nan), 0
+    with progress_bar(draws, "resamples") as advance:
+        for counts in resamples(model.n, draws, model.solution.rank, random):
+            fits[done : done + len(counts), model.solution.kept] = refit(counts)
+            done += len(counts)
+            advance(done)
+    return fits
+
+
+def percentile_shares(level: float) -> np.ndarray:
+    """The share of the draws below each end: .025 and .975 for a 95% interval."""
+    return np.array([1 - level, 1 + level]) / 2
+
+
+def bias_correction(draws: np.ndarray, estimate: float, rounding: float) -> float:
+    """z₀: the share of the draws below the estimate, as a z-score. A draw that ties with it counts half."""
+    below, up_to = (draws < estimate - rounding).mean(), (draws <= estimate + rounding).mean()
+    return float(ndtri((below + up_to) / 2))
+
+
+def acceleration(dfbeta: np.ndarray) -> np.ndarray:
+    """a, for each coefficient: from the skewness of the changes that leaving out each case makes."""
+    # A case with a leverage of 1 has NaN. It does not move any coefficient that can do without it.
+    change = np.nan_to_num(dfbeta)
+    change -= change.mean(axis=0)
+    size = np.linalg.norm(change, axis=0)
+    change /= np.where(size > 0, size, 1)
+    return np.einsum("ij,ij,ij->j", change, change, change) / 6
+
+
+def bca_shares(level: float, z0: float, a: float) -> np.ndarray:
+    """Efron's bias-corrected and accelerated shares. With z₀ and a at 0, they are the percentile ones."""
+    z = z0 + ndtri(percentile_shares(level))
+    if not np.isfinite(z0) or (a * z >= 1).any():  # the correction has no value
+        return np.full(2, np.nan)
+    return ndtr(z0 + z / (1 - a * z))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -41,7 +93,7 @@ class Bootstrap(Shown):
     level: float
     acceleration: pd.Series
     on_one_case: list[str]  # coefficients that rest on a case with a leverage of 1
-    separated: int  # resamples of a logistic model that have no finite estimates
+    separated: int  # resamples that have no finite estimates
 
     @property
     def lost(self) -> pd.Series:
@@ -57,12 +109,9 @@ class Bootstrap(Shown):
             if each in self.on_one_case or len(draws) < FEWEST_DRAWS:
                 continue
             z0 = bias_correction(draws, coefficients.at[each, "estimate"], 1e-9 * coefficients.at[each, "se"])
-            is_bca = self.method == "bca"
-            shares = (
-                bca_shares(self.level, z0, self.acceleration[each])
-                if is_bca
-                else percentile_shares(self.level)
-            )
+            shares = percentile_shares(self.level)
+            if self.method == "bca":
+                shares = bca_shares(self.level, z0, self.acceleration[each])
             rows[each] = (*shares, z0)
         return pd.DataFrame(list(rows.values()), list(rows), ["low", "high", "z0"], dtype=float).dropna()
 
@@ -76,78 +125,9 @@ class Bootstrap(Shown):
         return table
 
     @property
-    def confidence(self) -> str:
-        """'95%'."""
-        return f"{100 * self.level:.10g}%"
-
-    @property
     def incomplete(self) -> int:
         """How many resamples could not give some coefficient that the model has."""
         return int(self.draws.loc[:, self.model.solution.kept].isna().any(axis=1).sum())
-
-    def cautions(self) -> list[str]:
-        notes = self.model.not_estimable_notes()
-        if self.separated:
-            notes.append(
-                f"In {self.separated:,} of the {len(self.draws):,} resamples the predictors separated the two "
-                "outcomes, or all but did, so those have no estimates and are left out. In them some "
-                "coefficient is most extreme, so leaving them out makes its standard error too small and its interval "
-                "too short on that side."
-                + " That is more than one tail of the interval holds, so do not rely on these intervals: report the "
-                "model's own profile intervals." * (self.separated > len(self.draws) * (1 - self.level) / 2)
-            )
-        if lacking := self.incomplete - self.separated:
-            notes.append(
-                f"{lacking:,} of the {len(self.draws):,} resamples could not give every coefficient, as "
-                "happens when a resample has nobody from a small group. Each coefficient uses only the resamples "
-                "in which it keeps its meaning, and `lost` counts the others. Where it is above 0, the "
-                "coefficient rests on few cases, and its interval is likely to be too narrow."
-            )
-        if self.on_one_case:
-            notes.append(
-                f"There is no interval for {listing(map(name, self.on_one_case))}. A single case decides "
-                f"{'it' if len(self.on_one_case) == 1 else 'each'}, as the only member of a group does, and "
-                "resampling one case cannot show how such cases vary. Merge that group with another, or leave it out."
-            )
-        explained = {*self.percentiles.index, *self.on_one_case}
-        if rest := [each for each in estimable_names(self.model) if each not in explained]:
-            notes.append(
-                f"There is no interval for {listing(map(name, rest))}: the usable draws are too few or too "
-                "one-sided. Ask for more draws, or fit a simpler model."
-            )
-        tails = np.minimum(self.percentiles["low"], 1 - self.percentiles["high"])
-        if (tails * (len(self.draws) - self.lost) < FEW_IN_TAIL - 1e-9).any():
-            notes.append(
-                f"Fewer than {FEW_IN_TAIL} draws lie beyond an end of some interval, so another seed could move it "
-                "a good deal. Ask for more draws."
-            )
-        if learnt := relearnt(self.model):
-            notes.append(
-                f"Every resample keeps the values of {listing(map(name, learnt))} from the whole sample."
-            )
-        return notes
-
-    def blocks(self) -> list[Block]:
-        assumptions = ". They do not assume normal errors or equal variances"
-        if isinstance(self.model, LogisticModel):
-            assumptions = (
-                f", in log-odds of {self.model.event_words()}; exp of each end gives an odds ratio's "
-                "interval. They do not assume that the estimates are normally distributed"
-            )
-        return [
-            Title(f"Bootstrap: {name(self.model.formula)}"),
-            Note(
-                f"{counted(len(self.draws), 'resample')} of the {self.model.n:,} rows, drawn with replacement. "
-                f"To get the same ones again, use `seed={self.seed}`."
-            ),
-            Table(self.table.join(self.lost) if self.incomplete else self.table),
-            *self.cautions(),
-            Note(
-                "The estimates are the original fit's, and `se` is the standard deviation of the draws. These are "
-                f"{self.confidence} {METHODS[self.method]} intervals{assumptions}, but they do assume "
-                "independent cases."
-            ),
-        ]
 
 
 @called_as('lk.bootstrap(model, draws=2000, seed=1, method="percentile")')
@@ -201,18 +181,7 @@ def bootstrap(
     draws = _require_draws(draws, model)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     random, cases, names = seeded(seed), deletion(model), estimable_names(model)
-
-    refit = (
-        logistic_refits(model, cases)
-        if isinstance(model, LogisticModel)
-        else least_squares_refits(model, cases)
-    )
-    fits, done = np.full((draws, len(model.design_info.names)), np.nan), 0
-    with progress_bar(draws, "resamples") as advance:
-        for counts in resamples(model.n, draws, len(names), random):
-            fits[done : done + len(counts), model.solution.kept] = refit(counts)
-            done += len(counts)
-            advance(done)
+    fits = refit_resamples(model, cases, draws, random)
     is_separated = np.isinf(fits).any(axis=1)
     fits[is_separated] = np.nan
     return Bootstrap(
@@ -221,7 +190,7 @@ def bootstrap(
         int(seed),
         method.lower(),
         float(level),
-        pd.Series(acceleration(cases.jackknife), names),
+        pd.Series(acceleration(cases.as_least_squares.dfbeta), names),
         [each for each, is_alone in zip(names, cases.geometry.rests_on_one_case, strict=True) if is_alone],
         int(is_separated.sum()),
     )

@@ -1,34 +1,117 @@
-"""Explains, reports and draws a bootstrap."""
-
-from typing import Any
+"""Shows, explains and reports a bootstrap."""
 
 import numpy as np
 
 from labkit.models.logistic import LogisticModel
-from labkit.page import colours
-from labkit.page.errors import LabkitError, listing
-from labkit.page.figure import Plot
-from labkit.page.generics import explanation, picture, write_up
-from labkit.page.panel_grid import panel_grid
-from labkit.page.tables import Block, Math, Page, Title
+from labkit.models.model import Model
+from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import as_text, literal, name, number, percent
 from labkit.page.working import estimate
-from labkit.topics.bootstrap.bootstrap import METHODS, Bootstrap
-from labkit.topics.bootstrap.intervals import percentile_shares
+from labkit.topics.bootstrap.bootstrap import Bootstrap, percentile_shares
 from labkit.topics.coefficients.coefficient_words import fitted_meaning, is_intercept
 from labkit.topics.coefficients.model_report_words import in_units
 from labkit.topics.coefficients.partial import estimated_coefficient
-from labkit.topics.diagnostics.case_plots import HALO
+from labkit.topics.influence.estimable import estimable_names, relearnt
+
+METHOD_NAMES = {"percentile": "percentile", "bca": "bias-corrected and accelerated (BCa)"}
+# Why a resample may have no estimates: the cause's name, and what happened.
+NO_MAXIMUM = ("Failure to converge", "the search for the best coefficients did not converge")
+NO_ESTIMATES: dict[type[Model], tuple[str, str]] = {
+    LogisticModel: ("Separation", "the predictors separated the two outcomes, or all but did")
+}
+FEW_IN_TAIL = 10  # an end with fewer draws than this beyond it moves a good deal from seed to seed
 
 
-def _with_intervals(result: Bootstrap, coefficient: str | None) -> list[str]:
+def _confidence(result: Bootstrap) -> str:
+    return f"{100 * result.level:.10g}%"
+
+
+def interval_name(result: Bootstrap) -> str:
+    """'95% percentile'."""
+    return f"{_confidence(result)} {METHOD_NAMES[result.method]}"
+
+
+def cautions(result: Bootstrap) -> list[str]:
+    notes = result.model.not_estimable_notes()
+    if result.separated:
+        _, what_happened = NO_ESTIMATES.get(type(result.model), NO_MAXIMUM)
+        notes.append(
+            f"In {result.separated:,} of the {len(result.draws):,} resamples {what_happened}, so those have no "
+            "estimates and are left out. In them some coefficient is most extreme, so leaving them out makes its "
+            "standard error too small and its interval too short on that side."
+        )
+        if result.separated > len(result.draws) * (1 - result.level) / 2:
+            notes[-1] += (
+                " That is more than one tail of the interval holds, so do not rely on these intervals: report the "
+                "model's own profile intervals."
+            )
+    if lacking := result.incomplete - result.separated:
+        notes.append(
+            f"{lacking:,} of the {len(result.draws):,} resamples could not give every coefficient, as "
+            "happens when a resample has nobody from a small group. Each coefficient uses only the resamples "
+            "in which it keeps its meaning, and `lost` counts the others. Where it is above 0, the "
+            "coefficient rests on few cases, and its interval is likely to be too narrow."
+        )
+    if result.on_one_case:
+        notes.append(
+            f"There is no interval for {listing(map(name, result.on_one_case))}. A single case decides "
+            f"{'it' if len(result.on_one_case) == 1 else 'each'}, as the only member of a group does, and "
+            "resampling one case cannot show how such cases vary. Merge that group with another, or leave it out."
+        )
+    explained = {*result.percentiles.index, *result.on_one_case}
+    if rest := [each for each in estimable_names(result.model) if each not in explained]:
+        notes.append(
+            f"There is no interval for {listing(map(name, rest))}: the usable draws are too few or too "
+            "one-sided. Ask for more draws, or fit a simpler model."
+        )
+    tails = np.minimum(result.percentiles["low"], 1 - result.percentiles["high"])
+    if (tails * (len(result.draws) - result.lost) < FEW_IN_TAIL - 1e-9).any():
+        notes.append(
+            f"Fewer than {FEW_IN_TAIL} draws lie beyond an end of some interval, so another seed could move it "
+            "a good deal. Ask for more draws."
+        )
+    if learnt := relearnt(result.model):
+        notes.append(
+            f"Every resample keeps the values of {listing(map(name, learnt))} from the whole sample."
+        )
+    return notes
+
+
+@page_of.register
+def show_bootstrap(result: Bootstrap) -> list[Block]:
+    model, family = result.model, result.model.family
+    scale = f", in {family.link_scale.of(model.outcome_words())}" if family.link_scale.noun else ""
+    if ratio := family.ratio_name:
+        scale += f"; exp of each end gives {'an' if ratio[0] in 'aeiou' else 'a'} {ratio}'s interval"
+    assumed = "that the estimates are normally distributed"
+    if family.is_least_squares:
+        assumed = "normal errors or equal variances"
+    return [
+        Title(f"Bootstrap: {name(result.model.formula)}"),
+        Note(
+            f"{counted(len(result.draws), 'resample')} of the {result.model.n:,} rows, drawn with replacement. "
+            f"To get the same ones again, use `seed={result.seed}`."
+        ),
+        Table(result.table.join(result.lost) if result.incomplete else result.table),
+        *cautions(result),
+        Note(
+            "The estimates are the original fit's, and `se` is the standard deviation of the draws. These are "
+            f"{interval_name(result)} intervals{scale}. They do not assume {assumed}, but they do assume "
+            "independent cases."
+        ),
+    ]
+
+
+def with_intervals(result: Bootstrap, coefficient: str | None) -> list[str]:
     """The coefficient asked for, or else every slope that has an interval (the intercept, if none has)."""
     names = list(result.percentiles.index)
     if coefficient is not None:
         wanted = estimated_coefficient(result.model, coefficient)
         names = [each for each in names if each == wanted]
     if not names:
-        raise LabkitError(as_text(" ".join(note for note in result.cautions() if "is no interval" in note)))
+        raise LabkitError(as_text(" ".join(note for note in cautions(result) if "is no interval" in note)))
     return [each for each in names if not is_intercept(result.model, each)] or names
 
 
@@ -38,7 +121,7 @@ def _percentiles(result: Bootstrap, coefficient: str) -> list[Block]:
     reading = (
         f"Sort the draws. {percent(low, 2 if result.method == 'bca' else 1)} lie below {estimate(ends['ci_low'])} and "
         f"{percent(high, 2 if result.method == 'bca' else 1)} lie below {estimate(ends['ci_high'])}, so those are the "
-        f"ends of the {result.confidence} interval."
+        f"ends of the {_confidence(result)} interval."
     )
     if result.method == "percentile":
         return [reading]
@@ -60,15 +143,15 @@ def _percentiles(result: Bootstrap, coefficient: str) -> list[Block]:
 @explanation.register
 def explain_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page:
     """The working for one coefficient: by default, the first slope."""
-    chosen, n = _with_intervals(result, coefficient)[0], result.model.n
+    chosen, n = with_intervals(result, coefficient)[0], result.model.n
     draws, row = result.draws[chosen].dropna(), result.table.loc[chosen]
     assumption = (
-        "a large sample and the right model" if isinstance(result.model, LogisticModel) else "equal variances"
+        "equal variances" if result.model.family.is_least_squares else "a large sample and the right model"
     )
-    side = (
-        "includes 0, so these data are compatible with no effect, though they do not show that there is none"
-    )
-    side = side if row["ci_low"] <= 0 <= row["ci_high"] else "leaves out 0"
+    squares = ((draws - draws.mean()) ** 2).sum()
+    side = "leaves out 0"
+    if row["ci_low"] <= 0 <= row["ci_high"]:
+        side = "includes 0, so these data are compatible with no effect, though they do not show that there is none"
     return Page(
         Title("The question"),
         f"The estimate of {name(chosen)} is {estimate(row['estimate'])}. How much would it vary from sample to sample? "
@@ -80,96 +163,47 @@ def explain_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page
         "the standard deviation of these *B* draws:",
         Math(
             r"\text{SE} &= \sqrt{\frac{\sum (b - \bar{b})^2}{B - 1}} = "
-            rf"\sqrt{{\frac{{{_sum_of_squares(draws.to_numpy())}}}{{{len(draws)} - 1}}}} = {estimate(row['se'])}"
+            rf"\sqrt{{\frac{{{squares:.6g}}}{{{len(draws)} - 1}}}} = {estimate(row['se'])}"
         ),
         f"The usual formula, which assumes {assumption}, gives "
         f"{estimate(result.model.tests.at[chosen, 'se'])}.",
         *_percentiles(result, chosen),
         Title("What it means"),
-        f"The interval {side}. The {result.confidence} describes the method: over many studies, about that share of "
+        f"The interval {side}. The {_confidence(result)} describes the method: over many studies, about that share of "
         "such intervals would contain the true value, and fewer in small samples. More draws make the ends steadier; "
         "only more data make the interval narrower. The cases must still be independent, and resampling cannot mend "
         "a biased sample or a model of the wrong shape.",
-        *result.cautions(),
+        *cautions(result),
     )
-
-
-def _sum_of_squares(draws: np.ndarray) -> str:
-    return f"{((draws - draws.mean()) ** 2).sum():.6g}"
 
 
 @write_up.register
 def report_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page:
-    sentences, lost = [], result.lost
-    for each in _with_intervals(result, coefficient):
-        b, se, interval = in_units(result.table.loc[each])
-        its = fitted_meaning(result.model, each, literal)
-        usable = f", from the {len(result.draws) - lost[each]:,} resamples in which it could be estimated"
-        includes = result.table.at[each, "ci_low"] <= 0 <= result.table.at[each, "ci_high"]
-        sentences.append(
-            f"{its.reading(b, 'was')}{', but the interval included zero' * bool(includes)}, *b* = {b}, bootstrap "
-            f"*SE* = {se}, {result.confidence} CI {interval}{usable * bool(lost[each])}. {its.caution}".strip()
+    model, draws = result.model, len(result.draws)
+    method = (
+        f"The {model.n:,} cases were resampled with replacement {draws:,} times (seed {result.seed}) to give "
+        f"{interval_name(result)} confidence intervals."
+    )
+    if model.family.link_scale.noun:
+        method += f" Estimates are in {literal(model.scale_name)}."
+    if result.separated:
+        cause, _ = NO_ESTIMATES.get(type(model), NO_MAXIMUM)
+        method += (
+            f" {cause} left {result.separated:,} of the resamples with no estimates; they were left out, which "
+            "makes the intervals too short."
         )
+    paragraphs, lost = [method], result.lost
+    for each in with_intervals(result, coefficient):
+        row, its = result.table.loc[each], fitted_meaning(model, each, literal)
+        b, se, interval = in_units(row)
+        clauses = [its.reading(b, "was")]
+        if row["ci_low"] <= 0 <= row["ci_high"]:
+            clauses.append("but the interval included zero")
+        clauses += [f"*b* = {b}", f"bootstrap *SE* = {se}", f"{_confidence(result)} CI {interval}"]
+        if lost[each]:
+            clauses.append(f"from the {draws - lost[each]:,} resamples in which it could be estimated")
+        paragraphs.append(f"{', '.join(clauses)}. {its.caution}".strip())
     missing = [each for each in result.table.index if each not in result.percentiles.index]
-    return Page(
-        f"The {result.model.n:,} cases were resampled with replacement {len(result.draws):,} times (seed "
-        f"{result.seed}) to give {result.confidence} {METHODS[result.method]} confidence intervals."
-        + f" Estimates are in {literal(result.model.scale_name)}."
-        * isinstance(result.model, LogisticModel)
-        + f" Separation left {result.separated:,} of the resamples with no estimates; they were left out, which makes "
-        "the intervals too short." * bool(result.separated),
-        *sentences,
-        f"No interval could be given for {listing(map(literal, missing))}."
-        * bool(missing and coefficient is None),
-    )
-
-
-@picture.register
-def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
-    names, table = _with_intervals(result, coefficient), result.table
-    clear = [each for each in names if not table.at[each, "ci_low"] <= 0 <= table.at[each, "ci_high"]]
-    plot, panels = panel_grid(
-        names,
-        f"The estimates from {len(result.draws):,} resamples. Under each histogram, the dot is the original estimate "
-        f"and the bar its {result.confidence} {METHODS[result.method]} interval. A dashed line marks 0 where it is in "
-        "range. "
-        + (
-            f"The interval leaves out 0 for {listing(map(name, clear))}."
-            if clear
-            else "No interval leaves out 0."
-        )
-        + " Resamples that could not give a coefficient are left out of its panel."
-        * bool(result.lost[names].any()),
-        height=2.7 if len(names) == 1 else 2.1,
-    )
-    for axes, each in zip(panels, names, strict=False):
-        draws, (b, _, low, high) = result.draws[each].dropna(), table.loc[each]
-        least = 1e-3 * result.model.tests.at[each, "se"]  # draws that are all alike still need a width
-        span = (draws.min() - least, draws.max() + least)
-        counts, edges = np.histogram(draws, bins=min(40, int(np.sqrt(len(draws))) + 3), range=span)
-        axes.stairs(counts, edges, fill=True, color=colours.REPEATS, alpha=0.8)
-        top = counts.max()
-        axes.plot(
-            [low, b, high], [-0.08 * top] * 3, color=colours.MODEL, marker="o", markevery=[1], linewidth=2.5
-        )
-        axes.vlines([low, high], -0.08 * top, 0.45 * top, color=colours.MODEL, linewidth=1)
-        for end, side, shift in ((low, "right", -3), (high, "left", 3)):
-            place: dict[str, Any] = {"textcoords": "offset points", "ha": side, "va": "top", "fontsize": 8.5}
-            text = estimate(end).replace("-", "−")
-            axes.annotate(
-                text, (end, 0.45 * top), (shift, 0), color=colours.MODEL, path_effects=HALO, **place
-            )
-        if span[0] <= 0 <= span[1]:
-            for low_end, high_end in ((0, 0.42), (0.54, 1)):  # with a gap for the numbers
-                axes.axvline(0, low_end, high_end, color=colours.NULL, linestyle="--", linewidth=1, zorder=1)
-        room = 0.36 * (high - low)  # for the numbers at the ends
-        axes.set(
-            xlim=(min(span[0], low - room), max(span[1], high + room)),
-            ylim=(-0.17 * top, 1.05 * top),
-            yticks=[],
-        )
-        axes.spines["left"].set_visible(False)
-    plot.supxlabel(
-        "estimate in each resample" + ", in log-odds" * isinstance(result.model, LogisticModel), fontsize=9.5
-    )
-    return plot
+    if missing and coefficient is None:
+        paragraphs.append(f"No interval could be given for {listing(map(literal, missing))}.")
+    return Page(*paragraphs)

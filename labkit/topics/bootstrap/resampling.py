@@ -1,13 +1,14 @@
-"""Resamples of the cases, and the least-squares fit to each, many at a time."""
+"""Resamples of the cases, and the fit to each, many at a time: the fast path of `bootstrap.refit_resamples`."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from labkit.models.least_squares import solve, weighted_sums
+from labkit.models.maximum_likelihood import SETTLED, USUAL_STEPS
 from labkit.models.model import Model
-from labkit.topics.influence.deletion import Deletion
-from labkit.topics.influence.leverage import estimable_columns
+from labkit.page.errors import LabkitError
+from labkit.topics.influence.estimable import comparable_estimates, estimable_columns
+from labkit.topics.influence.influence import Deletion
 
 _VALUES_AT_ONCE = 64_000  # small enough to stay in the processor's cache
 _MOST_PRODUCTS = 2_000_000  # 16 MB
@@ -26,37 +27,48 @@ def resamples(n: int, draws: int, coefficients: int, random: np.random.Generator
         yield np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
 
 
-def estimable_coefficients(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Least squares, with NaN for every coefficient that these rows cannot give with its usual meaning.
+def refits(model: Model, cases: Deletion) -> Callable[[np.ndarray], np.ndarray]:
+    """A function from a batch of resamples to their estimable coefficients, a row a resample.
 
-    That is more than the empty columns. If the reference group is absent, a plain fit quietly adopts another
-    one, and the intercept and all the group differences become different quantities under the same names.
+    Picking a case twice is giving it a weight of 2, so a step solves X'WX b = X'Wy. That is accurate here because
+    the columns of the basis are uncorrelated, and it need only find the change from the whole sample's fit.
     """
-    return weighted_sums(solve(x, y), np.eye(x.shape[1]), 1.0)[0]
-
-
-def least_squares_refits(model: Model, cases: Deletion) -> Callable[[np.ndarray], np.ndarray]:
-    """A function from a batch of resamples to their estimable coefficients, a row a resample."""
-    x, y, estimates = (
-        estimable_columns(model),
-        model.design_info.y,
-        model.solution.estimates[model.solution.kept],
-    )
-    basis, root = cases.geometry.basis, cases.geometry.root
+    x, y, family, root = estimable_columns(model), model.design_info.y, model.family, cases.geometry.root
+    basis = cases.geometry.basis if family.is_least_squares else x @ root
     cross_products, with_residuals = cross_products_of(basis), basis * cases.residuals[:, None]
+    nudge = 1e-12 * np.eye(len(root))  # keeps the inverse of a singular matrix finite
+
+    def in_one_step(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        xx, xy = cross_products(counts), (counts @ with_residuals)[:, :, None]
+        inverse = np.linalg.inv(xx + nudge)
+        change = inverse @ xy
+        change += inverse @ (xy - xx @ change)  # undoes the nudge
+        return change[:, :, 0], np.abs(inverse).max(axis=(1, 2)) < NEARLY_SINGULAR
+
+    @np.errstate(over="ignore", invalid="ignore")  # a search that runs away is never marked as done
+    def by_search(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        change, is_done = np.zeros((len(counts), len(root))), np.zeros(len(counts), dtype=bool)
+        moving = np.arange(len(counts))
+        for _ in range(USUAL_STEPS):  # the steps of `maximise`
+            mean, picked = family.mean(model.linear_predictor + change[moving] @ basis.T), counts[moving]
+            inverse = np.linalg.inv(cross_products(picked * family.variance(mean)) + nudge)
+            step = (inverse @ ((picked * (y - mean)) @ basis)[:, :, None])[:, :, 0]
+            change[moving] += step
+            is_sound = np.abs(inverse).max(axis=(1, 2)) < NEARLY_SINGULAR
+            is_done[moving] = is_sound & (np.abs(step).max(axis=1) < 100 * SETTLED)  # in standard errors
+            if not len(moving := moving[is_sound & ~is_done[moving]]):
+                break
+        return change, is_done
 
     def refit(counts: np.ndarray) -> np.ndarray:
-        # Picking a case twice is giving it a weight of 2, so each fit solves X'WX b = X'Wy. That is accurate
-        # here because the columns of the basis are uncorrelated, and it need only find the change in b.
-        xx, xy = cross_products(counts), (counts @ with_residuals)[:, :, None]
-        inverse = np.linalg.inv(xx + 1e-12 * np.eye(len(root)))  # the nudge keeps a singular one finite
-        change = inverse @ xy
-        change += inverse @ (xy - xx @ change)  # and this undoes the nudge
-        fits = estimates + change[:, :, 0] @ root.T
-        for draw in np.flatnonzero(np.abs(inverse).max(axis=(1, 2)) > NEARLY_SINGULAR):
-            picked = counts[draw] > 0
-            weights = np.sqrt(counts[draw, picked])
-            fits[draw] = estimable_coefficients(x[picked] * weights[:, None], y[picked] * weights)
+        change, is_done = in_one_step(counts) if family.is_least_squares else by_search(counts)
+        fits = model.solution.estimates[model.solution.kept] + change @ root.T
+        for draw in np.flatnonzero(~is_done):  # the careful way
+            picks = np.repeat(np.arange(len(y)), counts[draw].astype(int))
+            try:
+                fits[draw] = comparable_estimates(family.solve(x[picks], y[picks]))
+            except LabkitError:  # no finite coefficients fit best
+                fits[draw] = np.inf
         return fits
 
     return refit

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from labkit.models.logistic import Z_CRITICAL, LogisticModel
+from labkit.models.family import Z_CRITICAL
+from labkit.models.logistic import LogisticModel
 
 MOST_BINS = 40
 

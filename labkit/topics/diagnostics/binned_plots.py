@@ -12,8 +12,6 @@ from labkit.topics.diagnostics.binned import binned_residuals, usual_bins
 from labkit.topics.diagnostics.case_plots import heading
 from labkit.topics.diagnostics.diagnostic_plots import INDEPENDENCE, Checks, check_notes, draw_leverage
 from labkit.topics.fitted.choice_of_plots import model_plot
-from labkit.topics.influence.deletion import logistic_deletion
-from labkit.topics.influence.row_labels import case_labels
 
 MOST_BINS = 500
 FEWEST_EXPECTED = 5  # cases with the rarer outcome in a bin, for the normal approximation
@@ -34,39 +32,37 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
     is_outside = table["residual"].abs() > table["reach"]
     heading(axes, "Binned residuals", "Look for a curve, or many dots outside the band.")
     axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
+    band = (table["x"], -table["reach"], table["reach"])
     if len(table) > 4:
-        axes.fill_between(
-            table["x"], -table["reach"], table["reach"], color=colours.REPEATS, alpha=0.3, linewidth=0
-        )
+        axes.fill_between(*band, color=colours.REPEATS, alpha=0.3, linewidth=0)
     else:  # too few to join up
-        axes.vlines(
-            table["x"], -table["reach"], table["reach"], color=colours.REPEATS, alpha=0.3, linewidth=14
-        )
-    for rows, colour, marker in (
-        (table[~is_outside], colours.NULL, "o"),
-        (table[is_outside], colours.REJECT, "X"),
-    ):
-        axes.plot(rows["x"], rows["residual"], marker, color=colour, markersize=5 if marker == "o" else 7.5)
+        axes.vlines(*band, color=colours.REPEATS, alpha=0.3, linewidth=14)
+    inside, outside = table[~is_outside], table[is_outside]
+    axes.plot(inside["x"], inside["residual"], "o", color=colours.NULL, markersize=5)
+    axes.plot(outside["x"], outside["residual"], "X", color=colours.REJECT, markersize=7.5)
     top = 1.15 * max(table["reach"].max(), table["residual"].abs().max())
     axes.set(xlabel=wrapped(label, 45, 2), ylabel="observed share − fitted probability", ylim=(-top, top))
     expected = table["n"] * (0.5 - (table["observed"] - table["residual"] - 0.5).abs())
-    return (
+    caption = (
         f"The rows are sorted by {words} into {counted(len(table), 'bin')}. Each dot is a bin's share with "
         f"{model.event_words()}, minus its mean fitted probability. If the model is right, about 95% of the dots, "
         f"or more, fall in the band, with no pattern. Outside it (crosses): {is_outside.sum()} of {len(table)}."
-        + f" The band is rough where a bin expects fewer than {FEWEST_EXPECTED} rows with one of the outcomes."
-        * bool((expected < FEWEST_EXPECTED).any())
-        + " Every dot is at 0, as it must be when each bin has a coefficient of its own, so this checks nothing."
-        * bool((table["residual"].abs() < 1e-9).all())
     )
+    if (expected < FEWEST_EXPECTED).any():
+        caption += f" The band is rough where a bin expects fewer than {FEWEST_EXPECTED} rows with one of the outcomes."
+    if (table["residual"].abs() < 1e-9).all():
+        caption += (
+            " Every dot is at 0, as it must be when each bin has a coefficient of its own, "
+            "so this checks nothing."
+        )
+    return caption
 
 
 def _draw_leverage(axes: Axes, model: LogisticModel) -> str:
-    pearson = logistic_deletion(model).as_least_squares  # as in R, since Cook's distance is made from these
-    checks = Checks(pearson, case_labels(model), model.fitted.to_numpy(), "", model.design_info.has_constant)
+    checks = Checks(model)
     sentence = draw_leverage(axes, checks)
     axes.set_ylabel("standardised Pearson residual")
-    return f"Rows with the event lie above 0, and the rest below. {sentence}{check_notes(model, checks)}"
+    return f"Rows with the event lie above 0, and the rest below. {sentence}{check_notes(checks)}"
 
 
 @model_plot("binned", of=LogisticModel)

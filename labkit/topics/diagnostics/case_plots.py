@@ -15,6 +15,7 @@ NAMED = 3
 MOST_DOTS = 5000
 _EXTREMES_KEPT = 10  # at each end of each axis
 _LONGEST_LABEL = 20
+_POINTER = {"arrowstyle": "-", "color": colours.REJECT, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 4}
 HALO: list[Any] = [withStroke(linewidth=3, foreground="white")]  # keeps text readable over dots and lines
 
 
@@ -24,10 +25,12 @@ def some_cases(n: int) -> np.ndarray:
 
 
 def sampling_note(n: int) -> str:
+    if n <= MOST_DOTS:
+        return ""
     return (
         f" So that the dots can be told apart, a random {MOST_DOTS:,} of the {n:,} rows are drawn and smoothed, and "
         "the most extreme are added."
-    ) * (n > MOST_DOTS)
+    )
 
 
 def largest(values: np.ndarray, count: int = NAMED) -> np.ndarray:
@@ -93,27 +96,12 @@ def name_cases(axes: Axes, x: np.ndarray, y: np.ndarray, labels: Any) -> None:
             fontsize=8.5,
             color=colours.REJECT,
             path_effects=HALO,
-            arrowprops={
-                "arrowstyle": "-",
-                "color": colours.REJECT,
-                "linewidth": 0.6,
-                "shrinkA": 0,
-                "shrinkB": 4,
-            }
-            if lift
-            else None,
+            arrowprops=_POINTER if lift else None,
         ).set_in_layout(False)
 
 
 def heading(axes: Axes, title: str, prompt: str) -> None:
     """A title, with what to look for on the line below it."""
     axes.set_title(title, pad=17)
-    axes.annotate(
-        prompt,
-        (0, 1),
-        (0, 5),
-        xycoords="axes fraction",
-        textcoords="offset points",
-        fontsize=8.5,
-        color=colours.NULL,
-    )
+    place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
+    axes.annotate(prompt, (0, 1), (0, 5), fontsize=8.5, color=colours.NULL, **place)

@@ -27,7 +27,8 @@ from labkit.topics.diagnostics.case_plots import (
     spread_out,
 )
 from labkit.topics.fitted.choice_of_plots import model_plot
-from labkit.topics.influence.row_labels import case_labels, repeated_labels_note, rows_in_words
+from labkit.topics.influence.influence_words import repeated_labels_note
+from labkit.topics.influence.row_labels import case_labels, rows_in_words
 
 MOST_LEVELS_NAMED = 12
 
@@ -42,13 +43,8 @@ def component(model: Model, label: str) -> np.ndarray:
 def _drawable(model: Model) -> tuple[list[str], list[str]]:
     """The terms with a relationship of their own, and the variables whose relationship depends on another."""
     formula = model.design_info.formula
-    mixed = {
-        column
-        for term in formula.terms
-        if len(term) > 1
-        for each in term
-        for column in formula.variables[each].columns
-    }
+    in_products = [formula.variables[each] for term in formula.terms if len(term) > 1 for each in term]
+    mixed = {column for variable in in_products for column in variable.columns}
     interacting = [label for label, variable in formula.variables.items() if mixed & set(variable.columns)]
     return [label for label in formula.variables if label not in interacting], interacting
 
@@ -68,8 +64,9 @@ def _chosen(model: Model, term: str | None) -> tuple[list[str], str]:
                 f"Name one term to draw: {listing(map(repr, terms), last='or')}.{did_you_mean(term, terms)}"
             )
         return [term], ""
-    note = f" Left out for being in an interaction: {listing(map(name, interacting))}." * bool(interacting)
-    return terms, note
+    if interacting:
+        return terms, f" Left out for being in an interaction: {listing(map(name, interacting))}."
+    return terms, ""
 
 
 def _draw_groups(axes: Axes, groups: Groups, part: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -84,7 +81,7 @@ def _draw_groups(axes: Axes, groups: Groups, part: np.ndarray, y: np.ndarray) ->
     axes.set_xticks(
         range(0, len(groups.levels), step),
         [wrapped(level, 22, 1) if len(level) < 22 else f"{level[:20]}…" for level in levels],
-        rotation=35 * is_tight,
+        rotation=35 if is_tight else 0,
         ha="right" if is_tight else "center",
         rotation_mode="anchor",
     )
@@ -125,11 +122,13 @@ def plot_components(model: LinearModel, term: str | None = None) -> Plot:
     residuals = model.residuals.to_numpy()
     named = largest(np.abs(residuals))
     names = pd.Series(list(case_labels(model)[named]), named)
-    numeric = (
-        " For a numeric predictor, the solid curve is a lowess smoother: where it bends away from the dashed line, "
-        "the model may have the wrong shape, though it wanders where dots are few. A constant gap means only "
-        "that the residuals are skewed."
-    ) * any(label not in model.design_info.factors for label in terms)
+    numeric = ""
+    if any(label not in model.design_info.factors for label in terms):
+        numeric = (
+            " For a numeric predictor, the solid curve is a lowess smoother: where it bends away from the dashed line, "
+            "the model may have the wrong shape, though it wanders where dots are few. A constant gap means only "
+            "that the residuals are skewed."
+        )
     plot, panels = panel_grid(
         terms,
         f"Each dot is a row's residual plus what that predictor adds to its fitted {name(model.outcome)}, which "

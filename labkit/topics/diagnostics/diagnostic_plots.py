@@ -1,7 +1,7 @@
 """The four pictures that check a model's assumptions, together or one at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,32 +26,26 @@ from labkit.topics.diagnostics.case_plots import (
 )
 from labkit.topics.fitted.choice_of_plots import model_plot
 from labkit.topics.fitted.model_plots import scatter
-from labkit.topics.influence.deletion import Deletion, deletion
-from labkit.topics.influence.influence import pinned_note
-from labkit.topics.influence.row_labels import case_labels, repeated_labels_note, rows_in_words
+from labkit.topics.influence.influence import deletion
+from labkit.topics.influence.influence_words import pinned_note, repeated_labels_note
+from labkit.topics.influence.row_labels import case_labels, rows_in_words
 
 MOST_STACKS = 12
 COOK_CONTOURS = (0.5, 1)
+_BLANK = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+_ON_CURVE: dict[str, Any] = {"va": "center", "fontsize": 8, "zorder": 2}
 INDEPENDENCE = (
     "No panel can show whether the cases are independent: that depends on how the data were collected."
 )
 
 
-@dataclass(frozen=True, eq=False)
 class Checks:
-    """All that the panels draw, so that they need not know the kind of model."""
+    """What the panels draw. As in R, a weighted fit gives Pearson residuals, since Cook's distance is made of those."""
 
-    cases: Deletion
-    labels: pd.Index
-    fitted: np.ndarray
-    fitted_label: str
-    has_intercept: bool
-
-
-def least_squares_checks(model: LinearModel) -> Checks:
-    require_noise(model)
-    fitted, label = model.fitted.to_numpy(), f"fitted {model.outcome}"
-    return Checks(deletion(model), case_labels(model), fitted, label, model.design_info.has_constant)
+    def __init__(self, model: Model) -> None:
+        require_noise(model)
+        self.model, self.cases, self.labels = model, deletion(model).as_least_squares, case_labels(model)
+        self.fitted = model.fitted.to_numpy()
 
 
 def _against_fitted(axes: Axes, checks: Checks, y: np.ndarray, size: np.ndarray) -> tuple[str, str]:
@@ -70,7 +64,7 @@ def _against_fitted(axes: Axes, checks: Checks, y: np.ndarray, size: np.ndarray)
         draw_cases(axes, x, y)
         draw_smoother(axes, x, y)
         trend = "the solid curve is a lowess smoother"
-    axes.set_xlabel(wrapped(checks.fitted_label, 45, 2))
+    axes.set_xlabel(wrapped(f"fitted {checks.model.outcome}", 45, 2))
     named = largest(size)
     name_cases(axes, x[named], y[named], checks.labels[named])
     return trend, rows_in_words(checks.labels[named])
@@ -106,7 +100,7 @@ def draw_qq(axes: Axes, checks: Checks) -> str:
         # Every rank in the tails, and fewer towards the middle, where the dots merge into a line.
         lower = np.geomspace(1, n / 2, 1000).astype(int) - 1
         ranks = np.union1d(lower, n - 1 - lower)
-        low, high = envelope.large_sample_envelope(ranks, n, checks.has_intercept)
+        low, high = envelope.large_sample_envelope(ranks, n, checks.model.design_info.has_constant)
         source = "from a large-sample formula; the crowded middle is thinned"
     expected = envelope.normal_quantiles(ranks, n)
     heading(axes, "Normal Q-Q", "Look for a run of dots that bends out of the band.")
@@ -144,9 +138,10 @@ def draw_leverage(axes: Axes, checks: Checks) -> str:
         axes.text(1.09, 0.15 * top, words, ha="right", fontsize=8.5, color=colours.REJECT, path_effects=HALO)
     named = largest(cooks_d)
     name_cases(axes, x[named], y[named], checks.labels[named])
-    same = " Every row has the same leverage, as in a balanced design." * is_balanced
+    if is_balanced:
+        contours += " Every row has the same leverage, as in a balanced design."
     return (
-        f"A case moves the fit most when it has both a large residual and a high leverage. {contours}{same} Largest "
+        f"A case moves the fit most when it has both a large residual and a high leverage. {contours} Largest "
         f"Cook's distances: {rows_in_words(checks.labels[named])} ({', '.join(map(precise, cooks_d[named]))})."
     )
 
@@ -161,19 +156,9 @@ def _draw_contours(axes: Axes, coefficients: int, right: float, top: float) -> s
             at = np.abs(
                 residual - height * top
             ).argmin()  # named on the curve, since a legend would hide dots
-            side = (
-                "right" if leverage[at] > 0.8 * right else "left" if leverage[at] < 0.1 * right else "center"
-            )
-            axes.text(
-                leverage[at],
-                -residual[at],
-                f"D = {distance}",
-                ha=side,
-                va="center",
-                fontsize=8,
-                bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
-                zorder=2,
-            )
+            across_at = leverage[at] / right
+            side = "right" if across_at > 0.8 else "left" if across_at < 0.1 else "center"
+            axes.text(leverage[at], -residual[at], f"D = {distance}", ha=side, bbox=_BLANK, **_ON_CURVE)
             drawn.append(str(distance))
     if not drawn:
         return f"The curve for a Cook's distance of {COOK_CONTOURS[0]} lies outside the picture."
@@ -188,32 +173,34 @@ PANELS: dict[str, tuple[str, Callable[[Axes, Checks], str]]] = {
 }
 
 
-def check_notes(model: Model, checks: Checks, is_sampled: bool = True) -> str:
+def check_notes(checks: Checks, is_sampled: bool = True) -> str:
     pinned = pinned_note(checks.labels[checks.cases.geometry.is_pinned])
-    pinned += " It has no standardised residual to draw." * bool(pinned)
-    return f"{sampling_note(model.n) * is_sampled} {pinned} {repeated_labels_note(model)}".rstrip()
+    if pinned:
+        pinned += " It has no standardised residual to draw."
+    sampled = sampling_note(checks.model.n) if is_sampled else ""
+    return f"{sampled} {pinned} {repeated_labels_note(checks.model)}".rstrip()
 
 
 @model_plot("diagnostics")
 def plot_diagnostics(model: LinearModel) -> Plot:
     """All four panels."""
-    checks = least_squares_checks(model)
+    checks = Checks(model)
     plot, all_axes = new_plot("", panels=2, rows=2, size=(8.6, 6.8))
     sentences = [
         f"**{place}.** {draw(axes, checks)}"
         for axes, (place, draw) in zip(all_axes.flat, PANELS.values(), strict=True)
     ]
-    plot.caption = " ".join([*sentences, INDEPENDENCE]) + check_notes(model, checks)
+    plot.caption = " ".join([*sentences, INDEPENDENCE]) + check_notes(checks)
     return plot
 
 
 def _register_alone(kind: str, draw: Callable[[Axes, Checks], str]) -> None:
     @model_plot(kind)
     def plot_panel(model: LinearModel) -> Plot:
-        checks = least_squares_checks(model)
+        checks = Checks(model)
         plot, axes = new_plot("", size=(6.2, 3.9))
         sentence = draw(axes, checks)
-        plot.caption = f"{axes.get_title('left')}. {sentence}{check_notes(model, checks, kind != 'qq')}"
+        plot.caption = f"{axes.get_title('left')}. {sentence}{check_notes(checks, kind != 'qq')}"
         return plot
 
 

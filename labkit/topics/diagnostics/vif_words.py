@@ -1,16 +1,63 @@
-"""Explains, reports and draws variance inflation factors."""
+"""Shows, explains and reports variance inflation factors."""
 
 import numpy as np
 
-from labkit.page import colours
+from labkit.models.logistic import LogisticModel
+from labkit.models.model import Model
 from labkit.page.errors import LabkitError, did_you_mean, listing
-from labkit.page.figure import Plot, new_plot, wrapped
-from labkit.page.generics import explanation, picture, write_up
-from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number, percent
 from labkit.page.working import worked
-from labkit.topics.coefficients.coefficient_plots import MOST_INTERVALS
-from labkit.topics.diagnostics.vif import RULES_OF_THUMB, Inflation
+from labkit.topics.diagnostics.vif import Inflation
+
+WEIGHTS_NOTES: dict[type[Model], str] = {
+    LogisticModel: "In a logistic model these concern the slopes in log-odds. The overlap is measured with each row "
+    "weighted by *P*(1 − *P*), where *P* is its fitted probability."
+}
+
+
+@page_of.register
+def show_vif(result: Inflation) -> list[Block]:
+    notes = [
+        "Where `df` is 1, `gvif` is the ordinary VIF, and `adjusted` is its square root: how many times "
+        "larger the standard error is than if the predictor were uncorrelated with the others."
+    ]
+    if (result.table["df"] > 1).any():
+        notes.append(
+            "For a term with several columns, `gvif` is the generalised VIF, which grows with `df`: judge that "
+            "term by `adjusted`."
+        )
+    notes.append("A VIF over 5 or 10 (`adjusted` over 2.24 or 3.16) is a prompt to look, not a test.")
+    high = listing(map(name, result.high)) if result.high else ""
+    return [
+        Title(f"Variance inflation: {name(result.model.formula)}"),
+        Table(result.table, {"gvif": number, "adjusted": number}),
+        f"Worth a look: {high}." if high else "No term is past the rules of thumb.",
+        _product_note(result),
+        WEIGHTS_NOTES.get(type(result.model), ""),
+        Note(" ".join(notes)),
+    ]
+
+
+def _product_note(result: Inflation) -> str:
+    """What an interaction or a power does to these numbers."""
+    formula = result.model.design_info.formula
+    if products := [":".join(term) for term in formula.terms if len(term) > 1]:
+        return (
+            f"An interaction ({listing(map(name, products), most=4)}) is a product of its parts, so it tends to "
+            "overlap with them and raise their VIFs and its own. Centring numeric predictors, as in "
+            "`center(x)`, and sum-coding factors usually lowers these, yet changes neither the fit nor the "
+            "test of the highest interaction. To judge the overlap among the predictors themselves, use the "
+            "model without interactions."
+        )
+    columns = [column for each in formula.variables.values() for column in set(each.columns)]
+    if twice := [column for column in formula.predictor_columns if columns.count(column) > 1]:
+        return (
+            f"More than one term is made from {listing(map(name, twice))}, so those terms may overlap by "
+            "construction. For a curve, `poly(x, 2)` gives the same fit as `x + I(x^2)` in a single term."
+        )
+    return ""
 
 
 @explanation.register
@@ -58,11 +105,11 @@ def explain_vif(result: Inflation, term: str | None = None) -> Page:
         Title("The question"),
         f"How much precision does {name(term)} lose by overlapping with {others}?",
         Title("The formula, then your numbers"),
-        result.weights_note(),
+        WEIGHTS_NOTES.get(type(result.model), ""),
         *working,
         "Overlap does not bias the estimates, and the standard errors already allow for it. A VIF over 5 or 10 is a "
         "prompt to look, not a reason to drop a predictor: dropping one changes what the other slopes mean.",
-        result.product_note(),
+        _product_note(result),
     )
 
 
@@ -76,31 +123,9 @@ def report_vif(result: Inflation) -> Page:
         values, cut = table["adjusted"], "2.24, which corresponds to a VIF of 5"
     low, high = number(values.min()), number(values.max())
     span = f"were all {high}" if low == high else f"ranged from {low} to {high} (for {worst})"
-    verdict = (
-        f"The values for {listing(map(literal, result.high))} exceeded" if result.high else "None exceeded"
-    )
-    return Page(f"{measure} {span}. {verdict.replace('values', 'value', len(result.high) == 1)} {cut}.")
-
-
-@picture.register
-def plot_vif(result: Inflation) -> Plot:
-    adjusted = result.table["adjusted"].nlargest(MOST_INTERVALS)
-    plot, axes = new_plot(
-        "How many times larger each term's standard error is because it overlaps with the others (the `adjusted` "
-        f"column). 1 means no overlap. The largest is {number(adjusted.iloc[0])}, for {name(adjusted.index[0])}. The "
-        "dashed lines are rules of thumb, not tests."
-        + f" Only the largest {MOST_INTERVALS} are drawn."
-        * (len(result.table) > MOST_INTERVALS),
-        size=(6.6, 1.2 + 0.36 * len(adjusted)),
-    )
-    rows = np.arange(len(adjusted))
-    axes.hlines(rows, 1, adjusted, color=colours.MODEL)
-    axes.plot(adjusted, rows, "o", color=colours.MODEL, clip_on=False)
-    cuts, right = np.sqrt(RULES_OF_THUMB), 1.08 * max(3.3, adjusted.iloc[0])
-    for cut, rule, side in zip(cuts, RULES_OF_THUMB, ("right", "left"), strict=True):
-        axes.axvline(cut, color=colours.REJECT, linestyle="--", linewidth=1)
-        place = {"transform": axes.get_xaxis_transform(), "ha": side if right > 8 else "center"}
-        axes.text(cut, 1.02, f" VIF {rule} ", color=colours.REJECT, fontsize=8.5, **place)
-    axes.set_yticks(rows, [wrapped(each, 32, 2) for each in adjusted.index])
-    axes.set(xlim=(1, right), ylim=(len(rows) - 0.4, -0.6), xlabel="inflation of the standard error")
-    return plot
+    subject = "None"
+    if result.high:
+        subject = (
+            f"The {'value' if len(result.high) == 1 else 'values'} for {listing(map(literal, result.high))}"
+        )
+    return Page(f"{measure} {span}. {subject} exceeded {cut}.")

@@ -1,4 +1,4 @@
-"""Unusual cases, and how much each one moves the fit."""
+"""How much each case moves a fit: exact for least squares, approximate otherwise, and with no refit."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,41 +6,135 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
-from labkit.page.errors import counted
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import name, number, precise
+from labkit.page.tables import Shown
 from labkit.topics.comparing.f_test import require_noise
-from labkit.topics.influence.deletion import deletion
-from labkit.topics.influence.leverage import estimable_names
-from labkit.topics.influence.row_labels import as_typed, case_labels, repeated_labels_note, rows_in_words
+from labkit.topics.influence.estimable import estimable_columns, estimable_names
+from labkit.topics.influence.leverage import Geometry, geometry
+from labkit.topics.influence.row_labels import case_labels
 
 MEASURES = ["leverage", "standardized", "studentized", "cooks_d", "covratio"]
-MOST_SHOWN = 10
 
 
-@dataclass(frozen=True)
-class Rule:
-    """A rule of thumb: look at a case whose measure is further than `reach` from `centre`."""
+@dataclass(frozen=True, eq=False)
+class Deletion:
+    """Each property has a value for every case, and NaN for a case with a leverage of 1."""
 
-    words: str
-    reach: float
-    centre: float = 0.0
+    geometry: Geometry
+    residuals: np.ndarray
+    sigma: float
+    sigma_without: np.ndarray  # the residual SD of the fit that leaves this case out
+
+    @property
+    def standardized(self) -> np.ndarray:
+        """The residual over its own standard error."""
+        return self.residuals / (self.sigma * np.sqrt(self.geometry.freedom))
+
+    @property
+    def studentized(self) -> np.ndarray:
+        """The same, with the noise estimated from the other cases, so that an outlier cannot hide itself."""
+        with np.errstate(divide="ignore"):
+            return self.residuals / (self.sigma_without * np.sqrt(self.geometry.freedom))
+
+    @property
+    def cooks_d(self) -> np.ndarray:
+        """How far all the fitted values move: a large residual, times a high leverage.
+
+        The formula needs no refit, yet gives just what comes from really leaving the case out:
+
+        >>> import labkit as lk
+        >>> data = lk.load("penguins").dropna()
+        >>> model = lk.lm("body_mass ~ flipper_length", data)
+        >>> without = lk.lm("body_mass ~ flipper_length", data.drop(data.index[1]))
+        >>> moved = model.fitted - without.predict(data)["fit"]
+        >>> textbook = np.sum(moved**2) / (len(model.coefficients) * model.sigma**2)
+        >>> np.allclose(lk.influence(model).table["cooks_d"].iloc[1], textbook)
+        True
+        """
+        r, h, coefficients = self.standardized, self.geometry.leverage, len(self.geometry.root)
+        one_minus_h = self.geometry.freedom
+        return r**2 / coefficients * h / one_minus_h
+
+    @property
+    def covratio(self) -> np.ndarray:
+        """Above 1 if the case makes the estimates more precise, and below 1 if less."""
+        coefficients = len(self.geometry.root)
+        return (self.sigma_without / self.sigma) ** (2 * coefficients) / self.geometry.freedom
+
+    @property
+    def as_least_squares(self) -> "Deletion":
+        """The least-squares fit that this one is, or that its search ended on."""
+        return self
+
+    @property
+    def dfbeta(self) -> np.ndarray:
+        """Each coefficient with the case, minus the same without it. A column a coefficient."""
+        change = self.geometry.basis @ self.geometry.root.T
+        change *= (self.residuals / self.geometry.freedom)[:, None]
+        return change
+
+    @property
+    def dfbetas(self) -> np.ndarray:
+        """That change, in standard errors."""
+        change = self.dfbeta
+        change /= np.linalg.norm(self.geometry.root, axis=1)
+        change[(self.sigma_without == 0)[:, None] & (np.abs(change) < 1e-10 * self.sigma)] = np.nan  # 0 / 0
+        with np.errstate(divide="ignore"):
+            change /= self.sigma_without[:, None]
+        return change
 
 
-def rules_of_thumb(n: int, coefficients: int) -> dict[str, Rule]:
-    """With an intercept, the number of coefficients is k + 1."""
-    leverage, cook = 2 * coefficients / n, 4 / (n - coefficients)
-    dfbetas, covratio = 2 / np.sqrt(n), 3 * coefficients / n
-    return {
-        "studentized": Rule("beyond ±2", 2),
-        "leverage": Rule(f"over 2(k + 1)/n = {precise(leverage)}", leverage),
-        "cooks_d": Rule(f"over 4/(n − k − 1) = {precise(cook)}", cook),
-        "dfbetas": Rule(f"any beyond ±2/√n = ±{precise(dfbetas)}", dfbetas),
-        "covratio": Rule(f"outside 1 ± 3(k + 1)/n = 1 ± {precise(covratio)}", covratio, centre=1),
-    }
+@dataclass(frozen=True, eq=False)
+class LikelihoodDeletion(Deletion):
+    """R's measures for a glm. `residuals` are deviance residuals, and `sigma` is their SD, as COVRATIO needs."""
+
+    pearson: np.ndarray  # each miss over its spread; for a logistic model, (y − p) / √(p(1 − p))
+
+    @property
+    def as_least_squares(self) -> Deletion:
+        return Deletion(self.geometry, self.pearson, 1.0, np.ones(len(self.pearson)))
+
+    @property
+    def standardized(self) -> np.ndarray:
+        return self.residuals / np.sqrt(self.geometry.freedom)
+
+    @property
+    def studentized(self) -> np.ndarray:
+        """Its square is about the fall in deviance from leaving the case out."""
+        extra = self.geometry.leverage * self.as_least_squares.standardized**2
+        return np.sign(self.residuals) * np.sqrt(self.residuals**2 + extra)
+
+    @property
+    def cooks_d(self) -> np.ndarray:
+        return self.as_least_squares.cooks_d
+
+
+def deletion(model: Model) -> Deletion:
+    return _least_squares(model) if model.family.is_least_squares else _likelihood(model)
+
+
+def _likelihood(model: Model) -> LikelihoodDeletion:
+    family, linear, residuals = model.family, model.linear_predictor, model.residuals.to_numpy()
+    shape = geometry(estimable_columns(model) * family.spreads(linear)[:, None], model.solution.root)
+    without = model.misfit - residuals**2 / shape.freedom
+    sigma_without = np.sqrt(np.where(without > 0, without, np.nan) / (model.df_residual - 1 or np.nan))
+    sigma = float(np.sqrt(model.misfit / model.df_residual))
+    return LikelihoodDeletion(
+        shape, residuals, sigma, sigma_without, family.pearson(model.design_info.y, linear)
+    )
+
+
+def _least_squares(model: Model) -> Deletion:
+    shape = geometry(estimable_columns(model), model.solution.root)
+    residuals = model.residuals.to_numpy()
+    # The true residuals are uncorrelated with the predictors; this takes out what rounding left.
+    residuals = residuals - shape.basis @ (residuals @ shape.basis)
+    rss = residuals @ residuals
+    rss_without = rss - residuals**2 / shape.freedom
+    rss_without[rss_without < 1e-14 * rss] = 0  # the other cases lie exactly on their own fit
+    sigma_without = np.sqrt(rss_without / (model.df_residual - 1 or np.nan))
+    return Deletion(shape, residuals, model.noise, sigma_without)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -57,27 +151,31 @@ class Influence(Shown):
         return self.table[[f"dfbetas_{each}" for each in names]].set_axis(names, axis=1)
 
     @property
-    def rules(self) -> dict[str, Rule]:
-        return rules_of_thumb(self.model.n, self.model.solution.rank)
+    def reaches(self) -> dict[str, float]:
+        """The rules of thumb: how far from 0 (for COVRATIO, from 1) a measure is before it is worth a look."""
+        n, coefficients = self.model.n, self.model.solution.rank  # with an intercept, that is k + 1
+        return {
+            "studentized": 2,
+            "leverage": 2 * coefficients / n,
+            "cooks_d": 4 / (n - coefficients),
+            "dfbetas": 2 / np.sqrt(n),
+            "covratio": 3 * coefficients / n,
+        }
 
     @cached_property
     def flags(self) -> pd.DataFrame:
         """Whether each case is past each rule of thumb."""
         measures = self.table[MEASURES].assign(dfbetas=self.dfbetas.abs().max(axis=1))
+        measures["covratio"] -= 1
         # A balanced design can put a case exactly on a cut-off, where rounding must not decide.
-        flags = pd.DataFrame(
-            {
-                each: (measures[each] - rule.centre).abs() > rule.reach * (1 + 1e-10)
-                for each, rule in self.rules.items()
-            }
-        )
+        flags = measures[list(self.reaches)].abs() > pd.Series(self.reaches) * (1 + 1e-10)
         flags["leverage"] |= self.table["leverage"] == 1
         return flags
 
     @property
     def flagged(self) -> pd.DataFrame:
         """The cases past any rule of thumb, largest Cook's distance first. `flags` names the rules."""
-        is_flagged, rules = self.flags.any(axis=1).to_numpy(), list(self.rules)
+        is_flagged, rules = self.flags.any(axis=1).to_numpy(), list(self.reaches)
         # Each combination of rules is worded once, however many cases share it.
         combinations = self.flags.to_numpy()[is_flagged] @ 2 ** np.arange(len(rules))
         words = [
@@ -86,94 +184,6 @@ class Influence(Shown):
         ]
         rows = self.table[is_flagged].assign(flags=np.array(words, dtype=object)[combinations])
         return rows.sort_values("cooks_d", ascending=False, na_position="first", kind="stable")
-
-    def blocks(self) -> list[Block]:
-        flagged, n = self.flagged, self.model.n
-        if len(flagged):
-            shown = flagged.head(MOST_SHOWN)
-            which = (
-                f"Here are the {MOST_SHOWN} with the" if len(flagged) > MOST_SHOWN else "They are in order of"
-            )
-            lead = f"Rows past at least one rule of thumb: {len(flagged):,} of {n:,}."
-            lead += f" {which} {'largest ' * (len(flagged) > MOST_SHOWN)}Cook's distance." * (
-                len(flagged) > 1
-            )
-        else:
-            shown = self.table.nlargest(3, "cooks_d").assign(flags="")
-            lead = f"None of the {counted(n, 'row')} is past a rule of thumb. These have the largest Cook's distance."
-        rules = pd.DataFrame(
-            {"worth a look if": [rule.words for rule in self.rules.values()], "rows": self.flags.sum()}
-        )
-        call = f"lk.sensitivity(model, without=[{as_typed(self.table['cooks_d'].idxmax())}])"
-        # With a leverage of 1, the row that matters most has no Cook's distance and cannot be left out.
-        compare = f", and see what depends on it with {name(call)}" * bool(
-            self.table["cooks_d"].notna().all()
-        )
-        is_logistic = isinstance(self.model, LogisticModel)
-        usual = "about 1 studentised residual in 20 is beyond ±2"
-        if is_logistic:
-            usual = (
-                "a residual is beyond ±2 whenever an outcome that had a probability under about .14 happens"
-            )
-        return [
-            Title(f"Influence: {name(self.model.formula)}"),
-            lead,
-            Table(
-                shown[
-                    [
-                        "leverage",
-                        *["standardized"] * is_logistic,
-                        "studentized",
-                        "cooks_d",
-                        "covratio",
-                        "flags",
-                    ]
-                ],
-                {
-                    "standardized": number,
-                    "studentized": number,
-                    "leverage": precise,
-                    "cooks_d": precise,
-                    "covratio": precise,
-                },
-            ),
-            *self.cautions(),
-            Table(rules),
-            Note(
-                "These rules are prompts to look, not tests. Sound data have flagged rows too: "
-                f"{usual}. Look for a row that stands apart from the rest, check it for an "
-                f"error{compare}. `.flagged` has every flagged row, and "
-                "`.table` every row, with DFBETAS."
-                + " In a logistic model, `standardized` is the standardised deviance residual, and the measures of "
-                "leaving a row out are approximate, DFBETAS and COVRATIO only roughly so." * is_logistic
-            ),
-        ]
-
-    def cautions(self) -> list[str]:
-        """Why any value is missing or infinite, and whether the labels are safe to drop."""
-        notes = [pinned_note(self.table.index[self.table["leverage"] == 1]), repeated_labels_note(self.model)]
-        if self.model.df_residual == 1:
-            notes.append(
-                "With 1 residual degree of freedom, leaving a row out leaves no noise to estimate, so studentised "
-                "residuals, COVRATIO and DFBETAS are undefined."
-            )
-        if len(alone := self.table.index[np.isinf(self.table["studentized"])]):
-            notes.append(
-                f"The studentised residual is infinite for {rows_in_words(alone)}: without such a row, the model "
-                "fits the others exactly."
-            )
-        return [note for note in notes if note]
-
-
-def pinned_note(labels: pd.Index) -> str:
-    if labels.empty:
-        return ""
-    return (
-        f"**The leverage is 1 for {rows_in_words(labels)}.** Such a row alone decides part of the model, as the "
-        "only member of a group does. The fit passes through it whatever its outcome, so its residual is 0 and no "
-        "other row can check it. Without it a coefficient could not be estimated, so its other measures are "
-        "undefined, not small."
-    )
 
 
 @called_as("lk.influence(model)")
@@ -198,15 +208,7 @@ def influence(model: Model) -> Influence:
     require_models("influence", (model,))
     require_noise(model)
     cases = deletion(model)
-    values = np.column_stack(
-        [
-            cases.geometry.leverage,
-            cases.standardized,
-            cases.studentized,
-            cases.cooks_d,
-            cases.covratio,
-            cases.dfbetas,
-        ]
-    )
+    measures = [cases.geometry.leverage, cases.standardized, cases.studentized, cases.cooks_d, cases.covratio]
+    values = np.column_stack([*measures, cases.dfbetas])
     columns = [*MEASURES, *(f"dfbetas_{each}" for each in estimable_names(model))]
     return Influence(model, pd.DataFrame(values, case_labels(model), columns, copy=False))

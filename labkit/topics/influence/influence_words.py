@@ -1,33 +1,151 @@
-"""Explains, reports and draws the influence of each case."""
+"""Shows, explains and reports the influence of each case."""
 
+from dataclasses import dataclass
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
-from labkit.page import colours
+from labkit.models.model import Model
 from labkit.page.errors import LabkitError, counted
-from labkit.page.figure import Plot, new_plot
-from labkit.page.generics import explanation, picture, write_up
-from labkit.page.tables import Block, Math, Page, Title
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number, precise
 from labkit.page.working import bracketed, worked
-from labkit.topics.diagnostics.case_plots import heading, largest, name_cases
 from labkit.topics.influence.influence import Influence
-from labkit.topics.influence.row_labels import find_rows, rows_in_words, unique_labels
+from labkit.topics.influence.row_labels import RESET, as_typed, find_rows, rows_in_words, unique_labels
 
-MOST_STROKES = 2000
+MOST_SHOWN = 10
+RULES = {
+    "studentized": "beyond ±2",
+    "leverage": "over 2(k + 1)/n = {}",
+    "cooks_d": "over 4/(n − k − 1) = {}",
+    "dfbetas": "any beyond ±2/√n = ±{}",
+    "covratio": "outside 1 ± 3(k + 1)/n = 1 ± {}",
+}
 
 
-def _most_influential(result: Influence) -> int:
-    return int(largest(result.table["cooks_d"].to_numpy(), 1)[0])
+@dataclass(frozen=True)
+class Reading:
+    """What can be said of these measures. The defaults hold for any model fitted by maximum likelihood."""
+
+    residuals: tuple[str, ...] = ("standardized", "studentized")
+    in_sound_data: str = "Sound data have flagged rows too."
+    approximation: str = "The measures of leaving a row out are approximate."
+    beyond_two: str = "beyond ±2"
+    leverage_means: str = ""
+    leverage_ignores: str = "Leverage does not ask whether the outcome was surprising"
+
+
+READINGS: dict[type[Model], Reading] = {
+    LinearModel: Reading(
+        residuals=("studentized",),
+        in_sound_data="Sound data have flagged rows too: about 1 studentised residual in 20 is beyond ±2.",
+        approximation="",
+        beyond_two="beyond ±2, where about 5% are expected",
+        leverage_means=": if its outcome were 1 higher, its own fitted value would rise by that much",
+        leverage_ignores="Leverage takes no account of the outcome",
+    ),
+    LogisticModel: Reading(
+        in_sound_data="Sound data have flagged rows too: a residual is beyond ±2 whenever an outcome that had a "
+        "probability under about .14 happens.",
+        approximation="In a logistic model, `standardized` is the standardised deviance residual, and the measures "
+        "of leaving a row out are approximate, DFBETAS and COVRATIO only roughly so.",
+        leverage_means=". In a logistic model, unusual predictors count for less where the fitted probability is "
+        "near 0 or 1",
+    ),
+}
+
+
+@page_of.register
+def show_influence(result: Influence) -> list[Block]:
+    shown, lead = _shown_rows(result)
+    reading = READINGS.get(type(result.model), Reading())
+    columns = ["leverage", *reading.residuals, "cooks_d", "covratio"]
+    rules = {each: RULES[each].format(precise(reach)) for each, reach in result.reaches.items()}
+    advice = "check it for an error"
+    # With a leverage of 1, the row that matters most has no Cook's distance and cannot be left out.
+    if result.table["cooks_d"].notna().all():
+        call = f"lk.sensitivity(model, without=[{as_typed(result.table['cooks_d'].idxmax())}])"
+        advice = f"check it for an error, and see what depends on it with {name(call)}"
+    return [
+        Title(f"Influence: {name(result.model.formula)}"),
+        lead,
+        Table(
+            shown[[*columns, "flags"]],
+            dict.fromkeys(columns, precise) | dict.fromkeys(reading.residuals, number),
+        ),
+        *cautions(result),
+        Table(pd.DataFrame({"worth a look if": rules, "rows": result.flags.sum()})),
+        Note(
+            f"These rules are prompts to look, not tests. {reading.in_sound_data} Look for a row that stands apart "
+            f"from the rest, {advice}. `.flagged` has every flagged row, and `.table` every row, with DFBETAS. "
+            f"{reading.approximation}".rstrip()
+        ),
+    ]
+
+
+def _shown_rows(result: Influence) -> tuple[pd.DataFrame, str]:
+    """The rows to display, and what they are."""
+    flagged, n = result.flagged, result.model.n
+    if flagged.empty:
+        return result.table.nlargest(3, "cooks_d").assign(flags=""), (
+            f"None of the {counted(n, 'row')} is past a rule of thumb. These have the largest Cook's distance."
+        )
+    lead = f"Rows past at least one rule of thumb: {len(flagged):,} of {n:,}."
+    if len(flagged) > MOST_SHOWN:
+        lead += f" Here are the {MOST_SHOWN} with the largest Cook's distance."
+    elif len(flagged) > 1:
+        lead += " They are in order of Cook's distance."
+    return flagged.head(MOST_SHOWN), lead
+
+
+def cautions(result: Influence) -> list[str]:
+    """Why any value is missing or infinite, and whether the labels are safe to drop."""
+    notes = [
+        pinned_note(result.table.index[result.table["leverage"] == 1]),
+        repeated_labels_note(result.model),
+    ]
+    if result.model.df_residual == 1:
+        notes.append(
+            "With 1 residual degree of freedom, leaving a row out leaves no noise to estimate, so studentised "
+            "residuals, COVRATIO and DFBETAS are undefined."
+        )
+    if len(alone := result.table.index[np.isinf(result.table["studentized"])]):
+        notes.append(
+            f"The studentised residual is infinite for {rows_in_words(alone)}: without such a row, the model "
+            "fits the others exactly."
+        )
+    return [note for note in notes if note]
+
+
+def pinned_note(labels: pd.Index) -> str:
+    if labels.empty:
+        return ""
+    return (
+        f"**The leverage is 1 for {rows_in_words(labels)}.** Such a row alone decides part of the model, as the "
+        "only member of a group does. The fit passes through it whatever its outcome, so its residual is 0 and no "
+        "other row can check it. Without it a coefficient could not be estimated, so its other measures are "
+        "undefined, not small."
+    )
+
+
+def repeated_labels_note(model: Model) -> str:
+    if model.design_info.data.index.is_unique:
+        return ""
+    return (
+        "**Some rows of the data share a label**, so `data.drop` would remove them all. Here they are told "
+        f"apart as (1 of 2), (2 of 2) and so on. Before dropping anyone, type `{RESET}` and fit the model again."
+    )
 
 
 def _case(result: Influence, row: Any) -> int:
     if row is None:
-        return _most_influential(result)
+        return int(np.nanargmax(result.table["cooks_d"]))
     try:
         (position,) = find_rows(result.model, [row])
     except LabkitError:
@@ -42,36 +160,39 @@ def explain_influence(result: Influence, row: Any = None) -> Page:
     """The working for one row: by default, the one with the largest Cook's distance."""
     model, case = result.model, _case(result, row)
     label, leverage = rows_in_words([result.table.index[case]]), result.table["leverage"].iloc[case]
-    which = ", which has the largest Cook's distance" * (row is None)
-    meaning = ": if its outcome were 1 higher, its own fitted value would rise by that much"
-    limit, working = "Leverage takes no account of the outcome", list[Block]()
-    if isinstance(model, LogisticModel):
-        meaning = ". In a logistic model, unusual predictors count for less where the fitted probability is near 0 or 1"
-        limit, working = (
-            "Leverage does not ask whether the outcome was surprising",
-            _logistic_working(model, result, case),
-        )
-    elif isinstance(model, LinearModel) and leverage < 1:
-        working = _working(model, result, case)
+    reading = READINGS.get(type(model), Reading())
+    if row is None:
+        label = f"{label}, which has the largest Cook's distance"
     return Page(
         Title("The question"),
-        f"Would {name(model.formula)} come out differently without one case? Here is the working for {label}{which}.",
+        f"Would {name(model.formula)} come out differently without one case? Here is the working for {label}.",
         Title("Are its predictors unusual?"),
-        f"Its leverage, *h*, is {precise(leverage)}{meaning}. "
+        f"Its leverage, *h*, is {precise(leverage)}{reading.leverage_means}. "
         f"The average is the number of coefficients over *n*, {model.solution.rank} / {model.n} = "
         f"{precise(model.solution.rank / model.n)}. "
-        f"{limit}, so it shows only that a case could pull the fit.",
-        *working,
-        *result.cautions(),
+        f"{reading.leverage_ignores}, so it shows only that a case could pull the fit.",
+        *(_working(model, result, case) if leverage < 1 else []),
+        *cautions(result),
         Title("What to do"),
         "The rules of thumb are prompts to look, not tests. Check a case that stands apart for an error. If it is "
         "genuine, keep it, and use `lk.sensitivity` to report what depends on it.",
     )
 
 
+@singledispatch
+def _working(model: Model, result: Influence, case: int) -> list[Block]:
+    its = result.table.iloc[case]
+    return [
+        Title("Does it move the fit?"),
+        f"Its standardised deviance residual is {number(its['standardized'])}. Its Cook's distance, which "
+        f"approximates how far the whole fit moves when the case is left out, is {precise(its['cooks_d'])}.",
+    ]
+
+
+@_working.register
 def _logistic_working(model: LogisticModel, result: Influence, case: int) -> list[Block]:
     its, count, sign = result.table.iloc[case], model.solution.rank, int(2 * model.design_info.y[case] - 1)
-    given, minus = expit(sign * model.log_odds.iloc[case]), "-" * (sign < 0)
+    given, minus = expit(sign * model.log_odds.iloc[case]), "-" if sign < 0 else ""
     chance, h, r = worked(lambda p, h: sign * np.sqrt(-2 * np.log(p) / (1 - h)), [given, its["leverage"]])
     p, h_again, cook = worked(lambda p, h: (1 - p) / p * h / (count * (1 - h) ** 2), [given, its["leverage"]])
     return [
@@ -93,22 +214,24 @@ def _logistic_working(model: LogisticModel, result: Influence, case: int) -> lis
     ]
 
 
-def _working(model: LinearModel, result: Influence, case: int) -> list[Block]:
+@_working.register
+def _least_squares_working(model: LinearModel, result: Influence, case: int) -> list[Block]:
     its = result.table.iloc[case]
     count, residual = model.solution.rank, model.residuals.iloc[case]
     e, s, h, r = worked(lambda e, s, h: e / (s * np.sqrt(1 - h)), [residual, model.sigma, its["leverage"]])
     r_again, h_again, cook = worked(
         lambda r, h: r**2 / count * h / (1 - h), [its["standardized"], its["leverage"]]
     )
-    blocks: list[Block] = [
-        Title("Is its outcome unusual, given its predictors?"),
-        Math(rf"r &= \frac{{e}}{{s \sqrt{{1 - h}}}} = \frac{{{e}}}{{{s} \sqrt{{1 - {h}}}}} = {r}"),
-        "The standardised residual, *r*, is the residual, *e*, over its standard error; *s* is the residual SD."
-        + (
+    about_r = "The standardised residual, *r*, is the residual, *e*, over its standard error; *s* is the residual SD."
+    if np.isfinite(its["studentized"]):
+        about_r += (
             " The studentised residual takes *s* from the other cases, so that an outlier cannot hide by inflating "
             f"it. Here it is {number(its['studentized'])}."
         )
-        * bool(np.isfinite(its["studentized"])),
+    blocks: list[Block] = [
+        Title("Is its outcome unusual, given its predictors?"),
+        Math(rf"r &= \frac{{e}}{{s \sqrt{{1 - h}}}} = \frac{{{e}}}{{{s} \sqrt{{1 - {h}}}}} = {r}"),
+        about_r,
         Title("Does it move the fit?"),
         Math(
             rf"D &= \frac{{r^2}}{{\text{{coefficients}}}} \times \frac{{h}}{{1 - h}} = "
@@ -131,50 +254,24 @@ def _working(model: LinearModel, result: Influence, case: int) -> list[Block]:
 
 @write_up.register
 def report_influence(result: Influence) -> Page:
+    reading = READINGS.get(type(result.model), Reading())
     table, past, n = result.table, result.flags.sum(), result.model.n
-    first, *others = largest(table["cooks_d"].to_numpy(), 2)
-    following = "".join(
-        f", and the next largest was {precise(table['cooks_d'].iloc[each], 2)}" for each in others
-    )
-    residuals = (
-        f" {past['studentized']:,} of the {n:,} studentised residuals {'was' if past['studentized'] == 1 else 'were'} "
-        f"beyond ±2{', where about 5% are expected' * isinstance(result.model, LinearModel)}."
-    )
-    pinned = table.index[table["leverage"] == 1]
-    return Page(
-        f"Cook's distance exceeded {precise(result.rules['cooks_d'].reach)} (4 divided by the residual degrees of "
-        f"freedom) for {counted(past['cooks_d'], 'case')} of {n:,}. The largest was "
-        f"{precise(table['cooks_d'].iloc[first], 2)} (row {literal(table.index[first])}){following}."
-        + f" In all,{residuals}" * (result.model.df_residual > 1)
-        + f" The leverage was 1 for {rows_in_words(pinned)}, for which these measures are undefined."
-        * bool(len(pinned))
-    )
-
-
-@picture.register
-def plot_influence(result: Influence) -> Plot:
-    """Cook's distance for each case, in the data's order."""
-    distance, labels, cut = (
-        result.table["cooks_d"].to_numpy(),
-        result.table.index,
-        result.rules["cooks_d"].reach,
-    )
-    shown, named = largest(distance, MOST_STROKES), largest(distance)
-    plot, axes = new_plot(
-        f"Cook's distance for each row, in the data's order. The largest are for {rows_in_words(labels[named])} "
-        f"({', '.join(map(precise, distance[named]))}). The dashed line is a rule of thumb, which some rows usually "
-        "exceed even in sound data."
-        + f" Only the largest {MOST_STROKES:,} are drawn." * (len(distance) > MOST_STROKES)
-        + "".join(f" {note}" for note in result.cautions())
-    )
-    heading(axes, "Cook's distance", "Look for a stroke that towers over the rest.")
-    axes.vlines(shown, 0, distance[shown], color=colours.DATA, linewidth=2 if len(distance) < 60 else 0.9)
-    axes.axhline(
-        cut, color=colours.REJECT, linestyle="--", linewidth=1, label=f"rule of thumb: {precise(cut)}"
-    )
-    margin, top = 0.03 * len(distance), 1.1 * max(cut, distance[named[0]])
-    axes.set(xlim=(-margin, len(distance) - 1 + margin), ylim=(-0.03 * top, top))
-    axes.set(xticks=[], xlabel="rows, in the data's order", ylabel="Cook's distance")
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, fontsize=8.5)
-    name_cases(axes, named, distance[named], labels[named])
-    return plot
+    largest = table["cooks_d"].dropna().nlargest(2)
+    first = f"The largest was {precise(largest.iloc[0], 2)} (row {literal(largest.index[0])})"
+    sentences = [
+        f"Cook's distance exceeded {precise(result.reaches['cooks_d'])} (4 divided by the residual degrees of "
+        f"freedom) for {counted(past['cooks_d'], 'case')} of {n:,}.",
+        f"{first}, and the next largest was {precise(largest.iloc[1], 2)}."
+        if len(largest) > 1
+        else f"{first}.",
+    ]
+    if result.model.df_residual > 1:
+        sentences.append(
+            f"In all, {past['studentized']:,} of the {n:,} studentised residuals "
+            f"{'was' if past['studentized'] == 1 else 'were'} {reading.beyond_two}."
+        )
+    if len(pinned := table.index[table["leverage"] == 1]):
+        sentences.append(
+            f"The leverage was 1 for {rows_in_words(pinned)}, for which these measures are undefined."
+        )
+    return Page(" ".join(sentences))

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from labkit.models.model import Model
-
 NO_FREEDOM = 1e-14  # 1 − leverage is below this only through rounding
 
 
@@ -46,12 +44,3 @@ def geometry(x: np.ndarray, root: np.ndarray) -> Geometry:
     return Geometry(
         basis, root @ polish, np.where(is_pinned, 1, leverage), np.where(is_pinned, np.nan, freedom)
     )
-
-
-def estimable_columns(model: Model) -> np.ndarray:
-    kept = model.solution.kept
-    return model.design_info.matrix if kept.all() else model.design_info.matrix[:, kept]
-
-
-def estimable_names(model: Model) -> list[str]:
-    return [each for each, kept in zip(model.design_info.names, model.solution.kept, strict=True) if kept]

@@ -10,7 +10,7 @@ from labkit.models.model import Model
 from labkit.page.errors import LabkitError, listing
 from labkit.page.wording import literal
 
-_RESET = "data = data.reset_index(drop=True)"
+RESET = "data = data.reset_index(drop=True)"
 
 
 def unique_labels(model: Model) -> pd.Index:
@@ -34,15 +34,6 @@ def unique_labels(model: Model) -> pd.Index:
 def case_labels(model: Model) -> pd.Index:
     """Those labels, for the rows that the model used."""
     return unique_labels(model)[model.design_info.used]
-
-
-def repeated_labels_note(model: Model) -> str:
-    if model.design_info.data.index.is_unique:
-        return ""
-    return (
-        "**Some rows of the data share a label**, so `data.drop` would remove them all. Here they are told "
-        f"apart as (1 of 2), (2 of 2) and so on. Before dropping anyone, type `{_RESET}` and fit the model again."
-    )
 
 
 def rows_in_words(labels: Iterable[object], most: int = 6) -> str:
@@ -73,7 +64,7 @@ def find_rows(model: Model, wanted: Any) -> np.ndarray:
         if not index.is_unique and (shared := unknown & asked.isin(index.to_flat_index())).any():
             raise LabkitError(
                 f"More than one row is labelled {named(shared)}, so it is not clear who is meant. Use the label "
-                f"that lk.influence(model) shows, or type {_RESET} and fit the model again."
+                f"that lk.influence(model) shows, or type {RESET} and fit the model again."
             )
         examples = listing(map(as_typed, labels[model.design_info.used][:3]))
         raise LabkitError(

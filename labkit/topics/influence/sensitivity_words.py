@@ -1,40 +1,114 @@
-"""Explains, reports and draws a model with and without some cases."""
+"""Shows, explains and reports a model with and without some cases."""
 
-import numpy as np
+from typing import Any
+
 import pandas as pd
 
 from labkit.models.linear import LinearModel
-from labkit.page import colours
+from labkit.models.model import Model
 from labkit.page.errors import LabkitError, counted, listing
-from labkit.page.figure import Plot, wrapped
-from labkit.page.generics import explanation, picture, write_up
-from labkit.page.panel_grid import panel_grid
-from labkit.page.tables import Math, Page, Title
-from labkit.page.wording import as_text, literal, name, number, p_equals, proportion
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
+from labkit.page.wording import (
+    as_text,
+    common_places,
+    literal,
+    name,
+    number,
+    p_equals,
+    p_value,
+    precise,
+    proportion,
+)
 from labkit.page.working import bracketed, worked
 from labkit.topics.coefficients.model_report_words import in_units
 from labkit.topics.coefficients.partial import estimated_coefficient
 from labkit.topics.comparing.f_test import require_noise
+from labkit.topics.influence.estimable import relearnt
 from labkit.topics.influence.row_labels import rows_in_words
 from labkit.topics.influence.sensitivity import Sensitivity
 
 
-def _compared(result: Sensitivity, coefficient: str | None) -> list[str]:
+def verdict(result: Sensitivity) -> str:
+    if result.slopes.empty:
+        return ""
+    moved = result.slopes["change_in_se"].abs()
+    noun = "slope" if result.model.design_info.formula.terms else "estimate"
+    most, distance = name(moved.idxmax()), number(moved.max())
+    if len(moved) > 1:
+        sentence = f"The {noun} that moves most is {most}, by {distance} standard errors."
+    else:
+        sentence = f"The {noun} of {most} moves by {distance} standard errors."
+    if len(turned := result.slopes.index[result.slopes["estimate"] * result.slopes["estimate_without"] < 0]):
+        sentence += f" The sign changes for {listing(map(name, turned))}."
+    if result.refitted.is_exact:
+        return f"{sentence} The remaining rows are fitted exactly, so they give no *p*-values."
+    if result.crossed:
+        return f"{sentence} *p* crosses .05 for {listing(map(name, result.crossed))}."
+    if result.incomparable:
+        return f"{sentence} No comparable {noun}'s *p* crosses .05."
+    return f"{sentence} No {noun}'s *p* crosses .05."
+
+
+def comparison_cautions(result: Sensitivity) -> list[str]:
+    notes = []
+    if result.incomparable:
+        notes.append(
+            f"The remaining rows cannot give {listing(map(name, result.incomparable))} with the same meaning, as "
+            "happens when a whole group is left out, so there is no comparison. `.refitted` shows the second "
+            "model in its own terms."
+        )
+    if learnt := relearnt(result.model):
+        notes.append(
+            f"The second fit works out {listing(map(name, learnt))} afresh from the remaining rows, so part of "
+            "a change may be a change of zero point or units."
+        )
+    return notes
+
+
+@page_of.register
+def show_sensitivity(result: Sensitivity) -> list[Block]:
+    on_scale = ["estimate", "se", "estimate_without", "se_without"]
+    places = common_places(result.table[on_scale].to_numpy().ravel())
+    formats: dict[str, Any] = dict.fromkeys(on_scale, lambda value: precise(value, places))
+    formats |= {"change": lambda value: number(value, places), "p_without": p_value, "change_in_se": number}
+    scale = f"The estimates are in {literal(result.model.scale_name)}."
+    fits = pd.DataFrame([_overall_fit(result.model), _overall_fit(result.refitted)], ["with", "without"])
+    return [
+        Title(f"{name(result.model.formula)}, with and without {rows_in_words(result.labels)}"),
+        Table(result.table, formats),
+        Table(fits, {"r2": proportion, "deviance": number, "null_deviance": number}),
+        scale if result.model.family.link_scale.noun else "",
+        verdict(result),
+        *comparison_cautions(result),
+        Note(
+            "A change is no reason to delete a row. Correct or remove one only if it is an error or is not from "
+            "the population studied; otherwise keep it and report both fits."
+        ),
+    ]
+
+
+def _overall_fit(model: Model) -> dict[str, float]:
+    if isinstance(model, LinearModel):
+        return {"n": model.n, "r2": model.r2, "sigma": 0.0 if model.is_exact else model.sigma}
+    measures = ("n", "events", "deviance", "null_deviance")
+    return {each: getattr(model, each) for each in measures if hasattr(model, each)}
+
+
+def compared(result: Sensitivity, coefficient: str | None) -> list[str]:
     """The coefficient asked for, or else every comparable slope."""
-    names = (
-        list(result.slopes.index)
-        if coefficient is None
-        else [estimated_coefficient(result.model, coefficient)]
-    )
+    names = list(result.slopes.index)
+    if coefficient is not None:
+        names = [estimated_coefficient(result.model, coefficient)]
     if not names or names[0] in result.incomparable:
-        raise LabkitError(as_text(result.cautions()[0]))
+        raise LabkitError(as_text(comparison_cautions(result)[0]))
     return names
 
 
 @explanation.register
 def explain_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Page:
     """The working for one coefficient: by default, the slope that moves most."""
-    chosen = result.table.loc[_compared(result, coefficient), "change_in_se"].abs().idxmax()
+    chosen = result.table.loc[compared(result, coefficient), "change_in_se"].abs().idxmax()
     values = result.table.loc[chosen, ["estimate_without", "estimate", "se"]].tolist()
     after, before, se, change = worked(lambda after, before, se: (after - before) / se, values, number)
     return Page(
@@ -48,8 +122,8 @@ def explain_sensitivity(result: Sensitivity, coefficient: str | None = None) -> 
             rf"\frac{{{after} - {bracketed(before)}}}{{{se}}} = {change}"
         ),
         Title("What it means"),
-        result.verdict(),
-        *result.cautions(),
+        verdict(result),
+        *comparison_cautions(result),
         "This describes the change and does not test it. Judge by the estimates: a *p* near .05 can cross it after a "
         "trivial change. Leaving out rows because they fit badly also makes the second fit's standard errors look "
         "smaller than they should, so keep a genuine case and report both fits.",
@@ -69,40 +143,17 @@ def report_sensitivity(result: Sensitivity, coefficient: str | None = None) -> P
     fit = f"Estimates are in {literal(result.model.scale_name)}, with profile-likelihood intervals."
     if isinstance(result.model, LinearModel) and isinstance(result.refitted, LinearModel):
         fit = f"*R*² was {proportion(result.model.r2)} with {them} and {proportion(result.refitted.r2)} without."
-    return Page(
+    paragraphs = [
         f"The model was fitted again without {counted(len(result.labels), 'case')} ({rows_in_words(result.labels)}), "
-        f"leaving {result.refitted.n:,} of {result.model.n:,}. {fit}",
-        *(
-            f"For {literal(each)}, the estimate was {_statistics(before.loc[each])} with {them}, and "
-            f"{_statistics(after.loc[each])} without."
-            for each in _compared(result, coefficient)
-            if before["se"].notna()[each] and after["se"].notna()[each]
-        ),
-        f"The remaining cases gave no comparable estimate of {listing(map(literal, result.incomparable))}."
-        * bool(result.incomparable and coefficient is None),
-    )
-
-
-@picture.register
-def plot_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Plot:
-    names = _compared(result, coefficient)
-    plot, panels = panel_grid(
-        names,
-        f"Each estimate with its 95% confidence interval, with (circle) and without (square) "
-        f"{rows_in_words(result.labels)}. Each panel has its own scale, and the dashed line is 0. "
-        + " ".join([result.verdict(), *result.cautions()]),
-        height=1.35,
-    )
-    fits = (
-        (result.model.coefficients, colours.MODEL, "o"),
-        (result.coefficients_without, colours.OTHER, "s"),
-    )
-    for axes, each in zip(panels, names, strict=False):
-        axes.axvline(0, color=colours.NULL, linestyle="--", linewidth=1)
-        for height, (table, colour, marker) in enumerate(fits):
-            ends = table.loc[each, ["ci_low", "estimate", "ci_high"]].to_numpy()
-            axes.plot(ends, np.full(3, height), color=colour, marker=marker, markevery=[1])
-        axes.set_yticks([0, 1], ["with", "without"])
-        axes.set_ylim(1.6, -0.6)
-    plot.supxlabel(wrapped(f"coefficient, in units of {result.model.scale_name}", 70), fontsize=9.5)
-    return plot
+        f"leaving {result.refitted.n:,} of {result.model.n:,}. {fit}"
+    ]
+    for each in compared(result, coefficient):
+        if before["se"].notna()[each] and after["se"].notna()[each]:
+            paragraphs.append(
+                f"For {literal(each)}, the estimate was {_statistics(before.loc[each])} with {them}, and "
+                f"{_statistics(after.loc[each])} without."
+            )
+    if result.incomparable and coefficient is None:
+        lacking = listing(map(literal, result.incomparable))
+        paragraphs.append(f"The remaining cases gave no comparable estimate of {lacking}.")
+    return Page(*paragraphs)
