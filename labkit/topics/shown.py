@@ -17,6 +17,7 @@ import labkit.topics.comparing.comparing_plots
 import labkit.topics.comparing.criteria_words
 import labkit.topics.comparing.f_test_words
 import labkit.topics.comparing.lr_test_words
+import labkit.topics.contrasts.contrast_plots
 import labkit.topics.contrasts.contrast_words
 import labkit.topics.contrasts.multiplicity_words
 import labkit.topics.contrasts.pairwise_words
@@ -37,4 +38,5 @@ import labkit.topics.influence.sensitivity_words
 import labkit.topics.means.group_plots
 import labkit.topics.means.means_words
 import labkit.topics.slopes.johnson_neyman_words
+import labkit.topics.slopes.slope_plots
 import labkit.topics.slopes.slopes_words

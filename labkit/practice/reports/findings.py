@@ -124,7 +124,7 @@ def _ratio(row: pd.Series) -> dict[str, Any]:
 
 def _rows(table: pd.DataFrame, result: Contrasts | Slopes, *, either_way: bool = False) -> Iterator[Finding]:
     """With `either_way`, b minus a is as right as a minus b."""
-    is_odds = result.scale.is_odds
+    is_odds = result.scale.is_ratio
     tables = [table]
     if either_way:
         ends = table[["estimate", "ci_high", "ci_low"]].set_axis(["estimate", "ci_low", "ci_high"], axis=1)
@@ -255,7 +255,7 @@ def _sequence(steps: ModelSequence) -> Iterator[Finding]:
 @findings.register
 def _contrasts(result: Contrasts) -> Iterator[Finding]:
     yield from _rows(result.table, result, either_way=isinstance(result, Pairwise))
-    if result.scale.is_odds:  # its report also gives the differences in log-odds
+    if result.scale.is_ratio:  # its report also gives the differences in log-odds
         yield from _contrasts(result.additive)
 
 

@@ -7,11 +7,9 @@ import pandas as pd
 
 from labkit.models.logistic import LogisticModel
 from labkit.models.meaning import Quote, parts_of
-from labkit.page.tables import Block, Title
-from labkit.page.wording import literal, name, precise, proportion
+from labkit.page.wording import name, precise, proportion
 from labkit.page.working import estimate, worked
 from labkit.topics.coefficients.coefficient_words import fitted_meaning
-from labkit.topics.contrasts.contrast_weights import cell_name
 
 
 def ratios(row: pd.Series) -> tuple[str, str]:
@@ -39,17 +37,6 @@ def exp_worked(log_odds: float) -> str:
 
     with np.errstate(over="ignore"):
         return "exp({}) = {}".format(*worked(np.exp, [log_odds], write))
-
-
-def exponentiated(in_log_odds: pd.DataFrame, labels: pd.Index) -> list[Block]:
-    """The last step of an explanation on the odds scale."""
-    rows = list(zip(labels, in_log_odds["estimate"], strict=True))[:12]
-    return [
-        Title("From log-odds to odds ratios"),
-        "A difference of logarithms is the logarithm of a ratio. Take exp of each estimate, and of each end of its "
-        "interval. The test stays the same, and 1 takes the place of 0.",
-        *(f"**{literal(cell_name(label))}:** {exp_worked(b)}" for label, b in rows if not np.isnan(b)),
-    ]
 
 
 def kind_of_exp(model: LogisticModel, coefficient: str) -> str:

@@ -1,8 +1,7 @@
 """Contrasts: weighted sums of group means whose weights add up to zero."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import combinations
 from typing import Any, Self
 
@@ -13,13 +12,11 @@ from labkit.formula.columns import level_name
 from labkit.formula.grid import Grid, build_grid, combined, labelled
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
-from labkit.page.errors import LabkitError, listing
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import literal, number, proportion
+from labkit.page.errors import LabkitError
+from labkit.page.tables import Shown
 from labkit.topics.comparing.f_test import require_noise
 from labkit.topics.contrasts.contrast_weights import crossed_weights, read_weights
 from labkit.topics.contrasts.multiplicity import Correction, correction_for, read_method
-from labkit.topics.means.means import grid_notes
 from labkit.topics.means.scales import Scale, read_scale
 
 
@@ -67,56 +64,12 @@ class Contrasts(Shown):
             max(np.abs(np.triu(np.nan_to_num(each @ each.T), 1)).max() for each in self.directions())
         )
 
-    def orthogonality_note(self) -> str:
-        if len(self.weights) < 2:
-            return ""
-        if pairs := [f"{literal(first)} with {literal(second)}" for first, second in self.overlapping]:
-            return (
-                "The contrasts are not orthogonal, so their questions overlap: the products of the weights do "
-                f"not add up to 0 for {listing(pairs, most=3)}."
-            )
-        note = "The contrasts are orthogonal: for each pair, the products of the weights add up to 0."
-        if (correlation := self.largest_correlation()) >= 0.0005:
-            cause = (
-                "Unequal group sizes"
-                + " or probabilities" * self.scale.is_logistic
-                + " or the other predictors" * bool(self.grid.others)
-            )
-            note += f" {cause} still leave their estimates correlated, with |*r*| up to {proportion(correlation)}."
-        return note
-
-    def blocks(self) -> list[Block]:
-        several = len(self.table) > 1
-        notes = ["*p* is two-sided" + ", and not adjusted for the number of tests" * several + "."]
-        if self.correction.method != "none":
-            notes = ["*p* is two-sided.", *self.correction.notes("contrast")]
-        if self.scale.is_odds:
-            notes.append(
-                "Each estimate is exp of the contrast in log-odds: an odds ratio for one group against another, and "
-                "a ratio of odds ratios for a difference of differences."
-            )
-        return [
-            Title(f"Contrast{'s' * several} of the {self.scale.means_of(plural='s')}"),
-            Table(self.scale.shown(self.table), {"statistic": number}),
-            Note(
-                " ".join(
-                    grid_notes(self.model, self.grid, self.table) + notes + self.scale.comparison_notes()
-                )
-            ),
-            "The weights:",
-            Table(self.weights.T, dict.fromkeys(self.weights.index, weight_text)),
-            *([Note(note)] if (note := self.orthogonality_note()) else []),
-        ]
-
-
-def weight_text(weight: float) -> str:
-    """0.5, or 1/3 where no short decimal is exact."""
-    decimal, fraction = f"{weight:z.6g}", Fraction(weight).limit_denominator(100)
-    return (
-        str(fraction)
-        if float(decimal) != weight and abs(fraction - weight) < 1e-12 * abs(weight)
-        else decimal
-    )
+    def rows(self) -> Iterator[tuple[tuple[str, ...], str, pd.Series, pd.Series]]:
+        """Each row of the table, after its levels of `by`, its contrast's name and its weights."""
+        rows = self.table.iterrows()
+        for levels in self.grid.combinations(self.grid.by):
+            for label, weights in self.weights.iterrows():
+                yield levels, label, weights, next(rows)[1]
 
 
 @called_as('lk.contrast(model, "film", {"sad": 0.5, "horror": 0.5, "comedy": -1})')

@@ -1,7 +1,7 @@
 """Corrections for multiple comparisons, which hold a whole family's chance of any false alarm to 5%."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -13,7 +13,6 @@ from scipy import integrate, stats
 
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, did_you_mean, listing
-from labkit.page.wording import name
 
 ALPHA = 0.05
 MOST_TUKEY = 500  # each p is a double integral
@@ -146,44 +145,6 @@ class Correction:
                 [p, own["estimate"] - margin, own["estimate"] + margin]
             )
         return table
-
-    def sentence(
-        self, noun: str = "comparison", quote: Callable[[object], str] = name, verb: str = "are"
-    ) -> str:
-        """The correction and its family; nothing for a lone test."""
-        sizes = sorted(len(family.rows) for family in self.families)
-        if sum(sizes) < 2:
-            return ""
-        levels = f"{'level' if len(self.by) == 1 else 'combination'} of {listing(map(quote, self.by))}"
-        if not self.is_made:
-            reason = (
-                f": each {levels} {'is' if verb == 'are' else 'was'} its own family, with only one {noun}"
-            )
-            return f"The *p* values and intervals {verb} not adjusted" + (
-                " for multiple comparisons." if self.method == "none" else f"{reason}."
-            )
-        count = f"{sizes[0]:,}" + f" to {sizes[-1]:,}" * (sizes[0] < sizes[-1])
-        family = f"one family of {count} {noun}s" + f", taking every {levels} together" * bool(self.by)
-        if self.by and not self.is_pooled:
-            family = f"a family of {count} {noun}s within each {levels}"
-        if self.method == "holm":
-            return f"The *p* values {verb} adjusted by Holm's method, and the intervals by Bonferroni's, for {family}."
-        return (
-            f"The *p* values and intervals {verb} adjusted by {METHODS[self.method]}'s method for {family}."
-        )
-
-    def notes(self, noun: str = "comparison") -> list[str]:
-        """The sentence, and what else a reader of the table needs."""
-        notes, tests = [self.sentence(noun)], sum(len(family.rows) for family in self.families)
-        if self.replaces_tukey and self.is_made:
-            notes.append(
-                "Tukey's method covers the pairs of one set of means only, so Šidák's takes its place."
-            )
-        if len(self.families) > 1 and self.method != "none":
-            notes.append(f'To correct for all {tests:,} together, add `family="all"`.')
-        if self.is_made and tests < len(self.unadjusted):
-            notes.append(f"Only estimable {noun}s are counted.")
-        return [note for note in notes if note]
 
 
 def correction_for(

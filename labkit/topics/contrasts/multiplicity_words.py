@@ -1,13 +1,15 @@
-"""Works through a correction for multiple comparisons."""
+"""States and works through a correction for multiple comparisons."""
 
 import numpy as np
 import pandas as pd
 
-from labkit.page.tables import Block, Note, Title
-from labkit.page.wording import literal, number, p_equals
+from labkit.models.meaning import Quote
+from labkit.page.errors import listing
+from labkit.page.tables import Block, Title
+from labkit.page.wording import literal, name, number, p_equals
 from labkit.page.working import worked
-from labkit.topics.contrasts.multiplicity import Correction, Family
-from labkit.topics.means.means_words import MOST_WORKED, where
+from labkit.topics.contrasts.multiplicity import METHODS, Correction, Family
+from labkit.topics.means.grid_words import MOST_WORKED, only_first, paragraph, with_levels
 
 RULES = {
     "bonferroni": "Multiply each *p* by the number of tests in its family, and stop at 1.",
@@ -21,6 +23,51 @@ RULES = {
 }
 
 
+def correction_sentence(
+    correction: Correction, noun: str = "comparison", quote: Quote = name, verb: str = "are", the: str = "The"
+) -> str:
+    """The correction and its family; nothing for a lone test."""
+    method, by, sizes = (
+        correction.method,
+        correction.by,
+        sorted(len(each.rows) for each in correction.families),
+    )
+    if sum(sizes) < 2:
+        return ""
+    both = f"{the} *p* values and intervals {verb}"
+    level = f"{'level' if len(by) == 1 else 'combination'} of {listing(map(quote, by))}"
+    if method == "none":
+        return f"{both} not adjusted for multiple comparisons."
+    if not correction.is_made:
+        each_is = f"each {level} {'is' if verb == 'are' else 'was'}"
+        return f"{both} not adjusted: {each_is} its own family, with only one {noun}."
+    tests = f"{sizes[0]:,} to {sizes[-1]:,} {noun}s" if sizes[0] < sizes[-1] else f"{sizes[0]:,} {noun}s"
+    if not by:
+        family = f"one family of {tests}"
+    elif correction.is_pooled:
+        family = f"one family of {tests}, taking every {level} together"
+    else:
+        family = f"a family of {tests} within each {level}"
+    if method == "holm":
+        return f"{the} *p* values {verb} adjusted by Holm's method, and the intervals by Bonferroni's, for {family}."
+    return f"{both} adjusted by {METHODS[method]}'s method for {family}."
+
+
+def correction_note(correction: Correction, noun: str = "comparison") -> str:
+    """The sentence, and what else a reader of the table needs."""
+    notes, tests = (
+        [correction_sentence(correction, noun)],
+        sum(len(each.rows) for each in correction.families),
+    )
+    if correction.replaces_tukey and correction.is_made:
+        notes.append("Tukey's method covers the pairs of one set of means only, so Šidák's takes its place.")
+    if len(correction.families) > 1 and correction.method != "none":
+        notes.append(f'To correct for all {tests:,} together, add `family="all"`.')
+    if correction.is_made and tests < len(correction.unadjusted):
+        notes.append(f"Only estimable {noun}s are counted.")
+    return paragraph(*notes)
+
+
 def correction_blocks(correction: Correction, table: pd.DataFrame, noun: str = "comparison") -> list[Block]:
     """How each unadjusted p became the one in `table`. Nothing if no correction was made."""
     if not correction.is_made:
@@ -28,16 +75,19 @@ def correction_blocks(correction: Correction, table: pd.DataFrame, noun: str = "
     families = [family for family in correction.families if len(family.rows) > 1]
     lines = [line for family in families[:MOST_WORKED] for line in _lines(correction, family, table)]
     reaches = " or ".join(dict.fromkeys(number(correction.critical(family), 3) for family in families))
-    return [
-        Title(f"The correction of the {noun}s"),
-        " ".join(correction.notes(noun)),
-        RULES[correction.method],
-        *lines[:MOST_WORKED],
-        *[Note(f"Only the first {MOST_WORKED} are worked out here.")] * (len(lines) > MOST_WORKED),
+    advice = (
         "Compare an adjusted *p* with .05: do not correct α as well. That holds the chance of any false alarm in "
         f"a family to about 5% or less. Each adjusted interval reaches {reaches} standard errors either side."
-        + " These are Bonferroni's intervals, so one can include 0 although Holm's *p* is below .05."
-        * (correction.method == "holm"),
+    )
+    if correction.method == "holm":
+        advice += " These are Bonferroni's intervals, so one can include 0 although Holm's *p* is below .05."
+    return [
+        Title(f"The correction of the {noun}s"),
+        correction_note(correction, noun),
+        RULES[correction.method],
+        *lines[:MOST_WORKED],
+        only_first(len(lines), "are worked out here"),
+        advice,
     ]
 
 
@@ -55,14 +105,12 @@ def _lines(correction: Correction, family: Family, table: pd.DataFrame) -> list[
             shown, result = worked(lambda p: -np.expm1(m * np.log1p(-min(p, 1 - 1e-16))), [p])
             line = f"1 − (1 − {shown})^{m} = {result}"
         else:
-            times = m - rank * (correction.method == "holm")
+            times = m - rank if correction.method == "holm" else m
             shown, _, result = worked(lambda p, times: p * times, [p, times])
             line = f"{shown} × {times} = {result}"
-            line += ", raised to match the one before" * bool(adjusted > p * times * (1 + 1e-9))
-        label = (
-            f"{literal(label[-1])}, for {where(correction.by, label[:-1])}"
-            if correction.by
-            else literal(label)
-        )
+            if adjusted > p * times * (1 + 1e-9):
+                line += ", raised to match the one before"
+        *levels, own = label if correction.by else [label]
+        label = with_levels(literal(own), correction.by, tuple(levels))
         lines.append(f"**{label}:** {line}; adjusted {p_equals(adjusted)}")
     return lines

@@ -9,18 +9,15 @@ import pandas as pd
 from scipy import stats
 
 from labkit.formula.grid import build_grid, labelled
-from labkit.models.linear import SMALLEST_P
+from labkit.models.family import SMALLEST_P
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, listing
-from labkit.page.tables import Block, Note, Table, Title
-from labkit.page.wording import name, number
 from labkit.topics.comparing.f_test import require_noise
 from labkit.topics.contrasts.contrast import Contrasts, tested
 from labkit.topics.contrasts.contrast_weights import pair_weights
 from labkit.topics.contrasts.multiplicity import read_method
-from labkit.topics.means.means import grid_notes
-from labkit.topics.means.scales import SCALES, read_scale
+from labkit.topics.means.scales import read_scale
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -42,30 +39,6 @@ class Pairwise(Contrasts):
             rows.append((f, rank, df, np.maximum(p, SMALLEST_P)))
         labels = labelled(levels, grid.by) if grid.by else [", ".join(grid.focal)]
         return pd.DataFrame(rows, labels, ["f", "df_num", "df_den", "p"])
-
-    def blocks(self) -> list[Block]:
-        grid, scale = self.grid, self.scale
-        notes = [
-            f"Each estimate is the first {SCALES.get(scale.kind, 'mean')} "
-            f"{'divided by' if scale.is_odds else 'minus'} the second.",
-            *grid_notes(self.model, grid, self.table),
-            *scale.comparison_notes(),
-        ]
-        idle = [label for label in grid.by if label not in grid.partners(grid.focal)]
-        if idle and not scale.is_probability:
-            notes.append(
-                f"The model has no interaction with {listing(map(name, idle), last='or')} here, so it makes the "
-                f"{'ratios' if scale.is_odds else 'differences'} the same at every level."
-            )
-        return [
-            Title(
-                f"{'Ratios of' if scale.is_odds else 'Differences in'} {scale.mean()}, "
-                f"by {listing(map(name, grid.focal))}"
-            ),
-            Table(scale.shown(self.table), {"statistic": number}),
-            Note(" ".join(notes)),
-            Note(" ".join(self.correction.notes()) or "There is only one test, so nothing is adjusted."),
-        ]
 
 
 @called_as('lk.pairwise(model, "film", by="study", adjust="tukey")')
@@ -105,6 +78,6 @@ def pairwise(
     if len(grid.combinations(grid.focal)) < 2:
         raise LabkitError(f"A comparison needs two levels of {listing(grid.focal)}, and at= leaves only one.")
     shown = read_scale(model, scale)
-    weights = pair_weights(grid, "/" if shown.is_odds else "-")
+    weights = pair_weights(grid, "/" if shown.is_ratio else "-")
     correction = tested(shown, grid, weights, read_method(adjust), family)
     return Pairwise(model, grid, weights, shown.as_ratios(correction.table()), correction, shown)

@@ -15,8 +15,8 @@ from labkit.page.wording import literal, name
 from labkit.page.working import estimate
 from labkit.topics.contrasts.contrast_weights import cell_name
 from labkit.topics.fitted.model_plots import along, scatter
+from labkit.topics.means.grid_words import comma, paragraph, where
 from labkit.topics.means.means import Means, means
-from labkit.topics.means.means_words import where
 from labkit.topics.means.scales import Scale
 
 MOST_LEVELS = 30
@@ -32,7 +32,7 @@ def plot_means(result: Means) -> Plot:
 
 def draw_means(result: Means, is_joined: bool) -> Plot:
     """The first focal predictor goes across. Joining each set of means shows whether their patterns differ."""
-    model, grid = result.model, result.grid
+    model, grid, scale = result.model, result.grid, result.scale
     across, others = grid.predictors[grid.focal[0]], grid.by + grid.focal[1:]
     series = grid.combinations(others)
     if len(across.levels) > MOST_LEVELS or len(series) > MOST_SERIES:
@@ -41,14 +41,18 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
             "levels with at=, or read the table."
         )
     # Raw scores also vary with the other predictors, so they belong only beside unadjusted means.
-    has_data = isinstance(model, LinearModel) and not grid.others
+    has_data = scale.is_outcome and not grid.others
     has_data = has_data and all(each.codes is not None for each in grid.predictors.values())
     is_upright = len(across.levels) <= 8
     plot, axes = new_plot(_means_caption(result, has_data, is_joined), size=(6.6, 3.6 if is_upright else 4.4))
-    plot.caption += (
-        f" Lines join the means that share a level of {listing(map(name, others))}; with no interaction they "
-        f"are parallel{' in log-odds, but need not be on this scale' * result.scale.is_curved}."
-    ) * is_joined
+    if is_joined:
+        parallel = (
+            f"parallel in {scale.link}, but need not be on this scale" if scale.is_curved else "parallel"
+        )
+        plot.caption += (
+            f" Lines join the {scale.noun}s that share a level of {listing(map(name, others))}; with no interaction "
+            f"they are {parallel}."
+        )
     cells = grid.combinations(grid.by + grid.focal)
     table = result.table.to_numpy()
     jitter = np.random.default_rng(0).uniform(-1, 1, model.n)
@@ -73,7 +77,7 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
             shift /= 2
         x = np.arange(len(rows)) + shift
         label = wrapped(", ".join(levels), 24, 2)
-        line = LINES[index % len(LINES)] * is_joined
+        line = LINES[index % len(LINES)] if is_joined else ""
         axes.errorbar(x, mean, [mean - low, high - mean], linestyle=line, capsize=4, label=label, **style)
     names = [
         wrapped(level, 64 // len(across.levels) + 2 if is_upright else 22, 3 if is_upright else 1)
@@ -81,7 +85,7 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
     ]
     axes.set_xticks(range(len(names)), names, rotation=0 if is_upright else 90)
     axes.set(xlim=(-0.6, len(names) - 0.4), xlabel=wrapped(across.label, 60))
-    set_scale(axes, result.scale)
+    set_scale(axes, scale)
     if others:
         add_legend(plot, axes.containers, ", ".join(others))
     return plot
@@ -104,24 +108,24 @@ def add_legend(plot: Plot, handles: Any, title: str) -> None:
 
 
 def _means_caption(result: Means, has_data: bool, is_joined: bool) -> str:
-    grid, known = result.grid, result.table["estimate"].dropna()
+    grid, noun, known = result.grid, result.scale.noun, result.table["estimate"].dropna()
     if known.empty:
         raise LabkitError(
-            "None of these means is estimable, so there is nothing to draw. The table says why."
+            f"None of these {noun}s is estimable, so there is nothing to draw. The table says why."
         )
-    conditions = grid.conditions()
     low, high = (
         f"{estimate(known[end])} "
         + f"({where(grid.by + grid.focal, end) if is_joined else literal(cell_name(end).strip('()'))})"
         for end in (known.idxmin(), known.idxmax())
     )
-    subject = result.scale.mean() if result.scale.is_logistic else f"estimated mean of {result.scale.words()}"
-    return (
-        f"The {subject} by {listing(map(name, grid.focal + grid.by))}, "
-        f"with 95% confidence intervals{f', {conditions}' * bool(conditions)}. "
-        f"The {'estimates' if result.scale.is_logistic else 'means'} run from {low} to {high}."
-        + " The small marks are the cases, spread sideways so that they can be seen." * has_data
-        + " Means that are not estimable are left out." * (len(known) < len(result.table))
+    return paragraph(
+        f"The {result.scale.mean(name, 'estimated mean of')} by {listing(map(name, grid.focal + grid.by))}, "
+        f"with 95% confidence intervals{comma(grid.conditions())}.",
+        f"The {'means' if result.scale.is_outcome else 'estimates'} run from {low} to {high}.",
+        "The small marks are the cases, spread sideways so that they can be seen." if has_data else "",
+        f"{noun.capitalize()}s that are not estimable are left out."
+        if len(known) < len(result.table)
+        else "",
     )
 
 
@@ -129,15 +133,9 @@ def plot_lines(model: LinearModel, factor: Predictor, column: str) -> Plot:
     """The data and the fit for each group, across the values that the group has."""
     x, formula = model.design_info.rows[column].to_numpy(dtype=float), model.design_info.formula
     is_parallel = not means(model, factor.label).grid.moderators()
-    is_straight = (
-        all(
-            each.text in {text.format(each.columns[0]) for text in ("{}", "`{}`", "center({})", "scale({})")}
-            for each in formula.variables.values()
-            if column in each.columns
-        )
-        and sum(column in each.columns for each in formula.variables.values()) == 1
-    )
-    shape = "line" if is_straight else "curve"
+    uses = [each for each in formula.variables.values() if column in each.columns]
+    straight = {text.format(uses[0].columns[0]) for text in ("{}", "`{}`", "center({})", "scale({})")}
+    shape = "line" if len(uses) == 1 and uses[0].text in straight else "curve"
     plot, axes = new_plot(
         f"{name(model.outcome)} against {name(column)}, with the fitted {shape} for each level of "
         f"{name(factor.label)}. "
@@ -163,10 +161,6 @@ def _draw_group(
     grid = along(model, column, factor.values.iloc[[index]].to_dict("records")[0])
     grid = grid[grid[column].between(x[own].min(), x[own].max())]
     fit = model.estimate_sums(model.design_info.encode(grid))["estimate"] if len(grid) else []
-    style: dict[str, Any] = {
-        "color": colour,
-        "linestyle": LINES[index % len(LINES)],
-        "marker": marker,
-        "markevery": [0, -1][: len(grid)],
-    }
-    return axes.plot(grid[column], fit, label=wrapped(factor.levels[index], 24, 2), zorder=3, **style)[0]
+    style: dict[str, Any] = {"color": colour, "linestyle": LINES[index % len(LINES)], "marker": marker}
+    label, ends = wrapped(factor.levels[index], 24, 2), [0, -1][: len(grid)]
+    return axes.plot(grid[column], fit, label=label, zorder=3, markevery=ends, **style)[0]

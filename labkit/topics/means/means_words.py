@@ -1,8 +1,9 @@
-"""Explains and reports estimated means, and explains a factor by rebuilding them from its coefficients."""
+"""Shows, explains and reports estimated means, and explains a factor by rebuilding them from its coefficients."""
+
+import re
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from labkit.formula.coding import needs_every_level
 from labkit.formula.design import Design
@@ -12,16 +13,36 @@ from labkit.formula.syntax import quoted
 from labkit.models.model import Model
 from labkit.page.errors import listing
 from labkit.page.generics import explanation, write_up
-from labkit.page.tables import Block, Note, Page, Table, Title
+from labkit.page.tables import Block, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number, precise
 from labkit.page.working import bracketed, estimate, signed, without_dust, worked
 from labkit.topics.coefficients.model_report_words import in_units
 from labkit.topics.coefficients.odds_words import exp_worked, probability_text
 from labkit.topics.contrasts.contrast_weights import cell_name
+from labkit.topics.means.grid_words import (
+    MOST_WORKED,
+    comma,
+    conditions_sentences,
+    grid_notes,
+    only_first,
+    opening,
+    paragraph,
+    where,
+)
 from labkit.topics.means.means import Means, means
 from labkit.topics.means.scales import Scale
 
-MOST_WORKED = 12  # means, and coefficients in each
+
+@page_of.register
+def show_means(result: Means) -> list[Block]:
+    scale, fitted = result.scale, result.model.family.mean_scale
+    notes = grid_notes(scale, result.grid, result.table)
+    if scale.is_curved:
+        notes.append(f"Each is worked out in {scale.link}, with its interval, and then converted.")
+    elif scale.units is not fitted:
+        notes.append(f'For {fitted.plural}, add `scale="{fitted.kind}"`.')
+    title = f"{'Estimated marginal means of' if scale.is_outcome else 'Predicted'} {scale.words()}"
+    return [Title(title), Table(result.table), Note(paragraph(*notes))]
 
 
 def short(value: float) -> str:
@@ -40,55 +61,51 @@ def worked_sum(weights: np.ndarray, values: np.ndarray) -> str:
     for weight, value in zip(shown[:count], shown[count:], strict=True):
         weight = weight.rstrip("0").rstrip(".") if "." in weight and "e" not in weight else weight
         sign, size = signed(weight).split()
-        terms.append(f"{sign} {f'{size} × ' * (size != '1')}{bracketed(value)}")
-    if count == 1 and weights[0] == 1:
-        return total
-    line = " ".join(terms).removeprefix("+ ") or "0"
-    return f"{'−' + line[2:] if line.startswith('−') else line} = {total}"
+        term = bracketed(value) if size == "1" else f"{size} × {bracketed(value)}"
+        terms.append(f"{sign} {term}" if terms else term if sign == "+" else f"−{term}")
+    return total if count == 1 and weights[0] == 1 else f"{' '.join(terms) or 0} = {total}"
 
 
-def _converted(scale: Scale, log_odds: float) -> str:
-    if not scale.is_curved or np.isnan(log_odds):
-        return ""
-    text = f"; odds = {exp_worked(log_odds)}"
-    return (
-        text
-        + f"; probability = odds / (1 + odds) = {probability_text(expit(log_odds))}" * scale.is_probability
-    )
+def worked_mean(weights: np.ndarray, values: np.ndarray, total: float) -> str:
+    """The sum, or only its total if it is too long to read."""
+    return worked_sum(weights, values) if np.count_nonzero(weights) <= MOST_WORKED else estimate(total)
+
+
+def multipliers(model: Model, weights: np.ndarray, heads: list[str]) -> tuple[Table, np.ndarray, np.ndarray]:
+    """A table of the coefficients that are used and the first few rows' weights on them; then those two."""
+    used = model.solution.kept & weights.any(axis=0)
+    weights, b, heads = weights[:MOST_WORKED, used], model.solution.estimates[used], heads[:MOST_WORKED]
+    table = pd.DataFrame(weights.T, np.array(model.design_info.names)[used], heads)
+    table.insert(0, "coefficient", b)
+    return Table(table, dict.fromkeys(heads, short)), weights, b
+
+
+def _converted(scale: Scale, linear: float) -> str:
+    if scale.is_probability:
+        p = probability_text(scale.units.convert(linear))
+        return f"; odds = {exp_worked(linear)}; probability = odds / (1 + odds) = {p}"
+    if scale.units.convert is np.exp:
+        return f"; {scale.units.noun} = {exp_worked(linear)}"
+    return f"; {scale.units.noun} = {estimate(scale.units.convert(linear))}" if scale.is_curved else ""
 
 
 def _rebuilt(result: Means) -> list[Block]:
-    model, grid = result.model, result.grid
-    used = model.solution.kept & grid.weights.any(axis=0)
-    cells = [cell_name(cell) for cell in grid.cells]
-    weights, b = grid.weights[:, used], model.solution.estimates[used]
-    names = np.array(model.design_info.names)[used]
-    table = pd.DataFrame(weights.T[:, :MOST_WORKED], names, [f"× for {cell}" for cell in cells[:MOST_WORKED]])
-    formats = dict.fromkeys(table.columns, short)
-    table.insert(0, "coefficient", b)
-    sums_of_coefficients = model.estimate_sums(grid.weights)["estimate"]
-    sums = [
-        f"**{literal(cell)}:** "
-        + (
-            "not estimable"
-            if np.isnan(mean)
-            else worked_sum(row, b)
-            if np.count_nonzero(row) <= MOST_WORKED
-            else estimate(mean)
+    grid, scale, cells = result.grid, result.scale, [cell_name(cell) for cell in result.grid.cells]
+    table, weights, b = multipliers(result.model, grid.weights, [f"× for {cell}" for cell in cells])
+    steps = ["Multiply each coefficient by the group's value in its column of the design matrix, and add."]
+    if not scale.is_outcome:
+        steps.append(f"That gives {scale.link}.")
+    if any(len(each.levels) > 1 for each in grid.others):
+        steps.append("A predictor that is averaged over contributes the average of its values.")
+    blocks: list[Block] = [paragraph(*steps), table]
+    for cell, row, total in zip(
+        cells, weights, result.model.estimate_sums(grid.weights)["estimate"], strict=False
+    ):
+        working = (
+            "not estimable" if np.isnan(total) else worked_mean(row, b, total) + _converted(scale, total)
         )
-        + _converted(result.scale, mean)
-        for cell, row, mean in zip(cells[:MOST_WORKED], weights, sums_of_coefficients, strict=False)
-    ]
-    return [
-        "Multiply each coefficient by the group's value in its column of the design matrix, and add."
-        + " That gives log-odds." * result.scale.is_logistic
-        + " A predictor that is averaged over contributes the average of its values."
-        * any(len(each.levels) > 1 for each in grid.others),
-        Table(table, formats),
-        *sums,
-        *[Note(f"Only the first {MOST_WORKED} of the {len(cells):,} means are worked out here.")]
-        * (len(cells) > MOST_WORKED),
-    ]
+        blocks.append(f"**{literal(cell)}:** {working}")
+    return [*blocks, only_first(len(cells), f"of the {len(cells):,} {scale.noun}s are worked out here")]
 
 
 def are_raw_means(model: Model, grid: Grid) -> bool:
@@ -100,26 +117,24 @@ def are_raw_means(model: Model, grid: Grid) -> bool:
 
 
 def _kind_of_mean(result: Means) -> str:
+    fitted = result.model.family.mean_scale
+    raw = "proportion" if fitted.kind == "probability" else paragraph("mean", fitted.noun)
     if are_raw_means(result.model, result.grid):
-        own = "proportion" if result.scale.is_logistic else "mean"
         return (
-            f"The model has as many coefficients as groups, so it gives back each group's own {own} exactly."
+            f"The model has as many coefficients as groups, so it gives back each group's own {raw} exactly."
         )
-    conditions = result.grid.conditions()
-    return (
-        f"These are the model's predictions{f', {conditions}' * bool(conditions)}. They can differ from the "
-        f"groups' raw {'proportions' if result.scale.is_logistic else 'means'}."
-    )
+    conditions = comma(result.grid.conditions())
+    return f"These are the model's predictions{conditions}. They can differ from the groups' raw {raw}s."
 
 
 @explanation.register
 def explain_means(result: Means) -> Page:
     return Page(
-        Title(f"Each {result.scale.means_of()}, from the coefficients"),
+        Title(f"Each {result.scale.mean(name, 'mean of')}, from the coefficients"),
         *_rebuilt(result),
         Title("What they mean"),
         f"{_kind_of_mean(result)} Their standard errors come from the whole model, not from each group alone. "
-        "Two intervals can overlap although the means differ significantly: test a difference with "
+        f"Two intervals can overlap although the {result.scale.noun}s differ significantly: test a difference with "
         "`lk.contrast`.",
     )
 
@@ -157,46 +172,37 @@ def explain_factor(model: Model, label: str) -> Page:
         Title(f"How {name(label)} is coded"),
         "Each case takes its level's row of this matrix.",
         Table(table),
-        *[Note(f"Only the first {MOST_WORKED} columns are shown.")] * (len(coded) > MOST_WORKED),
+        only_first(len(coded), "columns are shown"),
         rule,
     ]
     # Beside x itself, I(x > 0) has no means of its own: its level follows from x.
     if not any(factor_called(design, each) == label for each in predictors_of(design)):
         return Page(*blocks)
     result = means(model, label)
-    interacting = listing(map(name, result.grid.moderators()))
-    return Page(
-        *blocks,
-        Title(f"Each group's {result.scale.means_of()}, from the coefficients"),
-        *_rebuilt(result),
-        _kind_of_mean(result),
-        f"{name(label)} interacts with {interacting}, so its own coefficients hold only under the conditions "
-        "that the model's display gives." * bool(interacting),
-        *[Note(" ".join(model.not_estimable_notes()[:3]))] * (not model.solution.kept.all()),
-        Note(
-            "For one coefficient and its test, give `lk.explain` its full name, with the level in brackets."
-        ),
-    )
-
-
-def where(labels: tuple[str, ...], levels: tuple[str, ...]) -> str:
-    """'film = sad and study = maps'."""
-    return listing(
-        f"{literal(label)} = {literal(level)}" for label, level in zip(labels, levels, strict=True)
-    )
+    title = Title(f"Each group's {result.scale.mean(name, 'mean of')}, from the coefficients")
+    blocks += [title, *_rebuilt(result), _kind_of_mean(result)]
+    if interacting := listing(map(name, result.grid.moderators())):
+        blocks.append(
+            f"{name(label)} interacts with {interacting}, so its own coefficients hold only under the conditions "
+            "that the model's display gives."
+        )
+    if not model.solution.kept.all():
+        blocks.append(Note(paragraph(*model.not_estimable_notes()[:3])))
+    more = "For one coefficient and its test, give `lk.explain` its full name, with the level in brackets."
+    return Page(*blocks, Note(more))
 
 
 def _written(scale: Scale, row: pd.Series) -> tuple[str, str, str]:
     if not scale.is_probability:
         return in_units(row)
     p, low, high = map(probability_text, row[["estimate", "ci_low", "ci_high"]])
-    return p, precise(row["se"]).removeprefix("0"), f"[{low}, {high}]"
+    return p, re.sub("^0", "", precise(row["se"])), f"[{low}, {high}]"
 
 
 @write_up.register
 def report_means(result: Means) -> Page:
     grid, rows = result.grid, result.table.iterrows()
-    sentences = []
+    subject, sentences = result.scale.mean(literal, "estimated marginal mean of"), []
     for levels in grid.combinations(grid.by):
         parts = []
         for cell in grid.combinations(grid.focal):
@@ -206,19 +212,7 @@ def report_means(result: Means) -> Page:
             else:
                 mean, se, interval = _written(result.scale, row)
                 parts.append(f"{mean} for {where(grid.focal, cell)} (*SE* = {se}, 95% CI {interval})")
-        opening = f"For {where(grid.by, levels)}, the" if levels else "The"
         sentences.append(
-            f"{opening} {'estimated marginal ' * (not result.scale.is_logistic)}"
-            f"{result.scale.means_of(literal)} {'were' if result.scale.is_odds else 'was'} "
-            f"{listing(parts, most=len(parts))}."
+            f"{opening(grid.by, levels)} {subject} {result.scale.was} {listing(parts, most=len(parts))}."
         )
-    return Page(" ".join(sentences + conditions_sentence(grid, result.scale)))
-
-
-def conditions_sentence(grid: Grid, scale: Scale) -> list[str]:
-    conditions = grid.conditions(literal)
-    subject = (
-        "Predictions were made in log-odds" if scale.is_logistic else "Means were estimated from the model"
-    )
-    sentences = [f"{subject}, {conditions}."] * bool(conditions)
-    return sentences + grid.extrapolations(literal) * bool(grid.by)
+    return Page(paragraph(*sentences, *conditions_sentences(grid, result.scale)))

@@ -1,72 +1,80 @@
-"""The scale on which means, contrasts and slopes are given. Only a logistic model has a choice."""
+"""The scale on which means, contrasts and slopes are given. The model's family says which there are."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from labkit.formula.grid import Grid, combined
 from labkit.formula.syntax import Expression
-from labkit.models.likelihood import spreads
-from labkit.models.logistic import LogisticModel, z_table
+from labkit.models.family import Units
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
-from labkit.page.errors import LabkitError, did_you_mean
+from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.wording import as_text, name
-
-SCALES = {"log_odds": "log-odds", "odds": "odds", "probability": "probability"}
-_OTHER_NAMES = {
-    "logit": "log_odds",
-    "odds_ratio": "odds",
-    "odds_ratios": "odds",
-    "probabilities": "probability",
-}
 
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """`kind` is one of SCALES, or "outcome" for a linear model."""
-
     model: Model
-    kind: str
+    units: Units
 
     @property
-    def is_logistic(self) -> bool:
-        return self.kind != "outcome"
+    def kind(self) -> str:
+        return self.units.kind
+
+    @property
+    def is_outcome(self) -> bool:
+        """Whether predictions are in the outcome's own units."""
+        return not self.units.noun
 
     @property
     def is_probability(self) -> bool:
         return self.kind == "probability"
 
     @property
-    def is_odds(self) -> bool:
-        return self.kind == "odds"
+    def is_ratio(self) -> bool:
+        """Whether predictions are compared by dividing, as odds are."""
+        return self.units is self.model.family.ratio_scale
 
     @property
     def is_curved(self) -> bool:
         """Whether the model's straight lines bend on this scale."""
-        return self.is_probability or self.is_odds
+        return self.units is not self.model.family.link_scale
+
+    @property
+    def needs_delta_method(self) -> bool:
+        """Whether differences and slopes are curved functions of the coefficients, as in probability."""
+        return self.is_curved and not self.is_ratio
 
     @property
     def additive(self) -> "Scale":
         """Where differences are tested. Odds are compared by ratios, which are differences of log-odds."""
-        return Scale(self.model, "log_odds") if self.is_odds else self
+        return Scale(self.model, self.model.family.link_scale) if self.is_ratio else self
+
+    @property
+    def link(self) -> str:
+        """What the coefficients are in: 'log-odds'."""
+        return self.model.family.link_scale.plural
+
+    @property
+    def noun(self) -> str:
+        """What one group's estimate is called."""
+        return "mean" if self.is_outcome else "mean"
+
+    @property
+    def was(self) -> str:
+        """'The mean was', but 'the odds were'."""
+        return "were" if self.is_ratio and self.units.noun == self.units.plural else "was"
 
     def words(self, quote: Quote = name) -> str:
         """'health', or 'probability of survived = yes'."""
-        if isinstance(self.model, LogisticModel):
-            return f"{SCALES[self.kind]} of {self.model.event_words(quote)}"
-        return quote(self.model.outcome)
+        return self.units.of(self.model.outcome_words(quote))
 
-    def mean(self, quote: Quote = name) -> str:
+    def mean(self, quote: Quote = name, if_outcome: str = "mean") -> str:
         """'mean health', or 'predicted probability of survived = yes'."""
-        return f"{'predicted' if self.is_logistic else 'mean'} {self.words(quote)}"
-
-    def means_of(self, quote: Quote = name, plural: str = "") -> str:
-        """'mean of health', or 'predicted probability of survived = yes'."""
-        return self.mean(quote) if self.is_logistic else f"mean{plural} of {self.words(quote)}"
+        return f"{if_outcome if self.is_outcome else 'predicted'} {self.words(quote)}"
 
     @property
     def label(self) -> str:
@@ -74,13 +82,11 @@ class Scale:
         return as_text(self.words())
 
     def converted(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Estimates in log-odds, put on this scale. The ends of an interval are converted one by one."""
-        if not self.is_curved:
-            return table
+        """Estimates on the link's scale, put on this one. The ends of an interval are converted one by one."""
         ends, result = ["estimate", "ci_low", "ci_high"], table.copy()
         with np.errstate(over="ignore"):
-            result[ends] = np.exp(table[ends]) if self.is_odds else expit(table[ends])
-        result["se"] *= result["estimate"] if self.is_odds else spreads(table["estimate"].to_numpy()) ** 2
+            result[ends] = self.units.convert(table[ends].to_numpy())
+            result["se"] *= self.units.slope(table["estimate"].to_numpy())
         return result
 
     def predictions(self, weights: np.ndarray) -> pd.DataFrame:
@@ -88,11 +94,11 @@ class Scale:
 
     def as_ratios(self, differences: pd.DataFrame) -> pd.DataFrame:
         """On the odds scale, differences of log-odds become odds ratios. Other scales keep their differences."""
-        return self.converted(differences) if self.is_odds else differences
+        return self.converted(differences) if self.is_ratio else differences
 
     def shown(self, table: pd.DataFrame) -> pd.DataFrame:
         """A table of tests, for display. A ratio over its standard error is not its statistic, so that goes."""
-        return table.drop(columns="se") if self.is_odds else table
+        return table.drop(columns="se") if self.is_ratio else table
 
     # A probability is a curved function of the coefficients. Its standard error comes from the straight line
     # that touches that curve at the estimates (the delta method), so the next two also return that line's weights.
@@ -101,13 +107,13 @@ class Scale:
         """Tests of weighted sums of the grid's cells, at each level of `by` in turn."""
         if repeats := self.model.repeats:
             repeats.require_within(grid.contrasted(chosen), grid.focal)
-        if not self.is_probability:
+        if not self.needs_delta_method:
             return self.model.estimate_sums(weights := grid.contrasted(chosen)), weights
-        log_odds = self.model.estimate_sums(grid.weights)["estimate"].to_numpy()[:, None]
-        is_unknown = grid.contrasted(np.abs(chosen), np.isnan(log_odds).astype(float))[:, 0] > 0
-        log_odds = np.nan_to_num(log_odds)
-        weights = grid.contrasted(chosen, spreads(log_odds) ** 2 * grid.weights)
-        estimates = np.where(is_unknown, np.nan, grid.contrasted(chosen, expit(log_odds))[:, 0])
+        linear = self.model.estimate_sums(grid.weights)["estimate"].to_numpy()[:, None]
+        is_unknown = grid.contrasted(np.abs(chosen), np.isnan(linear).astype(float))[:, 0] > 0
+        linear = np.nan_to_num(linear)
+        weights = grid.contrasted(chosen, self.units.slope(linear) * grid.weights)
+        estimates = np.where(is_unknown, np.nan, grid.contrasted(chosen, self.units.convert(linear))[:, 0])
         return self._tested(estimates, weights), weights
 
     def slopes(self, grid: Grid, x: Expression) -> tuple[pd.DataFrame, np.ndarray]:
@@ -116,16 +122,19 @@ class Scale:
         if repeats := self.model.repeats:
             repeats.require_within(weights, (x.label,))
         table = self.model.estimate_sums(weights)
-        if not self.is_probability:
+        if not self.needs_delta_method:
             return table, weights
-        slope, log_odds = table["estimate"].to_numpy(), self.model.estimate_sums(grid.weights)["estimate"]
-        p, rate = expit(log_odds.to_numpy()), spreads(log_odds.to_numpy()) ** 2
-        weights = np.nan_to_num(rate[:, None] * (weights + ((1 - 2 * p) * slope)[:, None] * grid.weights))
+        slope, linear = (
+            table["estimate"].to_numpy(),
+            self.model.estimate_sums(grid.weights)["estimate"].to_numpy(),
+        )
+        rate, bend = self.units.slope(linear), self.units.bend(linear)
+        weights = np.nan_to_num(rate[:, None] * (weights + (bend * slope)[:, None] * grid.weights))
         return self._tested(slope * rate, weights), weights
 
     def differences(self, pairs: np.ndarray, estimates: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
         """Tests of differences between what `slopes` gave."""
-        if not self.is_probability:
+        if not self.needs_delta_method:
             return self.model.estimate_sums(combined(pairs, weights))
         is_unknown = np.abs(pairs) @ np.isnan(estimates) > 0
         gaps = np.where(is_unknown, np.nan, combined(pairs, np.nan_to_num(estimates)))
@@ -133,35 +142,22 @@ class Scale:
 
     def _tested(self, estimates: np.ndarray, weights: np.ndarray) -> pd.DataFrame:
         se = self.model.estimate_sums(weights)["se"].to_numpy()
-        return z_table(estimates, np.where(np.isnan(estimates), np.nan, se))
-
-    def comparison_notes(self) -> list[str]:
-        """What a reader of differences or slopes needs to know about their scale."""
-        if self.is_probability:
-            return [
-                "These are in probability, so they depend on where the other predictors are held, with or without "
-                "an interaction, and their tests can differ from those in log-odds."
-            ]
-        if self.is_odds:
-            return [
-                "These are ratios of odds, not of probabilities, and 1 means no effect. The tests are made in "
-                'log-odds: for the estimates and standard errors behind them, leave out `scale="odds"`.'
-            ]
-        other = 'These are in log-odds. For odds ratios, add `scale="odds"`; for probabilities, `scale="probability"`.'
-        return [other] * self.is_logistic
+        return self.model.test_table(estimates, np.where(np.isnan(estimates), np.nan, se))
 
 
-def read_scale(model: Model, wanted: Any, default: str = "log_odds") -> Scale:
-    if not isinstance(model, LogisticModel):
-        if wanted is not None:
-            raise LabkitError(
-                f"scale= is for logistic models. This model is linear, so its answers are in units of "
-                f"{model.outcome}: leave out scale=."
-            )
-        return Scale(model, "outcome")
-    kind = default if wanted is None else str(wanted).lower().replace("-", "_").replace(" ", "_")
-    if (kind := _OTHER_NAMES.get(kind, kind)) not in SCALES:
+def read_scale(model: Model, wanted: Any, default: str = "") -> Scale:
+    """The scale asked for; or else the `default`, if the family has it; or else the coefficients' own."""
+    family, scales = model.family, model.family.scales
+    if wanted is None:
+        return Scale(model, scales.get(default, family.link_scale))
+    if len(scales) == 1:
         raise LabkitError(
-            f'scale can be "log_odds", "odds" or "probability", not {wanted!r}.{did_you_mean(wanted, SCALES)}'
+            f"scale= is for logistic models. This model is {family.name}, so its answers are in units of "
+            f"{model.scale_name}: leave out scale=."
         )
-    return Scale(model, kind)
+    kind = str(wanted).lower().replace("-", "_").replace(" ", "_")
+    for units in scales.values():
+        if kind in (units.kind, *units.other_names):
+            return Scale(model, units)
+    choices = listing((f'"{each}"' for each in scales), last="or")
+    raise LabkitError(f"scale can be {choices}, not {wanted!r}.{did_you_mean(wanted, scales)}")

@@ -1,6 +1,6 @@
 """The Johnson–Neyman bounds: the values of a moderator at which a simple slope's p is exactly .05."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -16,11 +16,9 @@ from labkit.formula.syntax import Expression
 from labkit.models.caveats import require_free_to_vary
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
-from labkit.page.errors import LabkitError, listing
-from labkit.page.tables import Block, Note, Table, Title
-from labkit.page.wording import as_text, name, percent, precise
+from labkit.page.errors import LabkitError
+from labkit.page.wording import as_text
 from labkit.topics.comparing.f_test import require_noise
-from labkit.topics.means.means import statistic_name
 from labkit.topics.means.scales import read_scale
 from labkit.topics.slopes.slopes import SlopeResult, numeric_predictor
 
@@ -80,53 +78,6 @@ class JohnsonNeyman(SlopeResult):
         table["cases"] = np.bincount(np.searchsorted(bounds, z), minlength=len(table))
         table["share"] = table["cases"] / len(z)
         return table
-
-    def value(self, z: float) -> str:
-        """A value of the moderator, with decimals to suit its spread."""
-        return precise(z, max(2, 2 - int(np.floor(np.log10(self.z.std())))))
-
-    def findings(self, quote: Callable[[object], str] = name, verb: str = "is") -> str:
-        """What holds within the data, and which bounds lie beyond them."""
-        z, low, high = quote(self.moderator), self.z.min(), self.z.max()
-        parts = []
-        for start, end, verdict, cases, share in self.table.itertuples(index=False):
-            if end < low or start > high:
-                continue
-            place = f"between {self.value(start)} and {self.value(end)}"
-            if start < low or end > high:
-                place = f"below {self.value(end)}" if start < low else f"above {self.value(start)}"
-            place = f"for {z} {place} ({cases:,} of {len(self.z):,} cases, {percent(share, 1)})"
-            parts.append(
-                f"{verdict} " + (f"at every observed value of {z}" if start < low and end > high else place)
-            )
-        text = (
-            f"The slope of {self.scale.words(quote)} on {quote(self.x.label)} {verb} {listing(parts)}. "
-            f"In the data {z} {'runs' if verb == 'is' else 'ran'} from {low:g} to {high:g}"
-        )
-        if beyond := [self.value(each) for each, out in zip(self.bounds, self.outside, strict=True) if out]:
-            several, are = len(beyond) > 1, "are" if verb == "is" else "were"
-            subject = f"bound{'s' * several} at {listing(beyond)}"
-            return f"{text}, so the {subject} {are if several else verb} outside the data."
-        return f"{text}." + f" There {verb} no bound, within that range or beyond it." * (not self.bounds)
-
-    def blocks(self) -> list[Block]:
-        table = self.table
-        is_beyond = (table["to"] < self.z.min()) | (table["from"] > self.z.max())
-        if is_beyond.any():
-            table["note"] = np.where(is_beyond, "outside the data", "")
-        ends = dict.fromkeys(
-            ["from", "to"], lambda z: self.value(z) if np.isfinite(z) else "-∞" if z < 0 else "∞"
-        )
-        return [
-            Title(f"Johnson–Neyman regions of {name(self.moderator)}, for the slope of {name(self.x.label)}"),
-            Table(table, {**ends, "share": lambda share: percent(share, 1)}, index=False),
-            self.findings(),
-            Note(
-                f"{self.unit_sentence()} At a bound, {statistic_name(self.model)} is ±{self.critical:.2f} and *p* "
-                "is exactly .05, with no adjustment for testing at many values. The slope changes smoothly: a "
-                "bound marks where the evidence becomes strong enough, not where an effect begins."
-            ),
-        ]
 
 
 def crossings(a: float, b: float, c: float) -> list[float]:

@@ -1,6 +1,6 @@
 """Simple slopes: one predictor's slope at chosen values of those that it interacts with."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,16 +14,12 @@ from labkit.formula.predictors import find_predictor, predictors_of
 from labkit.formula.syntax import Expression
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
-from labkit.page.errors import LabkitError, listing
-from labkit.page.tables import Block, Note, Shown, Table, Title
-from labkit.page.wording import name, number
+from labkit.page.errors import LabkitError
+from labkit.page.tables import Shown
 from labkit.topics.comparing.f_test import require_noise
 from labkit.topics.contrasts.contrast_weights import pair_weights
 from labkit.topics.contrasts.multiplicity import Correction, correction_for, read_method
-from labkit.topics.means.means import estimability_notes, statistic_name
 from labkit.topics.means.scales import Scale, read_scale
-
-MOST_COMPARED = 8  # slopes whose differences are displayed and reported
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -41,36 +37,16 @@ class SlopeResult(Shown):
 
     @property
     def is_straight(self) -> bool:
-        return (
-            max(degrees(self.model.design_info.formula, self.x).values()) == 1
-            and not self.scale.is_probability
-        )
+        degree = max(degrees(self.model.design_info.formula, self.x).values())
+        return degree == 1 and not self.scale.needs_delta_method
 
     @property
     def depends_on(self) -> list[str]:
         """The predictors that change the slope. On a curve, x is one of them."""
-        if self.scale.is_probability:
+        if self.scale.needs_delta_method:
             return list(self.grid.predictors)
-        return self.grid.partners((self.column,)) + [self.column] * (not self.is_straight)
-
-    def conditions(self, quote: Callable[[object], str] = name) -> str:
-        """What was done with the other predictors, as a phrase that starts with a comma."""
-        held = [each.label for each in self.grid.others if each.label not in (*self.depends_on, self.column)]
-        phrases = [
-            self.grid.conditions(quote, self.depends_on),
-            f"holding {listing(map(quote, held), most=4)} constant" * bool(held),
-        ]
-        return "".join(f", {phrase}" for phrase in phrases if phrase)
-
-    def unit_sentence(self) -> str:
-        change = "the factor that multiplies the" if self.scale.is_odds else "the change in"
-        return (
-            f"{'An estimate' if self.scale.is_odds else 'A slope'} is {change} predicted {self.scale.words()} "
-            f"per unit of {name(self.x.label)}"
-            f"{self.conditions()}."
-            + " The fit is not straight, so this is its steepness at that point only."
-            * (not self.is_straight)
-        )
+        partners = self.grid.partners((self.column,))
+        return partners if self.is_straight else [*partners, self.column]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -84,7 +60,7 @@ class Slopes(SlopeResult):
     @property
     def additive(self) -> "Slopes":
         """The same slopes, with odds ratios put back in log-odds."""
-        if not self.scale.is_odds:
+        if not self.scale.is_ratio:
             return self
         table = self.model.estimate_sums(self.weights).set_axis(self.table.index)
         return replace(self, table=table, scale=self.scale.additive)
@@ -98,7 +74,7 @@ class Slopes(SlopeResult):
     def _gaps(self) -> tuple[pd.DataFrame, np.ndarray]:
         if len(self.table) < 2:
             raise LabkitError("There is only one slope here, so there are no differences. Add by=.")
-        pairs = pair_weights(self.grid, "/" if self.scale.is_odds else "-")
+        pairs = pair_weights(self.grid, "/" if self.scale.is_ratio else "-")
         return pairs, self.grid.contrasted(pairs.to_numpy(), self.weights)
 
     @cached_property
@@ -123,53 +99,6 @@ class Slopes(SlopeResult):
     @property
     def can_differ(self) -> bool:
         return len(self.table) > 1 and bool(set(self.grid.focal) & set(self.depends_on))
-
-    def blocks(self) -> list[Block]:
-        grid, table = self.grid, self.table
-        if self.outside.any():
-            table = table.assign(note=np.where(self.outside, "outside the data", ""))
-        notes = [
-            self.unit_sentence(),
-            f"Each is tested against {self.scale.is_odds:d} with {statistic_name(self.model)}"
-            + ", with no adjustment for multiple tests" * (len(table) > 1)
-            + ". Intervals are 95%.",
-            *self.scale.comparison_notes(),
-            *grid.extrapolations(),
-            *estimability_notes(self.model, table),
-        ]
-        hidden = [each for each in self.depends_on if each not in grid.focal]
-        if hidden and not self.scale.is_probability:
-            notes.append(
-                f"The slope depends on {listing(map(name, hidden))}, which this table does not show: see `by=`."
-            )
-        if idle := [each for each in grid.focal if each not in self.depends_on]:
-            notes.append(f"The model does not let the slope depend on {listing(map(name, idle), last='or')}.")
-        return [
-            Title(self._title()),
-            Table(self.scale.shown(table), {"statistic": number}),
-            Note(" ".join(notes)),
-            *(self._difference_blocks() if self.can_differ else []),
-        ]
-
-    def _title(self) -> str:
-        plural, x = "s" * (len(self.table) > 1), name(self.x.label)
-        if self.scale.is_odds:
-            return f"Ratio{plural} of the {self.scale.words()}, per unit of {x}"
-        return f"Slope{plural} of {self.scale.words()} on {x}"
-
-    def _difference_blocks(self) -> list[Block]:
-        if len(self.table) > MOST_COMPARED:
-            return [Note("`.differences` tests each pair of slopes.")]
-        notes = self.correction.notes()
-        if self.is_one_test and len(self.table) > 2:
-            notes = ["These rows are all one test, of whether the slope changes, so nothing is adjusted."]
-        return [
-            "Ratios of those odds ratios, first divided by second:"
-            if self.scale.is_odds
-            else "Differences between the slopes, first minus second:",
-            Table(self.scale.shown(self.differences), {"statistic": number}),
-            *[Note(" ".join(notes))] * bool(notes),
-        ]
 
 
 def numeric_predictor(model: Model, wanted: Any) -> Expression:

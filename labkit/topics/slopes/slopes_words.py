@@ -1,205 +1,231 @@
-"""Explains, reports and draws simple slopes."""
+"""Shows, explains and reports simple slopes."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from labkit.page.errors import LabkitError, listing
-from labkit.page.figure import Plot
-from labkit.page.generics import explanation, picture, write_up
-from labkit.page.tables import Block, Math, Note, Page, Table, Title
-from labkit.page.wording import literal, name, p_equals
-from labkit.page.working import estimate, worked
-from labkit.topics.coefficients.coefficient_plots import MOST_INTERVALS, plot_intervals
-from labkit.topics.coefficients.model_report_words import in_units
-from labkit.topics.coefficients.odds_words import exponentiated, ratios
+from labkit.models.meaning import Quote
+from labkit.page.errors import listing
+from labkit.page.generics import explanation, write_up
+from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
+from labkit.page.wording import literal, name, number, p_equals
+from labkit.page.working import worked
 from labkit.topics.contrasts.contrast_weights import cell_name
-from labkit.topics.contrasts.multiplicity_words import correction_blocks
-from labkit.topics.contrasts.pairwise_words import apa_test, division
-from labkit.topics.fitted.interaction_plots import draw_lines
-from labkit.topics.means.group_plots import MOST_SERIES
-from labkit.topics.means.means import statistic_name
-from labkit.topics.means.means_words import MOST_WORKED, short, where, worked_sum
-from labkit.topics.slopes.slopes import MOST_COMPARED, Slopes
+from labkit.topics.contrasts.multiplicity_words import correction_blocks, correction_note, correction_sentence
+from labkit.topics.means.grid_words import (
+    MOST_WORKED,
+    apa_test,
+    comma,
+    division,
+    estimability_notes,
+    exponentiated,
+    only_first,
+    paragraph,
+    scale_note,
+    statistic_name,
+    where,
+)
+from labkit.topics.means.means_words import multipliers, worked_mean
+from labkit.topics.slopes.slopes import SlopeResult, Slopes
+
+MOST_COMPARED = 8  # slopes whose differences are displayed and reported
 
 
-def _cells(result: Slopes) -> list[tuple[str, ...]]:
-    return result.grid.combinations(result.grid.focal)
+def conditions(result: SlopeResult, quote: Quote = name) -> str:
+    """What was done with the other predictors, as a phrase that starts with a comma."""
+    phrase, own = comma(result.grid.conditions(quote, result.depends_on)), (*result.depends_on, result.column)
+    held = [quote(each.label) for each in result.grid.others if each.label not in own]
+    return f"{phrase}, holding {listing(held, most=4)} constant" if held else phrase
 
 
-@explanation.register
-def explain_slopes(result: Slopes) -> Page:
-    if result.scale.is_odds:
-        plain = result.additive
-        return Page(*explain_slopes(plain).blocks(), *exponentiated(plain.table, result.table.index))
-    if result.scale.is_probability:
-        return _explain_steepness(result)
-    model, grid, x = result.model, result.grid, name(result.x.label)
-    used, cells = model.solution.kept & result.weights.any(axis=0), _cells(result)[:MOST_WORKED]
-    weights, b = result.weights[:MOST_WORKED, used], model.solution.estimates[used]
-    heads = [f"× for {cell_name(cell)}" if cell else "×" for cell in cells]
-    table = pd.DataFrame(weights.T, np.array(model.design_info.names)[used], heads)
-    table.insert(0, "coefficient", b)
-    symbol, lines = statistic_name(model)[1], list[Block]()
-    for cell, own, is_outside, (_, row) in zip(
-        cells, weights, result.outside, result.table.iterrows(), strict=False
-    ):
-        label = f"**{where(grid.focal, cell)}{', outside the data' * is_outside}:** " * bool(cell)
-        if np.isnan(row["estimate"]):
-            lines.append(f"{label}not estimable")
-            continue
-        total = worked_sum(own, b) if np.count_nonzero(own) <= MOST_WORKED else estimate(row["estimate"])
-        test = f"; {division(symbol, row)}; {p_equals(row['p'])}" if row["se"] else ", fixed by the formula"
-        lines.append(f"{label}slope = {total}{test}")
-    return Page(
-        Title(f"The slope of {x}, from the coefficients"),
-        f"Only the columns that contain {x} change when it does. Multiply each one's coefficient by the rate at "
-        f"which its column changes with {x}, and add. For a product of {x} and another column, that rate is the "
-        "other column's value.",
-        Table(table, dict.fromkeys(heads, short)),
-        *lines,
-        *[Note(f"Only the first {MOST_WORKED} slopes are worked out here.")]
-        * (len(result.table) > MOST_WORKED),
-        Title("What it means"),
-        f"{result.unit_sentence()} Each {statistic_name(model)} is the slope over its standard error, which comes "
-        "from the coefficients' standard errors and their correlations. It tests whether that one slope is 0."
-        + " One slope can be significant and another not without the two differing significantly: `.differences` "
-        "tests that." * result.can_differ,
-        *(
-            correction_blocks(result.correction, result.differences, "difference")
-            if _is_compared(result)
-            else []
-        ),
+def unit_sentence(result: SlopeResult) -> str:
+    what = (
+        "An estimate is the factor that multiplies the"
+        if result.scale.is_ratio
+        else "A slope is the change in"
     )
-
-
-def _explain_steepness(result: Slopes) -> Page:
-    grid, lines = result.grid, list[Block]()
-    in_log_odds = result.model.estimate_sums(grid.slope_weights(result.x))["estimate"][:MOST_WORKED]
-    chances = result.scale.predictions(grid.weights)["estimate"]
-    for cell, b, p, (_, row) in zip(
-        _cells(result), in_log_odds, chances, result.table.iterrows(), strict=False
-    ):
-        label = f"**{where(grid.focal, cell)}:** " * bool(cell)
-        if np.isnan(row["estimate"]):
-            lines.append(f"{label}not estimable")
-            continue
-        b, p, slope = worked(lambda b, p: b * p * (1 - p), [b, p])
-        test = f"; {division('z', row)}; {p_equals(row['p'])}" if row["se"] else ", fixed by the formula"
-        lines.append(f"{label}slope = {b} × {p} × (1 − {p}) = {slope}{test}")
-    return Page(
-        Title(f"The slope of {name(result.x.label)}, in probability"),
-        Math(r"\text{slope in probability} = \text{slope in log-odds} \times P \times (1 - P)"),
-        "*P* is the predicted probability at that point. *P*(1 − *P*) is at most 1/4, where *P* is .5, and shrinks "
-        "towards 0 at either end. So equal slopes in log-odds can be unequal in probability.",
-        *lines,
-        *[Note(f"Only the first {MOST_WORKED} slopes are worked out here.")]
-        * (len(result.table) > MOST_WORKED),
-        Title("What it means"),
-        f"{result.unit_sentence()} Its standard error allows for the uncertainty in *P* too.",
-        *(
-            correction_blocks(result.correction, result.differences, "difference")
-            if _is_compared(result)
-            else []
-        ),
+    sentence = (
+        f"{what} predicted {result.scale.words()} per unit of {name(result.x.label)}{conditions(result)}."
     )
+    if result.is_straight:
+        return sentence
+    return f"{sentence} The fit is not straight, so this is its steepness at that point only."
+
+
+def _rows(result: Slopes) -> Iterator[tuple[str, pd.Series]]:
+    """Each row of the table, after the place where its slope was taken, which is empty if there is no choice."""
+    cells = result.grid.combinations(result.grid.focal)
+    for cell, is_outside, (_, row) in zip(cells, result.outside, result.table.iterrows(), strict=True):
+        place = where(result.grid.focal, cell)
+        yield f"{place}, outside the data" if place and is_outside else place, row
 
 
 def _is_compared(result: Slopes) -> bool:
     return result.can_differ and len(result.table) <= MOST_COMPARED
 
 
+@page_of.register
+def show_slopes(result: Slopes) -> list[Block]:
+    grid, table, scale, x = result.grid, result.table, result.scale, name(result.x.label)
+    if result.outside.any():
+        table = table.assign(note=np.where(result.outside, "outside the data", ""))
+    test, several = (
+        f"Each is tested against {scale.is_ratio:d} with {statistic_name(result.model)}",
+        len(table) > 1,
+    )
+    notes = [
+        unit_sentence(result),
+        f"{test}, with no adjustment for multiple tests." if several else f"{test}.",
+    ]
+    notes += [
+        "Intervals are 95%.",
+        scale_note(scale),
+        *grid.extrapolations(),
+        *estimability_notes(result.model, table),
+    ]
+    hidden = [name(each) for each in result.depends_on if each not in grid.focal]
+    if hidden and not scale.needs_delta_method:
+        notes.append(f"The slope depends on {listing(hidden)}, which this table does not show: see `by=`.")
+    if idle := [name(each) for each in grid.focal if each not in result.depends_on]:
+        notes.append(f"The model does not let the slope depend on {listing(idle, last='or')}.")
+    if scale.is_ratio:
+        title = f"{'Ratios' if several else 'Ratio'} of the {scale.words()}, per unit of {x}"
+    else:
+        title = f"{'Slopes' if several else 'Slope'} of {scale.words()} on {x}"
+    blocks: list[Block] = [
+        Title(title),
+        Table(scale.shown(table), {"statistic": number}),
+        Note(paragraph(*notes)),
+    ]
+    return blocks + _difference_blocks(result) if result.can_differ else blocks
+
+
+def _difference_blocks(result: Slopes) -> list[Block]:
+    if not _is_compared(result):
+        return [Note("`.differences` tests each pair of slopes.")]
+    heading, note = "Differences between the slopes, first minus second:", correction_note(result.correction)
+    if result.scale.is_ratio:
+        heading = f"Ratios of those {result.model.family.ratio_name}s, first divided by second:"
+    if result.is_one_test and len(result.table) > 2:
+        note = "These rows are all one test, of whether the slope changes, so nothing is adjusted."
+    return [
+        heading,
+        Table(result.scale.shown(result.differences), {"statistic": number}),
+        Note(note) if note else "",
+    ]
+
+
+@explanation.register
+def explain_slopes(result: Slopes) -> Page:
+    if result.scale.is_ratio:
+        plain = result.additive
+        return Page(
+            *explain_slopes(plain).blocks(), *exponentiated(plain.scale, plain.table, result.table.index)
+        )
+    blocks, sums, meaning = (_as_steepness if result.scale.is_curved else _from_coefficients)(result)
+    for (place, row), total in zip(_rows(result), sums, strict=False):
+        line = "not estimable"
+        if not np.isnan(row["estimate"]):
+            test = (
+                f"; {division(result.model, row)}; {p_equals(row['p'])}"
+                if row["se"]
+                else ", fixed by the formula"
+            )
+            line = f"slope = {total}{test}"
+        blocks.append(f"**{place}:** {line}" if place else line)
+    blocks += [only_first(len(result.table), "slopes are worked out here"), Title("What it means")]
+    blocks.append(paragraph(unit_sentence(result), meaning))
+    if _is_compared(result):
+        blocks += correction_blocks(result.correction, result.differences, "difference")
+    return Page(*blocks)
+
+
+def _from_coefficients(result: Slopes) -> tuple[list[Block], list[str], str]:
+    """An explanation's opening, each slope's sum, and what to say of the tests."""
+    x, cells = name(result.x.label), result.grid.combinations(result.grid.focal)
+    heads = [f"× for {cell_name(cell)}" if cell else "×" for cell in cells]
+    table, weights, b = multipliers(result.model, result.weights, heads)
+    method = (
+        f"Only the columns that contain {x} change when it does. Multiply each one's coefficient by the rate at "
+        f"which its column changes with {x}, and add. For a product of {x} and another column, that rate is the "
+        "other column's value."
+    )
+    meaning = (
+        f"Each {statistic_name(result.model)} is the slope over its standard error, which comes "
+        "from the coefficients' standard errors and their correlations. It tests whether that one slope is 0."
+    )
+    if result.can_differ:
+        meaning += (
+            " One slope can be significant and another not without the two differing significantly: "
+            "`.differences` tests that."
+        )
+    sums = [worked_mean(own, b, slope) for own, slope in zip(weights, result.table["estimate"], strict=False)]
+    return [Title(f"The slope of {x}, from the coefficients"), method, table], sums, meaning
+
+
+def _as_steepness(result: Slopes) -> tuple[list[Block], list[str], str]:
+    """The same, on a scale where the model's lines bend."""
+    model, grid, units, link = result.model, result.grid, result.scale.units, result.scale.link
+    slopes = model.estimate_sums(grid.slope_weights(result.x))["estimate"].fillna(0)[:MOST_WORKED]
+    points = zip(slopes, model.estimate_sums(grid.weights)["estimate"].fillna(0), strict=False)
+    if result.scale.is_probability:
+        rate, uncertain = r"P \times (1 - P)", "*P*"
+        method = (
+            "*P* is the predicted probability at that point. *P*(1 − *P*) is at most 1/4, where *P* is .5, and shrinks "
+            f"towards 0 at either end. So equal slopes in {link} can be unequal in probability."
+        )
+        steps = (worked(lambda b, p: b * p * (1 - p), [b, units.convert(at)]) for b, at in points)
+        sums = [f"{b} × {p} × (1 − {p}) = {slope}" for b, p, slope in steps]
+    else:
+        rate, uncertain = r"\text{rate}", "the rate"
+        method = f"The rate is how fast the predicted {units.noun} changes with the {link} at that point."
+        sums = ["{} × {} = {}".format(*worked(np.multiply, [b, float(units.slope(at))])) for b, at in points]
+    formula = Math(rf"\text{{slope in {units.noun}}} = \text{{slope in {link}}} \times {rate}")
+    title = Title(f"The slope of {name(result.x.label)}, in {units.noun}")
+    return (
+        [title, formula, method],
+        sums,
+        f"Its standard error allows for the uncertainty in {uncertain} too.",
+    )
+
+
 @write_up.register
 def report_slopes(result: Slopes) -> Page:
-    model, grid, sentences = result.model, result.grid, []
-    statistic, subject = (
-        statistic_name(model),
-        f"slope of {result.scale.additive.words(literal)} on {literal(result.x.label)}",
-    )
-    for cell, is_outside, (_, row) in zip(
-        _cells(result), result.outside, result.table.iterrows(), strict=True
-    ):
-        opening = f"For {where(grid.focal, cell)}{', outside the data' * is_outside}, the" if cell else "The"
+    scale, sentences = result.scale, []
+    slope = f"slope of {scale.additive.words(literal)} on {literal(result.x.label)}"
+    for place, row in _rows(result):
+        subject = f"For {place}, the {slope}" if place else f"The {slope}"
         if np.isnan(row["p"]):
-            sentences.append(
-                f"{opening} {subject} was {'0 by the formula' if row['se'] == 0 else 'not estimable'}."
-            )
+            sentences.append(f"{subject} was {'0 by the formula' if row['se'] == 0 else 'not estimable'}.")
             continue
-        verdict = "significantly " + ("positive" if row["statistic"] > 0 else "negative")
+        verdict = "significantly positive" if row["statistic"] > 0 else "significantly negative"
         verdict = verdict if row["p"] < 0.05 else "not significantly different from zero"
         sentences.append(
-            f"{opening} {subject} was {verdict}, {_size(result, row)}, "
-            f"{apa_test(statistic, row, result.scale.is_odds)}."
+            f"{subject} was {verdict}, {apa_test(scale, row, 'slope' if scale.is_curved else '*b*')}."
         )
-    if conditions := result.conditions(literal):
-        sentences.append(f"Slopes were estimated from the model{conditions}.")
-    sentences += ["These tests were not adjusted for multiple comparisons."] * (len(result.table) > 1)
-    return Page(
-        " ".join(sentences + grid.extrapolations(literal)),
-        _differences(result) if _is_compared(result) else "",
-    )
-
-
-def _size(result: Slopes, row: pd.Series, is_gap: bool = False) -> str:
-    if result.scale.is_odds:
-        return f"{'ratio of odds ratios' if is_gap else '*OR*'} = {ratios(row)[0]}"
-    return f"{'difference' if is_gap else 'slope' if result.scale.is_probability else '*b*'} = {in_units(row)[0]}"
+    if held := conditions(result, literal):
+        sentences.append(f"Slopes were estimated from the model{held}.")
+    if len(result.table) > 1:
+        sentences.append("These tests were not adjusted for multiple comparisons.")
+    sentences += result.grid.extrapolations(literal)
+    return Page(paragraph(*sentences), _differences(result) if _is_compared(result) else "")
 
 
 def _differences(result: Slopes) -> str:
-    cells, sentences = _cells(result), []
+    cells, sentences = result.grid.combinations(result.grid.focal), []
     pairs = list(zip(*np.triu_indices(len(cells), 1), result.differences.iterrows(), strict=True))
     if result.is_one_test:  # the first with the last says it all
         pairs = [pairs[len(cells) - 2]]
     for first, second, (_, row) in pairs:
         both = " and ".join(f"for {where(result.grid.focal, cells[each])}" for each in (first, second))
         if np.isnan(row["p"]):
-            sentences.append(
-                f"The slopes {both} {'were equal by the formula' if row['se'] == 0 else 'could not be compared'}."
-            )
-            continue
-        sentences.append(
-            f"The slopes {both} {'differed' if row['p'] < 0.05 else 'did not differ'} significantly, "
-            f"{_size(result, row, is_gap=True)}, "
-            f"{apa_test(statistic_name(result.model), row, result.scale.is_odds)}."
-        )
-    if not result.is_one_test and (correction := result.correction.sentence(quote=literal, verb="were")):
-        sentences.append(f"For these differences, t{correction[1:]}")
-    return " ".join(sentences)
-
-
-@picture.register
-def plot_slopes(result: Slopes, kind: str | None = None) -> Plot:
-    grid, known = result.grid, result.table["estimate"].dropna()
-    has_lines = bool(grid.focal) and result.column not in grid.focal and len(result.table) <= MOST_SERIES
-    has_lines = has_lines and grid.predictors[result.column].codes is None
-    if kind not in (None, "intervals"):
-        raise LabkitError(
-            "Write lk.plot(result) for the lines, or lk.plot(result, 'intervals') for the slopes."
-        )
-    if not 1 <= len(known) <= MOST_INTERVALS:
-        raise LabkitError(
-            f"This picture holds from 1 to {MOST_INTERVALS} estimable slopes, and there are {len(known):,}. "
-            "Read the table instead."
-        )
-    if kind is None and has_lines and not result.scale.is_odds:
-        plot = draw_lines(result.scale, grid, result.column)
-        if result.is_straight:
-            each = listing(
-                f"{estimate(slope)} for {literal(cell_name(cell))}" for cell, slope in known.items()
-            )
-            plot.caption += f" Per unit of {name(result.x.label)}, the slope is {each}."
-        return plot
-    labels = [
-        (", ".join(map(" = ".join, zip(grid.focal, cell, strict=True))) or result.x.label)
-        + ", outside the data" * out
-        for cell, out in zip(_cells(result), result.outside, strict=True)
-    ]
-    return plot_intervals(
-        result.table.set_axis(labels),
-        f"odds ratio per unit of {result.x.label}"
-        if result.scale.is_odds
-        else f"slope of {result.scale.label} on {result.x.label}",
-        "Slopes that are not estimable are left out." * (len(known) < len(labels)),
-        noun="odds ratio" if result.scale.is_odds else "slope",
-        is_ratio=result.scale.is_odds,
-    )
+            verdict = "were equal by the formula" if row["se"] == 0 else "could not be compared"
+        else:
+            test = apa_test(result.scale, row, "difference", f"ratio of {result.model.family.ratio_name}s")
+            verdict = f"{'differed' if row['p'] < 0.05 else 'did not differ'} significantly, {test}"
+        sentences.append(f"The slopes {both} {verdict}.")
+    if not result.is_one_test:
+        the = "For these differences, the"
+        sentences.append(correction_sentence(result.correction, quote=literal, verb="were", the=the))
+    return paragraph(*sentences)
