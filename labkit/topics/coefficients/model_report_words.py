@@ -114,14 +114,13 @@ def wide_interactions(model: Model) -> list[Term]:
     ]
 
 
-def _interaction_tests(model: Any) -> list[Block]:
+def _interaction_tests(model: Model) -> list[Block]:
     with suppress(LabkitError):  # a model whose terms cannot be tested can still be reported
         if terms := wide_interactions(model):
-            if model.family.is_least_squares:
-                tests = term_tests(model, 2)
+            tests = term_tests(model, 2)
+            if model.family.is_least_squares:  # with its opening, which names the type of sums of squares
                 return [block for term in terms for block in write_up(tests, ":".join(term)).blocks()]
-            falls = term_tests(model, 2)
-            return [term_sentence(falls, each) for each in falls.comparisons if each.term in terms]
+            return [term_sentence(tests, each) for each in tests.comparisons if each.term in terms]
     return []
 
 

@@ -41,9 +41,10 @@ def plot_model(model: Model, kind: str = "fit", *details: Any, **options: Any) -
 
 def _advice(model: Model, kind: str, kinds: dict[str, Drawing]) -> str:
     if (LinearModel, kind) in _KINDS:
+        instead = " To check its shape, use 'binned'." if "binned" in kinds else ""
         return (
             f" That picture is for linear models: a {model.family.name} model has no sums of squares, and assumes "
-            "neither normal residuals nor equal variances. To check its shape, use 'binned'."
+            f"neither normal residuals nor equal variances.{instead}"
         )
     if any(each == kind for _, each in _KINDS):
         return " That picture is for logistic models."
