@@ -5,6 +5,7 @@ import io
 import random
 import statistics
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -64,6 +65,10 @@ def test_ticked_boxes(skip):
         ('q,y\n"1,3",1.5\n"3,1",2\n', {}, ["1,3", "3,1"]),
         ('q,y\n"1,3",1\n2,2\n', {"decimal": ","}, [1.3, 2]),
         ('q,y\n"1,3","48,5"\n2,"1,05"\n', {}, [1.3, 2]),
+        ("q;y\n1,3;1\n2;2\n2,4;3\n", {}, ["1,3", "2", "2,4"]),
+        ("q\ty\n1,3\t1.5\n2\t2\n", {}, ["1,3", "2"]),
+        ("q;y\n1,3;1\n4,2;2\n", {}, [1.3, 4.2]),
+        ("q;y\n1,5;1\n3,5;2\n", {}, [1.5, 3.5]),
     ],
 )
 def test_a_quoted_comma_is_a_decimal_only_if_the_file_says_so(read, content, options, expected):
@@ -99,6 +104,53 @@ def test_a_summary_is_never_kept_and_a_person_never_dropped(read, seed):
     for way in rng.sample(list(WAYS), rng.randint(1, 3)):
         rows.append([rng.choice(WAYS[way]), *(round(way(column), 4) for column in columns[1:])])
     assert list(read(written(rows))["id"]) == columns[0]
+
+
+def ratings(rng, people, items):
+    trait = rng.normal(size=(people, 1))
+    return (rng.uniform(2, 6, items) + 0.8 * trait + rng.normal(size=(people, items))).round().clip(1, 7)
+
+
+def anonymous(*blocks):
+    rows = np.vstack(blocks)
+    return written([[f"q{item}" for item in range(rows.shape[1])], *rows.tolist()])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_clean_file_is_never_refused(read, seed):
+    rng = np.random.default_rng(seed)
+    people, items = rng.choice([6, 12, 40]), rng.choice([2, 5, 30])
+    answers = ratings(rng, people, items)
+    same_throughout = np.vstack([answers[1:], np.full(items, rng.choice([1, 4, 7]))])
+    for table in answers, same_throughout, (answers > 3) * 1, rng.lognormal(3, 1, answers.shape).round(1):
+        assert len(read(anonymous(table))) == people
+
+
+FEET = {
+    "rounded means": lambda table: table.mean(0).round(),
+    "rounded means and SDs": lambda table: np.round([table.mean(0), table.std(0, ddof=1)]),
+    "sums that miss a late row": lambda table: table[:-1].sum(0),
+    "means cut short": lambda table: np.floor(table.mean(0) * 100) / 100,
+    "extremes": lambda table: [table.min(0), table.max(0)],
+}
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("foot", FEET)
+def test_an_unlabelled_summary_is_skipped_or_refused(read, foot, seed):
+    rng = np.random.default_rng(seed)
+    for table in ratings(rng, 37, 20), rng.normal(50, 10, (37, 6)).round():
+        try:
+            assert len(read(anonymous(table, FEET[foot](table)))) == 37
+        except lk.LabkitError as error:
+            assert "skip=[39" in str(error) or "skip=[40]" in str(error)
+
+
+@pytest.mark.parametrize("units", ["-,-,-", "–,–,–", ",(1-7),(1-7)"])
+def test_a_row_of_signs_under_the_header(read, units):
+    with pytest.raises(lk.LabkitError, match=r"skip=\[2\]"):
+        read(f"id,x,y\n{units}\nP1,1,2\nP2,3,5\n")
+    assert len(read("id,x,y\nP0,-,-\nP1,1,2\nP2,3,5\n")) == 3
 
 
 PEOPLE = "id,g,x,y\nP1,a,2,11\nP2,a,4,15\nP3,a,3,17\n{}P4,b,7,19\nP5,b,5,12\nP6,b,6,18\n{}"
@@ -194,6 +246,7 @@ CHANGES = {
     "a second header": {60: "id;g;x;y\n"},
     "two lines": {60: '60;"a;\nb";1;\n'},
     "NA": {10: "10;NA;NA;1\n", 60: "60;a;NA;-99\n"},
+    "leading zeros": {60: "060;a;60,5;1\n"},
     "totals": {120: "\n;;7200,0;360\n"},
     "a subtotal": {60: ";Total;1800,0;174\n"},
 }

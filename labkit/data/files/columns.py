@@ -17,10 +17,10 @@ from labkit.data.files.numbers import (
     MISSING_AMONG_NUMBERS,
     NUMBER,
     UNITS,
-    as_floats,
     decimal_mark,
     first_with,
     is_number,
+    numbers_among,
     shapes_of,
 )
 from labkit.page.errors import LabkitError, counted, did_you_mean, listing
@@ -190,13 +190,10 @@ class Converter:
             return _as_text(cells)
         if units:
             self.notes.append(f"{name(column)} is in {literal(units[0])}, and the sign was removed.")
-        numbers, filled = np.full(len(cells), np.nan), cells != ""
-        numbers[filled] = as_floats(cells if filled.all() else cells[filled], shapes, str(self.decimal))
-        if column in self.table.parsed:
-            if units:
-                raise NeedsEveryCell
-            above, below = np.split(numbers, [self.table.cut])
-            numbers = np.concatenate([above, self.table.parsed[column], below])
+        if units and column in self.table.parsed:
+            raise NeedsEveryCell
+        numbers = self.table.parsed.get(column)
+        numbers = numbers_among(cells, str(self.decimal)) if numbers is None else numbers
         if re.search(r"(?i)(^|[_ .])(date|day|dob)", column) and shapes and _are_day_counts(numbers):
             convert = f"pd.to_datetime(data[{column!r}], unit='D', origin='1899-12-30')"
             self.notes.append(f"{name(column)} may hold Excel's day numbers. For dates, use {name(convert)}.")

@@ -1,6 +1,6 @@
 """A file's cells as text, in the rows and columns that a spreadsheet would show, and the limits on them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
@@ -26,26 +26,21 @@ class Grid:
     source: str  # how it was read, for the summary
     separator: str | None = None  # a sheet has none
     na: str | None = None  # "missing" or "group", where R's quotation marks show what NA means
-    # In the `middle` rows of a long file, columns of plain numbers are `parsed` already, and have no text.
+    # A long file's columns of plain numbers are `parsed` already, and have no text in its `middle` rows.
     middle: range = range(0)
     parsed: dict[int, np.ndarray] = field(default_factory=dict)
     decimal: str = "."  # that they were parsed with
 
     def filled(self) -> np.ndarray:
         filled = np.empty(self.cells.shape, dtype=bool, order="F")
-        for place in range(filled.shape[1]):
-            filled[:, place] = self._whole(place, lambda cells: cells != "", np.isfinite)
+        for place, cells in enumerate(self.cells.T):
+            filled[:, place] = np.isfinite(self.parsed[place]) if place in self.parsed else cells != ""
+        for edge in (slice(self.middle.start), slice(self.middle.stop, None)) if self.parsed else ():
+            filled[edge] = self.cells[edge] != ""
         return filled
 
     def numbers(self, place: int) -> np.ndarray:
-        return self._whole(place, numbers_among, np.asarray)
-
-    def _whole(self, place: int, of_text: Callable, of_numbers: Callable) -> np.ndarray:
-        cells = self.cells[:, place]
-        if place not in self.parsed:
-            return of_text(cells)
-        above, below = of_text(cells[: self.middle.start]), of_text(cells[self.middle.stop :])
-        return np.concatenate([above, of_numbers(self.parsed[place]), below])
+        return self.parsed[place] if place in self.parsed else numbers_among(self.cells[:, place])
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +50,7 @@ class Layout:
     columns: dict[str, np.ndarray]
     rows: np.ndarray  # each row's number in the file
     is_qualtrics: bool
-    parsed: dict[str, np.ndarray]  # numbers that belong in these columns, after their first `cut` cells
-    cut: int
+    parsed: dict[str, np.ndarray]  # all the numbers of columns that hold only the text of the file's two ends
 
 
 class NeedsEveryCell(Exception):  # noqa: N818 (it is no error)

@@ -10,7 +10,7 @@ import numpy as np
 
 from labkit.data.files.columns import some_names, tidy
 from labkit.data.files.grid import Grid, Layout, NeedsEveryCell
-from labkit.data.files.numbers import is_number, is_value, is_word, outline
+from labkit.data.files.numbers import is_number, is_text, is_value, is_word, mostly_numbers, outline
 from labkit.data.files.summaries import find_summaries
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.wording import name
@@ -18,7 +18,6 @@ from labkit.page.wording import name
 _ROWS_EXAMINED = 100
 _NOTE = re.compile(r"(notes?|sources?|n\.?b)\b[.:]|[*#†]+ ?[^\W\d]+ ", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*`~]{3,}")
-_UNIT_SIGNS = ("-", "%")  # in a row of units
 # Pairs of a name and the wording under it, in the present export and in the older one.
 _QUALTRICS = {
     ("StartDate", "Start Date"),
@@ -78,17 +77,16 @@ def find_table(
         names = _match_widths(grid, names, top, body, filled, notes)
     if gaps := (counts[body[0] : body[-1]] == 0).sum() - sum(body[0] < row <= body[-1] for row in set(skip)):
         notes.append(f"Skipped {counted(gaps, 'empty row')} inside the table.")
-    middle = body[(body >= grid.middle.start) & (body < grid.middle.stop)] - grid.middle.start
-    edges = body[(body < grid.middle.start) | (body >= grid.middle.stop)]
     rows = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body  # it copies nothing
     kept = [place for place, label in enumerate(names) if label or filled[rows, place].any()]
     if header is not False and not names[kept[0]] and _are_row_numbers(grid.numbers(kept[0])[rows]):
         notes.append("Skipped the first column, which has no name and only numbers the rows.")
         kept = kept[1:]
     labels = _distinct({place: names[place] for place in kept}, notes)
+    edges = body[(body < grid.middle.start) | (body >= grid.middle.stop)]
     columns = {label: cells[edges if at in grid.parsed else rows, at] for at, label in labels.items()}
-    parsed = {label: grid.parsed[at][middle] for at, label in labels.items() if at in grid.parsed}
-    return Layout(columns, body + 1, bool(qualtrics), parsed, int((edges < grid.middle.start).sum()))
+    parsed = {label: grid.parsed[at][rows] for at, label in labels.items() if at in grid.parsed}
+    return Layout(columns, body + 1, bool(qualtrics), parsed)
 
 
 def _note_skipped(cells: np.ndarray, rows: np.ndarray, where: str, notes: list[str]) -> None:
@@ -103,11 +101,11 @@ def _note_skipped(cells: np.ndarray, rows: np.ndarray, where: str, notes: list[s
 
 def _words_over_numbers(cells: np.ndarray, row: int, below: np.ndarray) -> list[bool]:
     """For each column that holds mostly numbers below this row, whether the row has a word in it."""
-    found = []
-    for cell, column in zip(cells[row].tolist(), cells[below[:20]].T.tolist(), strict=True):
-        if 2 * sum(map(is_number, column)) > sum(map(bool, column)):
-            found.append(is_word(cell) or (cell in _UNIT_SIGNS and not cells[row, 0]))
-    return found
+    texts = cells[row].tolist()
+    # In a row of units, "-" or "(1-7)" is as good as a word. After an ID, it is a missing value.
+    is_heading = is_word if is_word(texts[0]) or is_value(texts[0]) else is_text
+    columns = cells[below[:20]].T.tolist()
+    return [is_heading(cell) for cell, column in zip(texts, columns, strict=True) if mostly_numbers(column)]
 
 
 def _header(cells: np.ndarray, head: np.ndarray, counts: np.ndarray) -> int:

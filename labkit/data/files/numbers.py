@@ -12,6 +12,7 @@ from labkit.page.errors import LabkitError
 UNITS = "%£$€"
 MISSING_AMONG_NUMBERS = {"na", "n/a", "nan", "<na>", "nat", "null", "."}
 _SPACES, _MINUSES = " \u00a0\u202f\u2009", "−–"
+_BOX = re.compile(r"[12]?[0-9]")
 _ONES = str.maketrans("23456789", "1" * 8)
 
 
@@ -29,12 +30,20 @@ def is_number(cell: str) -> bool:
     return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
 
 
+def mostly_numbers(cells: list[str]) -> bool:
+    return 2 * sum(map(is_number, cells)) > sum(map(bool, cells))
+
+
 def is_value(cell: str) -> bool:
     return is_number(cell) or are_dates([cell])
 
 
+def is_text(cell: str) -> bool:
+    return bool(cell) and not is_value(cell) and cell.casefold() not in MISSING_AMONG_NUMBERS
+
+
 def is_word(cell: str) -> bool:
-    return any(map(str.isalpha, cell)) and not is_value(cell) and cell.casefold() not in MISSING_AMONG_NUMBERS
+    return any(map(str.isalpha, cell)) and is_text(cell)
 
 
 def outline(cell: str) -> str:
@@ -53,29 +62,29 @@ def first_with(cells: np.ndarray, shapes: Iterable[str]) -> int:
     return next(position for position, shape in enumerate(shapes_of(cells)) if shape in wanted)
 
 
-def as_floats(cells: np.ndarray, shapes: list[str], decimal: str) -> np.ndarray:
-    """Cells that are all numbers with this decimal mark."""
-    thousands = "," if decimal == "." else "."
-    plain = str.maketrans(decimal + _MINUSES, ".--", thousands + "'’" + _SPACES + UNITS)
-    if all(shape.translate(plain) == shape for shape in shapes):
-        return cells.astype(float)
-    return np.array("\0".join(cells.tolist()).translate(plain).split("\0"), dtype=float)
-
-
-def numbers_among(cells: np.ndarray) -> np.ndarray:
+def numbers_among(cells: np.ndarray, marks: str = ".,") -> np.ndarray:
     """A first look at a column, with NaN for whatever is not a number."""
     shapes, numbers = shapes_of(cells), np.full(len(cells), np.nan)
-    fitting = {mark: set(filter(NUMBER[mark].fullmatch, set(shapes))) for mark in NUMBER}
-    mark = max(NUMBER, key=lambda mark: len(fitting[mark]))
+    fitting = {mark: set(filter(NUMBER[mark].fullmatch, set(shapes))) for mark in marks}
+    mark = max(marks, key=lambda mark: len(fitting[mark]))
     found = np.array(list(map(fitting[mark].__contains__, shapes)), dtype=bool)
-    numbers[found] = as_floats(cells[found], list(fitting[mark]), mark)
+    plain = str.maketrans(mark + _MINUSES, ".--", ("," if mark == "." else ".") + "'’" + _SPACES + UNITS)
+    numbers[found] = np.array(
+        "\0".join(cells[found].tolist()).translate(plain).split("\0")[: found.sum()], float
+    )
     return numbers
 
 
-def _could_be_ticks(cell: str) -> bool:
+def _could_be_ticks(cells: np.ndarray, separator: str | None) -> bool:
     """A survey writes 1,3 for the first and third boxes. It never writes 1,05 or 2,2 or 48,5."""
-    boxes = cell.split(",")
-    return len(set(boxes)) == len(boxes) and all(re.fullmatch(r"[12]?[0-9]", box) for box in boxes)
+    lists = [cell.split(",") for cell in set(cells.tolist()) if "," in cell]
+    if not all(len(set(boxes)) == len(boxes) and all(map(_BOX.fullmatch, boxes)) for boxes in lists):
+        return False
+    # Decimal commas are usual between semicolons or tabs, so 3,1 or 0,4 or nothing but halves is enough there.
+    return separator in (",", None) or (
+        all(0 < int(boxes[0]) < int(boxes[1]) for boxes in lists)
+        and any(boxes[1:] != ["5"] for boxes in lists)
+    )
 
 
 def decimal_mark(
@@ -88,8 +97,7 @@ def decimal_mark(
         numbers = sum(count for shape, count in shapes.items() if marks[shape])
         if 2 * numbers <= shapes.total() - shapes[""]:
             continue
-        in_text = separator in (",", None) and "," in marks.values()  # a quoted cell, or a sheet's text
-        if in_text and all(_could_be_ticks(cell) for cell in set(cells.tolist()) if "," in cell):
+        if "," in marks.values() and _could_be_ticks(cells, separator):
             continue
         for shape, allowed in marks.items():
             # Between commas, 1.234 is a decimal: programs that write 1.234 for a thousand use semicolons.

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.data.files.grid import Grid, NeedsEveryCell, gather, require_few_cells
-from labkit.data.files.numbers import MISSING_AMONG_NUMBERS
+from labkit.data.files.numbers import MISSING_AMONG_NUMBERS, numbers_among
 from labkit.page.errors import LabkitError
 from labkit.page.wording import literal
 
@@ -88,15 +88,25 @@ def _long(content: bytes, start: int, stop: int, separator: str) -> Grid:
     if body.shape[1] != width or any((np.abs(numbers) >= 1e15).any() for numbers in parsed.values()):
         raise NeedsEveryCell
     middle, words = range(len(head), len(head) + len(body)), body.drop(columns=list(parsed))
-    if (body[width - 1].isna() | body[width - 1].eq("")).any():  # pandas pads a short row in silence
-        quoted = sum("".join(column.tolist()).count(separator) for _, column in words.items())
-        if between.count(separator.encode()) - quoted != len(body) * (width - 1):
-            raise NeedsEveryCell
+    texts = "\n".join("\n".join(column.tolist()) for _, column in words.items()).encode()
+    # pandas pads a short row in silence, and drops leading zeros. Any that the words lack were among numbers.
+    marks, zeros = separator.encode(), re.compile(rb'0(?<![^\s"%b]0)[0-9]' % re.escape(separator).encode())
+    ends_empty = (body[width - 1].isna() | body[width - 1].eq("")).any()
+    if ends_empty and between.count(marks) - texts.count(marks) != len(body) * (width - 1):
+        raise NeedsEveryCell
+    any_whole = any(not (numbers[:_EDGE] % 1 > 0).any() for numbers in parsed.values())
+    if any_whole and len(zeros.findall(between)) > len(zeros.findall(texts)):
+        raise NeedsEveryCell
     cells = np.empty((middle.stop + len(tail), max(head.shape[1], tail.shape[1])), dtype=object, order="F")
     cells.fill("")
     cells[: middle.start, : head.shape[1]], cells[middle.stop :, : tail.shape[1]] = head, tail
     for place in words:
         cells[middle.start : middle.stop, place] = list(map(str.strip, words[place].tolist()))
+    for place, numbers in parsed.items():
+        top, bottom = (
+            numbers_among(part[:, place], mark) for part in np.split(cells, [middle.start, middle.stop])[::2]
+        )
+        parsed[place] = np.concatenate([top, numbers, bottom])
     widths = np.concatenate([above, np.full(len(body), width), below])
     return Grid(cells, widths, "", middle=middle, parsed=parsed, decimal=mark)
 
