@@ -66,7 +66,7 @@ class Suspect:
         curve = (
             step / (2.5 * spread) / (1 + (distance / spread / 3) ** 2) * np.where(self.unheard_of, 1e-3, 1)
         )
-        self.shares = np.maximum(curve, ((people == values).sum(0) - 1) / count)
+        self.shares = np.maximum(curve, (people == values).sum(0) / count)
         self.tolerance = 0.51 * step
 
     def stands_out(self) -> bool:
