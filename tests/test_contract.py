@@ -192,9 +192,9 @@ def test_one_coefficient_of_a_model(coefficient, way, family):
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("kind", PICTURES)
 def test_the_pictures_of_a_model(kind, family):
-    model = fit(family, "x * w" if kind == "interaction" else "x")
+    model = fit(family, {"interaction": "x * w", "partial": "x + w"}.get(kind, "x"))
     try:
-        picture = lk.plot(model, kind)
+        picture = lk.plot(model, kind, "x") if kind == "partial" else lk.plot(model, kind)
     except lk.LabkitError:
         assert family not in PICTURES[kind]
     else:

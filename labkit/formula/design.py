@@ -152,9 +152,11 @@ def build_design(
     read_outcome: Callable[[Variables, Expression], np.ndarray],
     coding: Any = None,
     reference: Any = None,
+    call: str = "lm",
 ) -> Design:
+    """`call` is the function that the student typed, for the advice in a refusal."""
     whole = data
-    formula, data = formula_and_data(text, whole)
+    formula, data = formula_and_data(text, whole, call)
     # Refuse before any work if the numeric terms alone are too many. Levels are counted later.
     widths = {label: width_of(variable) for label, variable in formula.variables.items()}
     _require_size(
@@ -227,7 +229,7 @@ def _on_fitted_levels(label: str, values: Values, factor: Factor) -> Groups:
 
 
 def _with_intercept(formula: Formula) -> list[Term]:
-    return [()] * formula.intercept + list(formula.terms)
+    return [(), *formula.terms] if formula.intercept else list(formula.terms)
 
 
 def build_matrix(

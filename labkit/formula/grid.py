@@ -156,8 +156,10 @@ class Grid:
             for each in others
             if len(each.levels) == 1
         ]
-        phrases = [f"averaged equally over the levels of {listing(averaged)}"] * bool(averaged)
-        return ", ".join(phrases + [f"with {listing(held)}"] * bool(held))
+        phrases = [f"averaged equally over the levels of {listing(averaged)}"] if averaged else []
+        if held:
+            phrases.append(f"with {listing(held)}")
+        return ", ".join(phrases)
 
     def moderators(self) -> list[str]:
         """The other predictors that interact with a focal one."""

@@ -11,17 +11,17 @@ from labkit.formula.terms import Formula, read_formula, with_backticks
 from labkit.page.errors import LabkitError
 
 
-def formula_and_data(text: Any, data: Any) -> tuple[Formula, pd.DataFrame]:
+def formula_and_data(text: Any, data: Any, call: str) -> tuple[Formula, pd.DataFrame]:
     """The expanded formula, and a copy of the columns that it reads. A refit passes a `Formula` as it is."""
     if isinstance(text, Formula):
         return text, own_copy(data, text.columns)
     if not isinstance(text, str):
-        raise _not_a_formula(text, data)
+        raise _not_a_formula(text, data, call)
     require_short(text)
     if data is None:
-        raise LabkitError(f"The data are missing. Give them after the formula: lk.lm({text!r}, data).")
+        raise LabkitError(f"The data are missing. Give them after the formula: lk.{call}({text!r}, data).")
     if isinstance(data, str) and "~" in data:
-        raise _not_a_formula(text, data)
+        raise _not_a_formula(text, data, call)
     data = require_frame(data)
     try:
         formula = _read(text, data)
@@ -45,13 +45,15 @@ def _read(text: str, data: pd.DataFrame) -> Formula:
     return formula
 
 
-def _not_a_formula(first: Any, second: Any) -> LabkitError:
+def _not_a_formula(first: Any, second: Any, call: str) -> LabkitError:
     if isinstance(second, str) and "~" in second:
-        return LabkitError(f"The formula comes first and the data second: lk.lm({second!r}, data).")
+        return LabkitError(f"The formula comes first and the data second: lk.{call}({second!r}, data).")
     example = "y ~ x"
     if isinstance(first, pd.Series) and isinstance(second, pd.Series) and first.name and second.name:
         example = f"{quoted(str(first.name))} ~ {quoted(str(second.name))}"
-    return LabkitError(f"The first argument must be a formula, in quotes, as in lk.lm({example!r}, data).")
+    return LabkitError(
+        f"The first argument must be a formula, in quotes, as in lk.{call}({example!r}, data)."
+    )
 
 
 def _with_mended_formula(text: str, data: pd.DataFrame) -> LabkitError | None:

@@ -185,8 +185,9 @@ class Variables:
             return self.polynomial(node, x, **options)
         with np.errstate(all="ignore"):
             result = getattr(np, node.value)(x) / np.log(options.get("base", np.e))
-        is_log, verb = node.value.startswith("log"), "is" if (x <= 0).sum() == 1 else "are"
-        why = f"of {argument.label} {verb} not positive" if is_log else "below zero" * (node.value == "sqrt")
+        why = "below zero" if node.value == "sqrt" else ""
+        if node.value.startswith("log"):
+            why = f"of {argument.label} {'is' if (x <= 0).sum() == 1 else 'are'} not positive"
         return self.defined(node, result, x, why=why)
 
     def polynomial(self, node: Expression, x: np.ndarray, degree: float, raw: float) -> np.ndarray:

@@ -43,7 +43,30 @@ def triangular_factor(*blocks: np.ndarray) -> np.ndarray:
 
 
 def solve(x: np.ndarray, y: np.ndarray) -> Solution:
-    """The coefficients that make the residual sum of squares smallest."""
+    """The coefficients that make the residual sum of squares smallest.
+
+    This is the textbook's calculation, for a design matrix `x` whose first column of 1s gives the intercept:
+
+    >>> x = np.array([[1.0, 1], [1, 2], [1, 3], [1, 4], [1, 5]])
+    >>> y = np.array([2.0, 4, 5, 4, 5])
+    >>> b = np.linalg.inv(x.T @ x) @ x.T @ y  # b = (X'X)⁻¹X'y
+    >>> residuals = y - x @ b  # observed minus predicted
+    >>> rss = (residuals**2).sum()
+
+    With one predictor, that slope is the covariance of the predictor and the outcome over the predictor's variance:
+
+    >>> np.allclose(b[1], np.cov(x[:, 1], y)[0, 1] / np.var(x[:, 1], ddof=1))
+    True
+
+    The code below reaches the same answer by a route that loses less to rounding, and that notices a column
+    which adds nothing to the others:
+
+    >>> solution = solve(x, y)
+    >>> np.allclose(solution.estimates, b), np.allclose(solution.misfit, rss)
+    (True, True)
+    >>> np.allclose(solution.root @ solution.root.T, np.linalg.inv(x.T @ x))  # for the standard errors
+    True
+    """
     factor = triangular_factor(x, y)
     with np.errstate(over="ignore"):
         lengths = np.linalg.norm(factor, axis=0)

@@ -16,8 +16,7 @@ from labkit.models.meaning import Quote
 from labkit.models.model import Model
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, listing
-from labkit.page.tables import Block, Note, Table, Title
-from labkit.page.wording import name, number, p_equals
+from labkit.page.wording import name
 
 BEYOND_DOUBT = 6  # a Wald z this large is significant by the likelihood ratio too
 
@@ -29,7 +28,7 @@ class LikelihoodModel(Model):
     @classmethod
     def from_formula(cls, formula: Any, data: Any, coding: Any = None, reference: Any = None) -> Model:
         """The fit, for a family whose outcome is a column of numbers."""
-        design = build_design(formula, data, Variables.numbers, coding, reference)
+        design = build_design(formula, data, Variables.numbers, coding, reference, cls.family.call)
         return cls(design, cls.family.solve(design.matrix, design.y))
 
     def _fitted_to(self, data: pd.DataFrame, coding: Any, reference: Any) -> Model:
@@ -147,30 +146,6 @@ class LikelihoodModel(Model):
 
     def _why_no_prediction_interval(self) -> str:
         return "labkit has no interval for one new case of this kind"
-
-    def blocks(self) -> list[Block]:
-        notes = [*self.overruled_notes(), *self.coding_notes(), *self.not_estimable_notes()]
-        return [
-            Title(f"{self.family.name.capitalize()} model: {name(self.formula)}"),
-            Note(self.rows_sentence()),
-            Table(self.coefficients, {"statistic": number}),
-            self._fit_sentence(),
-            Note(
-                f"Estimates and their 95% profile-likelihood intervals are in {self.family.link_scale.plural}, "
-                "and the statistic is Wald's *z*." + "".join(f" {note}" for note in notes)
-            ),
-            *self.categorical_blocks(),
-        ]
-
-    def _fit_sentence(self) -> str:
-        fit = f"Deviance = {number(self.deviance)} on {self.df_residual} df"
-        if not self.df_model:
-            return f"{fit}. AIC = {number(self.aic)}."
-        chi2 = max(0.0, self.null_deviance - self.deviance)
-        return (
-            f"{fit}; null deviance = {number(self.null_deviance)}. χ²({self.df_model}) = {number(chi2)}, "
-            f"{p_equals(stats.chi2.sf(chi2, self.df_model))}. AIC = {number(self.aic)}."
-        )
 
 
 def z_table(estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:

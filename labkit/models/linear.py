@@ -18,8 +18,6 @@ from labkit.models.least_squares import ROUNDING, Solution, solve
 from labkit.models.model import Model
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, counted, listing
-from labkit.page.tables import Block, Note, Table, Title
-from labkit.page.wording import f_equals, name, number, precise, proportion
 
 
 class Linear(Family):
@@ -147,42 +145,6 @@ class LinearModel(Model):
     def _fitted_to(self, data: pd.DataFrame, coding: Any, reference: Any) -> Model:
         return _fit(self.design_info.formula, data, coding, reference)
 
-    def blocks(self) -> list[Block]:
-        notes = [*self.coding_notes(), *self.not_estimable_notes(), *self.constant_notes()]
-        return [
-            Title(f"Linear model: {name(self.formula)}"),
-            Note(self.rows_sentence()),
-            Table(self.coefficients, {"statistic": number}),
-            self._fit_sentence(),
-            Note(" ".join(["The statistic is *t*, and intervals are 95%.", *notes])),
-            *self.categorical_blocks(),
-        ]
-
-    def constant_notes(self) -> list[str]:
-        """What the fit is measured against, if the formula has no intercept."""
-        if self.design_info.formula.intercept:
-            return []
-        if self.has_empty_model:
-            return [
-                "The formula has no intercept, but its columns together do an intercept's work, so *R*² and *F* "
-                "compare the model with predicting the mean, as usual."
-            ]
-        return [
-            "With no intercept, *F* compares the model with predicting zero, not the mean, and no *R*² is given."
-        ]
-
-    def _fit_sentence(self) -> str:
-        if self.is_exact:
-            return "The predictors give the outcome exactly, so there is no noise to test against."
-        spread = f"Residual SD = {precise(self.sigma)} on {self.df_residual} df."
-        if not self.df_model:
-            return spread
-        f = (self.r2 * self.tss / self.df_model) / self.sigma**2
-        test = f_equals(f, self.df_model, self.df_residual, stats.f.sf(f, self.df_model, self.df_residual))
-        if not self.has_empty_model:
-            return f"{spread} Against predicting zero for everyone, {test}."
-        return f"*R*² = {proportion(self.r2)}, adjusted *R*² = {proportion(self.adj_r2)}. {spread} {test}."
-
 
 @called_as('lk.lm("y ~ x + z", data)', too_many="lm takes one formula, in quotes, and then the data.")
 def lm(
@@ -213,7 +175,7 @@ def lm(
 
 
 def _fit(formula: Any, data: Any, coding: Any, reference: Any) -> LinearModel:
-    design = build_design(formula, data, _numeric_outcome, coding, reference)
+    design = build_design(formula, data, _numeric_outcome, coding, reference, LINEAR.call)
     model = LinearModel(design, solve(design.matrix, design.y))
     if model.df_residual < 1:
         raise LabkitError(
@@ -229,10 +191,11 @@ def _numeric_outcome(variables: Variables, outcome: Expression) -> np.ndarray:
     if isinstance(values, Groups) and len(values.levels) > 2 and variables.advice_on_labels(outcome):
         return variables.numbers(outcome)  # which refuses, with that advice
     if isinstance(values, Groups) and not values.is_logical:
-        raise LabkitError(
+        refusal = (
             f"The outcome, {outcome.label}, holds groups ({listing(values.levels, most=4)}), and lk.lm needs "
             "numbers. Check that the outcome is on the left of the ~."
-            + " For an outcome with two values, use lk.logistic with the same formula."
-            * (len(values.rows(values.codes >= 0).levels) == 2)
         )
+        if len(values.rows(values.codes >= 0).levels) == 2:
+            refusal += " For an outcome with two values, use lk.logistic with the same formula."
+        raise LabkitError(refusal)
     return variables.numbers(outcome) if isinstance(values, Groups) or values.ndim > 1 else values

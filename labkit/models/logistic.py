@@ -18,9 +18,7 @@ from labkit.models.meaning import Quote
 from labkit.models.model import Model
 from labkit.models.separation import Separation, is_separated, separation
 from labkit.page.calls import called_as
-from labkit.page.errors import LabkitError
-from labkit.page.tables import Block, Note, Table, Title
-from labkit.page.wording import literal, name, number, precise
+from labkit.page.wording import literal, name
 
 
 def _spreads(log_odds: Any) -> Any:
@@ -134,35 +132,6 @@ class LogisticModel(LikelihoodModel):
     def _fitted_to(self, data: pd.DataFrame, coding: Any, reference: Any) -> Model:
         return _fit(self.design_info.formula, data, self.event, coding, reference)
 
-    def blocks(self) -> list[Block]:
-        notes = [*self.overruled_notes(), *self.coding_notes(), *self.not_estimable_notes()]
-        table = self.coefficients.assign(odds_ratio=self.odds_ratios["estimate"])
-        if self.design_info.formula.intercept:
-            table.loc["Intercept", "odds_ratio"] = np.nan
-        elif self.design_info.factors:
-            notes.append("For a level with its own coefficient, exp(estimate) is its odds.")
-        if not self.has_empty_model:
-            notes.append(
-                "With no intercept, the null deviance is that of giving everyone a probability of .5."
-            )
-        if any(len(term) > 1 for term in self.design_info.formula.terms):
-            notes.append("For an interaction, exp(estimate) is a ratio of odds ratios.")
-        return [
-            Title(f"Logistic model: {name(self.formula)}"),
-            Note(
-                f"The event is {self.event_words()} ({self.events:,} of the rows used), against "
-                f"{literal(self.non_event)} ({self.n - self.events:,}). {self.rows_sentence()}"
-            ),
-            Table(table, {"statistic": number, "odds_ratio": lambda ratio: precise(ratio, 3, 3)}),
-            self._fit_sentence(),
-            Note(
-                "Estimates and their 95% profile-likelihood intervals are in log-odds, and the statistic is Wald's "
-                "*z*. `odds_ratio` is exp(estimate); `.odds_ratios` has its interval."
-                + "".join(f" {note}" for note in notes)
-            ),
-            *self.categorical_blocks(),
-        ]
-
 
 @called_as(
     'lk.logistic("y ~ x + z", data, event="yes")',
@@ -191,15 +160,12 @@ def logistic(
     >>> model = logistic("switched ~ arsenic + distance", load("wells"))
     >>> model.odds_ratios
     """
-    try:
-        return _fit(formula, data, event, coding, reference)
-    except LabkitError as error:  # the advice on formulas and data is shared with lm
-        raise type(error)(str(error).replace("lk.lm(", "lk.logistic(")) from None
+    return _fit(formula, data, event, coding, reference)
 
 
 def _fit(formula: Any, data: Any, event: Any, coding: Any, reference: Any) -> LogisticModel:
     reader = EventReader(event)
-    design = build_design(formula, data, reader, coding, reference)
+    design = build_design(formula, data, reader, coding, reference, LOGISTIC.call)
     try:
         solution = LOGISTIC.solve(design.matrix, design.y)
     except Separation:

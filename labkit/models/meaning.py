@@ -126,7 +126,9 @@ def meaning(
         label for label in at_zero if label in design.factors and design.factors[label].coding == "sum"
     ]
     places += [zero_point(design, label, quote, in_sds) for label in at_zero if label not in averaged]
-    conditions = f"{',' * bool(compared)} when {listing(places)}" if places else ""
+    conditions = ""
+    if places:
+        conditions = f", when {listing(places)}" if compared else f" when {listing(places)}"
     if averaged:
         conditions += f", averaged equally over the levels of {listing(map(quote, averaged))}"
     conditions += _holding(held, quote)
@@ -195,7 +197,9 @@ def zero_point(design: Design, label: str, quote: Quote, in_sds: bool) -> str:
         return f"{quote(variable.parts[0].label)} is at its mean"
     if variable.kind == "call" and variable.value.startswith("log"):
         return f"{quote(variable.parts[0].label)} = 1"
-    return f"{'every column of ' * _is_polynomial(variable)}{quote(label)} = 0"
+    if _is_polynomial(variable):
+        return f"every column of {quote(label)} = 0"
+    return f"{quote(label)} = 0"
 
 
 def _is_polynomial(variable: Expression) -> bool:

@@ -14,16 +14,15 @@ from labkit.formula.coding import needs_every_level
 from labkit.formula.columns import Groups
 from labkit.formula.design import Design
 from labkit.formula.terms import Term
-from labkit.models.caveats import design_notes
 from labkit.models.family import Family
 from labkit.models.foreign_names import refuse_foreign_attribute
 from labkit.models.least_squares import Solution, weighted_sums
-from labkit.models.levels import comparison_notes, omitted_weights
+from labkit.models.levels import omitted_weights
 from labkit.models.meaning import Quote
 from labkit.models.repeats import Repeats, repeats_in
 from labkit.page.errors import LabkitError, counted, listing
-from labkit.page.tables import Block, Note, Shown, Table
-from labkit.page.wording import as_text, literal, name, number
+from labkit.page.tables import Shown
+from labkit.page.wording import as_text, literal, name
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -190,20 +189,6 @@ class Model(Shown):
         names, weights = omitted_weights(self.design_info)
         return self._within_people(self.estimate_sums(weights).set_axis(names), weights)
 
-    def categorical_blocks(self) -> list[Block]:
-        """What goes under the table of a model with factors, or with an unusual design."""
-        in_scale = f"in {noun}, " if (noun := self.family.link_scale.noun) else ""
-        blocks: list[Block] = [
-            Note(note)
-            for note in comparison_notes(self.design_info, self.solution, self.quantity(), in_scale)
-        ]
-        if len(omitted := self.omitted_levels):
-            blocks += [
-                "Sum-coded effects add up to zero, so a level with no column has minus the sum of the others:",
-                Table(omitted, {"statistic": number}),
-            ]
-        return [*blocks, *map(Note, design_notes(self.design_info))]
-
     def refit(self, rows: np.ndarray) -> Self:
         """The same model, fitted to these positions in its data."""
         refitted = self._fitted_to(self.design_info.data.iloc[rows], **self.coding_arguments(rows))
@@ -261,8 +246,9 @@ class Model(Shown):
         if not dropped:
             return f"{counted(self.n, 'row')} used; none dropped."
         gaps = ", ".join(f"{name(column)} {count:,}" for column, count in self.design_info.missing.items())
-        overlap = "; some rows lack more than one" * (sum(self.design_info.missing.values()) > dropped)
-        return f"{counted(self.n, 'row')} used; {dropped:,} dropped for missing values ({gaps}{overlap})."
+        if sum(self.design_info.missing.values()) > dropped:
+            gaps += "; some rows lack more than one"
+        return f"{counted(self.n, 'row')} used; {dropped:,} dropped for missing values ({gaps})."
 
     def coding_notes(self) -> list[str]:
         notes, every_level = [], needs_every_level(self.design_info.formula, self.design_info.factors)

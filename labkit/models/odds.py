@@ -74,8 +74,10 @@ def _numbers(given: Any) -> np.ndarray:
 def _probabilities(given: Any) -> np.ndarray:
     p = _numbers(given)
     if len(wrong := p[(p < 0) | (p > 1)]):
-        advice = " If it is a percentage, divide it by 100." * bool(1 < wrong[0] <= 100)
-        raise LabkitError(f"A probability lies between 0 and 1, and {wrong[0]:g} does not.{advice}")
+        refusal = f"A probability lies between 0 and 1, and {wrong[0]:g} does not."
+        if 1 < wrong[0] <= 100:
+            refusal += " If it is a percentage, divide it by 100."
+        raise LabkitError(refusal)
     return p
 
 

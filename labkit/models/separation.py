@@ -108,17 +108,17 @@ def _pure_cells(design: Design, term: Term, values: tuple[str, str]) -> str:
         pairs = zip(groups.items(), np.atleast_1d(cell), strict=True)
         place = " and ".join(f"{label} = {each.levels[code]}" for (label, each), code in pairs)
         phrases.append(f"always {values[int(share)]} where {place} ({counted(size, 'row')})")
-    return f"it is {listing(phrases, most=3)}" * bool(phrases)
+    return f"it is {listing(phrases, most=3)}" if phrases else ""
 
 
 def _cut_off(design: Design, term: Term, values: tuple[str, str]) -> str:
-    x = design.values[term[0]]
+    x, outcome = design.values[term[0]], design.formula.outcome.label
     if len(term) > 1 or isinstance(x, Groups) or x.ndim > 1:
         return ""
     for low, high in ((0, 1), (1, 0)):
         if (top := x[design.y == low].max()) <= (bottom := x[design.y == high].min()):
             return (
-                f"{term[0]} is at most {top:g} in every row with {values[low]}, and at least {bottom:g} in every "
-                f"row with {values[high]}"
-            ).replace("row with", f"row with {design.formula.outcome.label} =")
+                f"{term[0]} is at most {top:g} in every row with {outcome} = {values[low]}, and at least "
+                f"{bottom:g} in every row with {outcome} = {values[high]}"
+            )
     return ""

@@ -32,7 +32,7 @@ class ApaTable(Shown):
         rows = [
             (self.number,),
             (self.title,),
-            *above * bool(self.spanners),
+            *(above if self.spanners else []),
             self.head,
             *self.body,
             (self.note,),
@@ -62,10 +62,11 @@ def _row(tag: str, cells: Row, top: bool = False, bottom: bool = False) -> str:
 
 
 def _cell(tag: str, text: str, align: str, top: bool, bottom: bool, span: int = 1) -> str:
-    style = (
-        f"{_FONT};font-weight:normal;padding:3pt 7pt;text-align:{align};border:none"
-        + f";border-top:{_RULE}" * top
-        + f";border-bottom:{_RULE}" * bottom
-        + ";white-space:nowrap" * (align != "left")
-    )
+    style = f"{_FONT};font-weight:normal;padding:3pt 7pt;text-align:{align};border:none"
+    if top:
+        style += f";border-top:{_RULE}"
+    if bottom:
+        style += f";border-bottom:{_RULE}"
+    if align != "left":
+        style += ";white-space:nowrap"
     return f'<{tag} colspan="{span}" style="{style}">{as_html(text)}</{tag}>'

@@ -1,5 +1,6 @@
 """Every topic's words and plots. Importing one registers it with `explain`, `report` and `plot`."""
 
+import labkit.models.display_words
 import labkit.topics.anova.anova_plots
 import labkit.topics.anova.anova_words
 import labkit.topics.apa_tables.model_words
