@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from labkit.formula.grid import Grid, build_grid
 from labkit.formula.predictors import find_predictor, predictors_of
 from labkit.models.likelihood_model import LikelihoodModel
+from labkit.models.logistic import LogisticModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, wrapped
@@ -102,7 +103,8 @@ def _draw_curve(axes: Axes, model: LikelihoodModel, scale: Scale, grid: Grid, co
     if fit["estimate"].notna().all():
         remark = f"It goes from {first} at {x.min():g} to {last} at {x.max():g}."
     # Raw shares also vary with the other predictors, so they belong only beside a curve that has none.
-    if scale.is_probability and len(grid.predictors) == 1 and model.n >= 3 * FEWEST_IN_SHARE:
+    has_shares = scale.is_probability and len(grid.predictors) == 1 and model.n >= 3 * FEWEST_IN_SHARE
+    if has_shares and isinstance(model, LogisticModel):
         shares = binned_residuals(model, x, min(MOST_SHARES, model.n // FEWEST_IN_SHARE))
         axes.plot(shares["x"], shares["observed"], "D", color=colours.NULL, markersize=4.5)
         remark += f" The diamonds are the observed shares in {len(shares)} groups of neighbouring cases."
