@@ -6,8 +6,6 @@ import pandas as pd
 from labkit.models.family import Z_CRITICAL
 from labkit.models.logistic import LogisticModel
 
-MOST_BINS = 40
-
 
 def bins_of(x: np.ndarray, bins: int) -> np.ndarray:
     """Each case's bin. Bins are of about equal size, but equal values are never split."""
@@ -17,10 +15,6 @@ def bins_of(x: np.ndarray, bins: int) -> np.ndarray:
     sizes = np.bincount(level)
     middle_rank = np.cumsum(sizes) - sizes / 2
     return (middle_rank * bins / len(x)).astype(int)[level]
-
-
-def usual_bins(n: int) -> int:
-    return int(np.clip(np.sqrt(n), 2, MOST_BINS))
 
 
 def binned_residuals(model: LogisticModel, x: np.ndarray, bins: int) -> pd.DataFrame:

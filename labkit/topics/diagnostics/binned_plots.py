@@ -1,5 +1,6 @@
 """The pictures that check a logistic model: binned residuals, and residuals against leverage."""
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from labkit.formula.predictors import find_predictor, predictors_of
@@ -8,17 +9,18 @@ from labkit.page import colours
 from labkit.page.errors import LabkitError, counted, require_whole
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.wording import name
-from labkit.topics.diagnostics.binned import binned_residuals, usual_bins
+from labkit.topics.diagnostics.binned import binned_residuals
 from labkit.topics.diagnostics.case_plots import heading
 from labkit.topics.diagnostics.diagnostic_plots import INDEPENDENCE, Checks, check_notes, draw_leverage
 from labkit.topics.fitted.choice_of_plots import model_plot
 
-MOST_BINS = 500
+MOST_BINS, MOST_BINS_UNASKED = 500, 40
 FEWEST_EXPECTED = 5  # cases with the rarer outcome in a bin, for the normal approximation
 
 
 def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: int | None) -> str:
-    count = usual_bins(model.n) if bins is None else require_whole("bins", bins, 2, MOST_BINS)
+    usual = int(np.clip(np.sqrt(model.n), 2, MOST_BINS_UNASKED))
+    count = usual if bins is None else require_whole("bins", bins, 2, MOST_BINS)
     x, label, words = model.fitted.to_numpy(), "fitted probability", "fitted probability"
     if predictor is not None:
         label = find_predictor(model.design_info, predictors := predictors_of(model.design_info), predictor)

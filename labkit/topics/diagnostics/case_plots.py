@@ -67,6 +67,11 @@ def name_cases(axes: Axes, x: np.ndarray, y: np.ndarray, labels: Any) -> None:
     width, height = np.array([box.width, box.height]) * 72 / axes.figure.dpi
     across, up = (x - left) / (right - left) * width, (y - bottom) / (top - bottom) * height
     taken = [(a - 3, a + 3, b) for a, b in zip(across, up, strict=True)]
+
+    def is_free(start: float, end: float, level: float) -> bool:
+        is_inside = start > 0 and end < width and 3 < level < height - 3
+        return is_inside and not any(start < b and a < end and abs(level - at) < 10 for a, b, at in taken)
+
     for case, label in enumerate(labels):
         text = " ".join(str(label).split())
         text = text if len(text) <= _LONGEST_LABEL else f"{text[:8]}…{text[-11:]}"
@@ -76,14 +81,7 @@ def name_cases(axes: Axes, x: np.ndarray, y: np.ndarray, labels: Any) -> None:
             for lift in (0, 11, -11, 22, -22, 33, -33)
             for side in (inwards, -inwards)
         ]
-        free = (
-            (side, lift, start, end, level)
-            for side, lift, start, end, level in places
-            if start > 0 and end < width and 3 < level < height - 3
-            if not any(
-                start < other_end and other < end and abs(level - at) < 10 for other, other_end, at in taken
-            )
-        )
+        free = (place for place in places if is_free(*place[2:]))
         side, lift, start, end, level = next(free, places[0])
         taken.append((start, end, level))
         axes.annotate(

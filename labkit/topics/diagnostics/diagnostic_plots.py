@@ -1,6 +1,7 @@
 """The four pictures that check a model's assumptions, together or one at a time."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -132,9 +133,8 @@ def draw_leverage(axes: Axes, checks: Checks) -> str:
     contours = _draw_contours(axes, len(shape.root), min(right, 1), top)
     if shape.is_pinned.any():
         axes.plot(1, 0, "X", color=colours.REJECT, markersize=8)
-        words = (
-            f"leverage 1:\n{wrapped(as_text(rows_in_words(checks.labels[shape.is_pinned], most=2)), 18, 2)}"
-        )
+        rows = as_text(rows_in_words(checks.labels[shape.is_pinned], most=2))
+        words = f"leverage 1:\n{wrapped(rows, 18, 2)}"
         axes.text(1.09, 0.15 * top, words, ha="right", fontsize=8.5, color=colours.REJECT, path_effects=HALO)
     named = largest(cooks_d)
     name_cases(axes, x[named], y[named], checks.labels[named])
@@ -194,15 +194,13 @@ def plot_diagnostics(model: LinearModel) -> Plot:
     return plot
 
 
-def _register_alone(kind: str, draw: Callable[[Axes, Checks], str]) -> None:
-    @model_plot(kind)
-    def plot_panel(model: LinearModel) -> Plot:
-        checks = Checks(model)
-        plot, axes = new_plot("", size=(6.2, 3.9))
-        sentence = draw(axes, checks)
-        plot.caption = f"{axes.get_title('left')}. {sentence}{check_notes(checks, kind != 'qq')}"
-        return plot
+def plot_panel(kind: str, model: LinearModel) -> Plot:
+    checks, (_, draw) = Checks(model), PANELS[kind]
+    plot, axes = new_plot("", size=(6.2, 3.9))
+    sentence = draw(axes, checks)
+    plot.caption = f"{axes.get_title('left')}. {sentence}{check_notes(checks, kind != 'qq')}"
+    return plot
 
 
-for _kind, (_, _draw) in PANELS.items():
-    _register_alone(_kind, _draw)
+for _kind in PANELS:
+    model_plot(_kind)(partial(plot_panel, _kind))

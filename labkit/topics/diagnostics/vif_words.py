@@ -11,10 +11,7 @@ from labkit.page.wording import literal, name, number, percent
 from labkit.page.working import worked
 from labkit.topics.diagnostics.vif import Inflation
 
-WEIGHTS_NOTES: dict[type[Model], str] = {
-    LogisticModel: "In a logistic model these concern the slopes in log-odds. The overlap is measured with each row "
-    "weighted by *P*(1 − *P*), where *P* is its fitted probability."
-}
+WEIGHTS: dict[type[Model], str] = {LogisticModel: "*P*(1 − *P*), where *P* is its fitted probability"}
 
 
 @page_of.register
@@ -29,15 +26,26 @@ def show_vif(result: Inflation) -> list[Block]:
             "term by `adjusted`."
         )
     notes.append("A VIF over 5 or 10 (`adjusted` over 2.24 or 3.16) is a prompt to look, not a test.")
-    high = listing(map(name, result.high)) if result.high else ""
+    verdict = "No term is past the rules of thumb."
+    if result.high:
+        verdict = f"Worth a look: {listing(map(name, result.high))}."
     return [
         Title(f"Variance inflation: {name(result.model.formula)}"),
         Table(result.table, {"gvif": number, "adjusted": number}),
-        f"Worth a look: {high}." if high else "No term is past the rules of thumb.",
+        verdict,
         _product_note(result),
-        WEIGHTS_NOTES.get(type(result.model), ""),
+        _weights_note(result.model),
         Note(" ".join(notes)),
     ]
+
+
+def _weights_note(model: Model) -> str:
+    if model.family.is_least_squares:
+        return ""
+    return (
+        f"In a {model.family.name} model these concern the slopes in {model.family.link_scale.plural}. The overlap is "
+        f"measured with each row weighted by {WEIGHTS.get(type(model), 'the variance of its outcome')}."
+    )
 
 
 def _product_note(result: Inflation) -> str:
@@ -105,7 +113,7 @@ def explain_vif(result: Inflation, term: str | None = None) -> Page:
         Title("The question"),
         f"How much precision does {name(term)} lose by overlapping with {others}?",
         Title("The formula, then your numbers"),
-        WEIGHTS_NOTES.get(type(result.model), ""),
+        _weights_note(result.model),
         *working,
         "Overlap does not bias the estimates, and the standard errors already allow for it. A VIF over 5 or 10 is a "
         "prompt to look, not a reason to drop a predictor: dropping one changes what the other slopes mean.",
