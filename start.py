@@ -7,10 +7,12 @@
                                          show a week's explorers on a lecture screen
     python start.py review FOLDER [--csv FILE] [--by-folder]
                                          what a class got right and wrong, from their saved notebooks
+    python start.py new FOLDER           make a course of your own, with one example week
     python start.py test                 lint, types, tests and notebooks
     python start.py refresh [WEEK ...]   run the lessons and solutions, and store their outputs
     python start.py release [WEEK ...]   write the exercises from the solutions
 
+For a course of your own, type the command in its folder, or add --course FOLDER.
 Only the first run needs the internet.
 """
 

@@ -1,5 +1,11 @@
 """Fit, test, explain and explore linear models. The course's notebooks use it as `import labkit as lk`."""
 
+import sys
+
+# `python -m labkit` would look first in the working folder for every module, and handed-in work may be there.
+if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == "labkit" and not sys.flags.safe_path:
+    del sys.path[0]
+
 import inspect
 
 import labkit.topics.shown  # noqa: F401

@@ -2,6 +2,7 @@ import ast
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ import yaml
 
 from tests.browser.demo import demo_server
 from tests.browser.lab import isolated, serving
-from tests.cli.making import code, save
+from tests.cli.making import code, load, prose, save
 
 ROOT = Path(__file__).resolve().parents[1]
 CONDA_NAMES = {"matplotlib-base": "matplotlib"}  # conda's "matplotlib" would add Qt
@@ -109,7 +110,7 @@ def test_an_editable_install_imports_from_any_folder(windows_locale, tmp_path, n
 def unpacked(tmp_path_factory):
     """A wheel's contents, built from a copy of the project that has been worked in."""
     source, target = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("wheel")
-    for name in ("labkit", "notebooks", "exercises", "solutions"):
+    for name in ("labkit", "notebooks", "exercises", "solutions", "example_course"):
         shutil.copytree(ROOT / name, source / name)
     for name in BUILD_FILES:
         shutil.copy(ROOT / name, source)
@@ -152,3 +153,50 @@ def test_the_wheel_serves_a_demo(unpacked, tmp_path, monkeypatch):
         page = server.ask("")
     assert b"Least squares" in page and b"Traceback" not in page
     assert b"fontawesome-free@" not in page
+
+
+STEP = re.compile(
+    r"```sh\n(?P<commands>.*?)```"
+    r"|(?:Add to|Save as) `(?P<file>\S+)`:\n\n```\w+\n(?P<text>.*?)```"
+    r"|Make `(?P<notebook>\S+)`, with these cells:\n\n(?P<table>.*?)\n\n",
+    re.DOTALL,
+)
+
+
+def cell_from(row):
+    kind, tag, content = (part.strip(" `") for part in row.split("|")[1:-1])
+    return (code if kind == "Code" else prose)(content.replace("`<br>`", "\n"), *tag.split())
+
+
+def test_writing_a_week_can_be_followed_from_the_wheel(unpacked, tmp_path):
+    environment = {**isolated(tmp_path / "home"), "PYTHONPATH": str(unpacked)}
+    here = tmp_path / "empty"
+    here.mkdir()
+
+    def python(*words, cwd):
+        return subprocess.check_output([sys.executable, *words], cwd=cwd, env=environment, encoding="utf-8")
+
+    for step in STEP.finditer((ROOT / "docs/writing-a-week.md").read_text(encoding="utf-8")):
+        if step["file"]:
+            (here / step["file"]).parent.mkdir(exist_ok=True)
+            with (here / step["file"]).open("a", encoding="utf-8") as file:
+                file.write(step["text"])
+        elif step["notebook"]:
+            save(here / step["notebook"], *map(cell_from, step["table"].splitlines()[2:]))
+        for line in (step["commands"] or "").splitlines():
+            words = shlex.split(line, comments=True)
+            if words[0] == "cd":
+                here /= words[1]
+            else:
+                said = python("-m", *words, cwd=here)
+
+    assert all(f"Week {week}: 1 student" in said for week in (1, 2, 4))
+    exercises = here / "handed_in/trial/exercises"
+    assert load(exercises / "02_practice.ipynb").cells[-1].source == 'slope = ...\nlk.check("2.1", slope)'
+    assert (exercises / "04_f_tests.ipynb").exists()
+    (here / "course").rename(here / "elsewhere")  # so that only the student's own copy can answer
+    answers = "('2.1', -2.1), ('2.1', 14.3), ('4.101', 3), ('4.3', 0)"
+    work = f"import labkit as lk; print([lk.check(*each).verdict for each in [{answers}]], lk.progress())"
+    said = python("-c", work, cwd=exercises)
+    assert "['correct', 'not yet', 'correct', 'not yet']" in said
+    assert "The course: 0 of" in said

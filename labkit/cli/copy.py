@@ -9,7 +9,8 @@ from pathlib import Path
 from nbformat.sign import NotebookNotary
 
 from labkit.cli import student_folder
-from labkit.cli.materials import FOLDERS, PACKAGED, course_root, read_notebook
+from labkit.cli.materials import PACKAGED, RECORD, read_notebook
+from labkit.cli.source import Source, add_course_option
 from labkit.cli.student_folder import Outcome
 from labkit.page.errors import LabkitError, counted, listing
 
@@ -18,6 +19,7 @@ SENTENCES = {
     Outcome.COPIED: "Copied {count}: {names}.",
     Outcome.RESTORED: "Restored {count} that had been deleted: {names}.",
     Outcome.UPDATED: "Updated {count} that you had not changed: {names}.",
+    Outcome.REMOVED: "Removed {count} that the course no longer uses: {names}.",
     Outcome.KEPT: "Kept {count} with your work: {names}.",
     Outcome.KEPT_OVER_NEWER: (
         "Kept {count} with your work, although the course now has a newer version: {names}. "
@@ -29,27 +31,36 @@ SENTENCES = {
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER", help=f"default: {DEFAULT_FOLDER}")
     parser.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
+    add_course_option(parser)
 
 
 def main(arguments: Namespace) -> int:
-    prepare(arguments.folder, solutions=not arguments.no_solutions)
+    prepare(arguments)
     return 0
 
 
-def default_folder() -> Path:
-    """One place for a clone, wherever the command is typed; else the current folder's `my_course`."""
-    if course_root() != PACKAGED:
-        return course_root() / DEFAULT_FOLDER
-    here = Path.cwd()
-    return here if (here / student_folder.RECORD).exists() else here / DEFAULT_FOLDER
+def default_folder(source: Source) -> Path:
+    """One place for a course, wherever the command is typed. An installed package has the current folder's."""
+    here = Path.cwd() if source.root == PACKAGED else source.root
+    return here if (here / RECORD).exists() else here / DEFAULT_FOLDER
 
 
-def prepare(folder: Path | None, *, solutions: bool) -> Path:
+def prepare(arguments: Namespace) -> Path:
     """Update the student's folder, say what was done, and return where it is."""
-    folder = (folder or default_folder()).expanduser().resolve()
-    parts = [part for part in FOLDERS if solutions or part != "solutions"]
+    source = Source.chosen(arguments.course)
+    folder = (arguments.folder or default_folder(source)).expanduser().resolve()
     try:
-        outcomes = student_folder.update(folder, course_root(), parts)
+        if not arguments.course and (source.is_built_in or source.is_a_students_copy):
+            # A copy is updated from the course that it was made from, wherever the command is typed.
+            origin = student_folder.origin_of(folder) or student_folder.origin_of(source.root)
+            if origin and not origin.is_dir() and (folder / RECORD).exists():
+                print(
+                    f"Your copy of the course is in {folder}\nIt was not updated, since the course is no longer "
+                    f"in {origin}. You can carry on as usual. If the course has moved, add --course and its folder."
+                )
+                return folder
+            source = Source.chosen(origin) if origin else source
+        outcomes = student_folder.update(folder, source, solutions=not arguments.no_solutions)
     except OSError as error:
         raise LabkitError(
             f"The course could not be copied to {folder} ({error.strerror}). "
@@ -57,7 +68,9 @@ def prepare(folder: Path | None, *, solutions: bool) -> Path:
         ) from error
     print(f"Your copy of the course is in {folder}")
     print(summary(outcomes), flush=True)
-    originals = [name for name in outcomes if outcomes[name] not in (Outcome.KEPT, Outcome.KEPT_OVER_NEWER)]
+    if source.unlisted:
+        print(f"Left out, as the syllabus does not list the week: {listing(source.unlisted)}.", flush=True)
+    originals = [name for name in outcomes if outcomes[name] in (*student_folder.TO_WRITE, Outcome.CURRENT)]
     _trust([folder / name for name in originals if name.endswith(".ipynb")])
     return folder
 

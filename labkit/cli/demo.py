@@ -1,7 +1,6 @@
 """`labkit demo`: a week's explorers on a lecture screen, served by Voilà from a temporary folder."""
 
 import os
-import shutil
 import webbrowser
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -12,8 +11,9 @@ from nbformat.v4 import new_code_cell, new_notebook
 from voila.app import Voila
 
 from labkit.cli.lesson_explorers import explorer_call, statements_of
-from labkit.cli.materials import course_root, label, notebook_bytes, select
+from labkit.cli.materials import among, label, notebook_bytes, write_whole
 from labkit.cli.refresh import METADATA
+from labkit.cli.source import CONTENT, Source, add_course_option
 from labkit.page.errors import LabkitError, require_whole
 
 # Holds voila/templates/demo, which is Voilà's page without the icon font that it fetches from the internet.
@@ -34,28 +34,34 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("week", metavar="WEEK", help="a number or name")
     parser.add_argument("--port", type=int, default=8866, help="default: 8866, or the next that is free")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    add_course_option(parser)
 
 
 def main(arguments: Namespace) -> int:
-    open_demo(arguments.week, port=arguments.port, browser=not arguments.no_browser)
+    open_demo(
+        Source.chosen(arguments.course), arguments.week, port=arguments.port, browser=not arguments.no_browser
+    )
     return 0
 
 
-def lesson_for(week: str) -> Path:
-    lesson = select(course_root(), ["notebooks"], [week])[0]
-    if not any(map(explorer_call, statements_of(lesson))):
-        raise LabkitError(f"{label(lesson)} has no explorers to show. Choose another week: labkit demo 4")
-    return lesson
+def lesson_for(source: Source, week: str) -> Path:
+    """The first of the week's lessons that has an explorer."""
+    found = [path for name, path in source.files().items() if Path(name).match("notebooks/*.ipynb")]
+    lessons = among(found, ["notebooks"], [week])
+    for lesson in lessons:
+        if any(map(explorer_call, statements_of(lesson))):
+            return lesson
+    raise LabkitError(f"{label(lessons[0])} has no explorers to show. Choose another week.")
 
 
-def write_demo(lesson: Path, folder: Path) -> Path:
-    """A notebook of one cell, beside copies of the lesson and of the data files that it may read."""
-    others = [path for path in lesson.parent.iterdir() if path.is_file() and path.suffix != ".ipynb"]
-    for path in (lesson, *others):
-        shutil.copyfile(path, folder / path.name)
+def write_demo(source: Source, lesson: Path, folder: Path) -> Path:
+    """A notebook of one cell, among copies of the lesson and of the files that it may read."""
+    for name, path in source.files().items():
+        if path == lesson or (name.startswith(("notebooks/", f"{CONTENT}/")) and path.suffix != ".ipynb"):
+            write_whole(folder / name, path.read_bytes())
     cell = new_code_cell(SOURCE.format(name=lesson.name))
     notebook = new_notebook(cells=[cell], metadata={**METADATA, "title": f"Demo: {lesson.stem}"})
-    path = folder / f"{lesson.stem}.demo.ipynb"
+    path = folder / "notebooks" / f"{lesson.stem}.demo.ipynb"
     path.write_bytes(notebook_bytes(notebook))
     return path
 
@@ -68,10 +74,10 @@ class DemoServer(Voila):
         Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
-def open_demo(week: str, *, port: int, browser: bool) -> None:
+def open_demo(source: Source, week: str, *, port: int, browser: bool) -> None:
     """Serve the demo, to this computer only and behind a token, until Ctrl+C."""
     require_whole("--port", port, 1, 65535)  # a larger one would wrap round, and the printed address be wrong
-    lesson = lesson_for(week)
+    lesson = lesson_for(source, week)
     # This environment's Python must win over a "python3" kernel that was installed earlier.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["JUPYTER_PATH"] = str(TEMPLATES)
@@ -87,5 +93,5 @@ def open_demo(week: str, *, port: int, browser: bool) -> None:
             "VoilaConfiguration.show_tracebacks": True,
             "KernelManager.transport_encryption": "auto",
         }
-        notebook = write_demo(lesson, Path(folder))
+        notebook = write_demo(source, lesson, Path(folder))
         DemoServer.launch_instance([str(notebook), *(f"--{name}={value}" for name, value in options.items())])

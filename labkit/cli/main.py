@@ -17,6 +17,7 @@ COMMANDS = {
     "copy": "Copy the course to your own folder, as start does, and open nothing.",
     "demo": "Show a week's explorers on a lecture screen, with no code in sight.",
     "review": "Show what a class got right and wrong, from their saved notebooks.",
+    "new": "Make a course of your own, with one example week.",
     "refresh": "Run the lessons and solutions, and store their outputs.",
     "release": "Write the exercises from the solutions.",
 }

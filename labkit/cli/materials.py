@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -10,24 +11,25 @@ from nbformat import NotebookNode
 from labkit.page.errors import LabkitError, listing
 
 FOLDERS = ("notebooks", "exercises", "solutions")
+RECORD = ".labkit-copied.json"  # in a student's copy
 PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the three folders here. In a checkout they sit beside the package.
+# A wheel carries the three folders and the example course here. In a checkout they sit beside the package.
 PACKAGED = PACKAGE / "cli" / "files"
 
 
 def course_root() -> Path:
-    """The folder that holds the course's own notebooks, exercises and solutions."""
+    """The folder that holds the notebooks, exercises and solutions of labkit's own course."""
     return PACKAGED if PACKAGED.is_dir() else PACKAGE.parent
 
 
-def checkout() -> Path:
-    """The course's root, for the commands that change it."""
-    if course_root() == PACKAGED:
-        raise LabkitError(
-            "This command changes the course itself, so it needs a clone of the course. "
-            "In the clone, type: python start.py refresh (or release)"
-        )
-    return course_root()
+def is_within(path: Path, folder: Path) -> bool:
+    """samefile sees through links, and through the case of a name on macOS and Windows."""
+    path = Path(os.path.realpath(path))
+    for place in (path, *path.parents):
+        with suppress(OSError):
+            if place.samefile(folder):
+                return True
+    return False
 
 
 def week_of(path: Path) -> int | None:
@@ -39,6 +41,11 @@ def week_of(path: Path) -> int | None:
 def select(root: Path, folders: Sequence[str], wanted: Sequence[str] = ()) -> list[Path]:
     """The notebooks in `folders` that `wanted` names by week, name or path; all if it is empty."""
     found = [path for folder in folders for path in sorted((root / folder).glob("*.ipynb"))]
+    return among(found, folders, wanted)
+
+
+def among(found: Sequence[Path], folders: Sequence[str], wanted: Sequence[str]) -> list[Path]:
+    """`select`, for notebooks that have been found already."""
     for word in wanted:
         if not any(_is_named(path, word) for path in found):
             names = listing(sorted({path.stem for path in found}), most=30) or "none"

@@ -17,8 +17,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from PIL import Image
 
-from labkit.cli.materials import checkout, label, notebook_bytes, read_notebook, select, write_whole
-from labkit.page.errors import LabkitError
+from labkit.cli.materials import label, notebook_bytes, read_notebook, select, write_whole
+from labkit.cli.source import Source, add_course_option
+from labkit.page.errors import LabkitError, listing
+from labkit.practice.answers import CORRECT
+from labkit.practice.saved import RECORD_TYPE
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
@@ -33,17 +36,32 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("weeks", nargs="*", metavar="WEEK", help="a number or name; default: all")
+    add_course_option(parser)
 
 
 def main(arguments: Namespace) -> int:
     status = 0
-    for path in select(checkout(), ["notebooks", "solutions"], arguments.weeks):
+    for path in select(
+        Source.chosen(arguments.course).to_change(), ["notebooks", "solutions"], arguments.weeks
+    ):
         try:
             print(f"{label(path)}: {'refreshed' if refresh(path) else 'unchanged'}", flush=True)
+            if path.parent.name == "solutions":
+                _require_right_answers(path)
         except LabkitError as error:
             print(error, file=sys.stderr)
             status = 1
     return status
+
+
+def _require_right_answers(solutions: Path) -> None:
+    outputs = (output for cell in read_notebook(solutions).cells for output in cell.get("outputs", []))
+    records = (output.data[RECORD_TYPE] for output in outputs if RECORD_TYPE in output.get("data", {}))
+    if wrong := [record["question"] for record in records if record["verdict"] != CORRECT]:
+        raise LabkitError(
+            f"{label(solutions)} does not pass its own check of {listing(wrong)}. "
+            "Mend the worked answer or the week's checks.py, and refresh it again."
+        )
 
 
 def refresh(path: Path) -> bool:

@@ -14,8 +14,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from labkit.cli.blanking import Blanker
-from labkit.cli.materials import checkout, label, notebook_bytes, read_notebook, select, write_whole
+from labkit.cli.materials import label, notebook_bytes, read_notebook, select, write_whole
 from labkit.cli.refresh import METADATA
+from labkit.cli.source import Source, add_course_option
 from labkit.page.errors import LabkitError, did_you_mean, listing
 
 TAGS = ("given", "raises-exception", "why")
@@ -26,10 +27,11 @@ TITLE = re.compile(r"\A(\s*#.*): solutions[ \t]*$", re.MULTILINE)
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("weeks", nargs="*", metavar="WEEK", help="a number or name; default: all")
     parser.add_argument("--check", action="store_true", help="write nothing; fail if any are out of date")
+    add_course_option(parser)
 
 
 def main(arguments: Namespace) -> int:
-    root = checkout()
+    root = Source.chosen(arguments.course).to_change()
     outdated = outdated_exercises(root, arguments.weeks)
     strays = [] if arguments.weeks else stray_exercises(root)
     for path, content in outdated.items():

@@ -12,6 +12,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from labkit.cli.materials import FOLDERS, is_within
+from labkit.cli.source import CONTENT, Source, add_course_option
+from labkit.data.course_folder import using
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.tables import Table
 from labkit.page.wording import as_text
@@ -46,21 +49,46 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--csv", type=Path, metavar="FILE", help="also write every verdict to a new spreadsheet"
     )
     parser.add_argument("--by-folder", action="store_true", help="count each folder in FOLDER as one student")
+    add_course_option(parser)
 
 
 def main(arguments: Namespace) -> int:
+    folder = arguments.folder.expanduser()
     if arguments.csv:
         require_new_csv(arguments.csv.expanduser())
-    found = review(arguments.folder.expanduser(), Course.built_in(), by_folder=arguments.by_folder)
-    # Redirected on Windows, the output's encoding has no Greek letters.
-    encoding = sys.stdout.encoding or "utf-8"
-    print(summary(found).encode(encoding, "backslashreplace").decode(encoding))
-    if not found.students:
-        raise LabkitError("There is nothing to review. Name the folder that holds the students' exercises.")
-    if arguments.csv:
-        write_csv(found, arguments.csv.expanduser())
-        print(f"Wrote {arguments.csv}")
+    course = reviewers_course(arguments.course, folder)
+    with using(course.folder):
+        found = review(folder, course, by_folder=arguments.by_folder)
+        # Redirected on Windows, the output's encoding has no Greek letters.
+        encoding = sys.stdout.encoding or "utf-8"
+        print(summary(found).encode(encoding, "backslashreplace").decode(encoding))
+        if not found.students:
+            raise LabkitError(
+                "There is nothing to review. Name the folder that holds the students' exercises."
+            )
+        if arguments.csv:
+            write_csv(found, arguments.csv.expanduser())
+            print(f"Wrote {arguments.csv}")
     return 0
+
+
+def reviewers_course(named: Path | None, folder: Path) -> Course:
+    """A course's checks are code, and students hand in their copies of them. Those must never be the ones used."""
+    source = Source.chosen(named)
+    if source.is_built_in:
+        return source.course
+    # Typed among the handed-in work, the nearest course may be a student's, even if it is above `folder`.
+    is_among_the_work = is_within(Path.cwd(), folder) or any(
+        is_within(folder, source.root / part) for part in FOLDERS
+    )
+    is_a_students = source.is_a_students_copy or is_within(source.root / CONTENT, folder)
+    if is_a_students or (is_among_the_work and not named):
+        raise LabkitError(
+            f"The course in {printable(source.root)} may be a student's copy, so nothing in it was run. Keep the "
+            "handed-in work in a folder of its own. Then type the command in your own course's folder, or name "
+            "that with --course. For labkit's course, type it outside the students' folders."
+        )
+    return source.course
 
 
 def review(folder: Path, course: Course, *, by_folder: bool = False) -> Review:
@@ -81,7 +109,9 @@ def summary(found: Review) -> str:
         for week, attempts in weeks.items():
             by_week[week].append(attempts)
     parts = [_week(week, by_week[week], found.course) for week in found.course.units if week in by_week]
-    notes = [f"Read {counted(len(reading.work), 'notebook')} with checks."]
+    notes = [
+        f"Read {counted(len(reading.work), 'notebook')} with checks. The course is {found.course.title}."
+    ]
     if parts:
         notes.append("This is feedback, not a grade: students can edit what a notebook records.")
     if reading.solutions:

@@ -4,18 +4,19 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
 from labkit.cli import copy
 
-FIRST_NOTEBOOK = "notebooks/00_start_here.ipynb"
+OWN_OPTIONS = ("--no-solutions", "--course", "--help", "-h")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     copy.add_arguments(parser)
-    parser.usage = "labkit start [FOLDER] [--no-solutions] [JupyterLab's options]"
+    parser.usage = "labkit start [FOLDER] [--no-solutions] [--course FOLDER] [JupyterLab's options]"
 
 
 def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
@@ -24,7 +25,7 @@ def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
     passed_on: list[str] = []
     for word in words:
         is_value = bool(passed_on) and _takes_a_value(passed_on[-1])
-        if word in ("--no-solutions", "--help", "-h") or not (is_value or word.startswith("-")):
+        if word.partition("=")[0] in OWN_OPTIONS or not (is_value or word.startswith("-")):
             own.append(word)
         else:
             passed_on.append(word)
@@ -32,7 +33,7 @@ def parse(parser: ArgumentParser, words: list[str]) -> Namespace:
 
 
 def main(arguments: Namespace) -> int:
-    folder = copy.prepare(arguments.folder, solutions=not arguments.no_solutions)
+    folder = copy.prepare(arguments)
     open_jupyterlab(folder, arguments.jupyter_options)
     return 0
 
@@ -42,9 +43,10 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     # This environment's Python must win over a "python3" kernel that the student installed earlier.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.chdir(folder)
+    first = min((path.name for path in folder.glob("notebooks/[0-9]*_*.ipynb")), default=None)
     defaults = {
         "--ServerApp.root_dir": str(folder),
-        "--LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
+        "--LabApp.default_url": f"/lab/tree/notebooks/{quote(first)}" if first else "/lab",
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
     chosen = {option.partition("=")[0] for option in options}

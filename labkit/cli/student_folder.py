@@ -2,21 +2,22 @@
 
 A record in the folder holds a fingerprint of each file as it was copied. Only a file that still matches
 its fingerprint is replaced; any other is the student's. What Jupyter adds to a notebook on opening it
-does not count as a change.
+does not count as a change. The record of an instructor's course also has its title and folder.
 """
 
 import json
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
-from labkit.cli.materials import FOLDERS, PACKAGE, write_whole
+from labkit.cli.materials import FOLDERS, PACKAGE, RECORD, is_within, write_whole
 from labkit.cli.refresh import METADATA, PASSING_METADATA
+from labkit.cli.source import CONTENT, Source, files_in
+from labkit.data.course_folder import SYLLABUS
 from labkit.page.errors import LabkitError
 
-RECORD = ".labkit-copied.json"
 RECORD_FORMAT = 1
 
 
@@ -26,6 +27,7 @@ class Outcome(Enum):
     COPIED = "copied"
     RESTORED = "restored"
     UPDATED = "updated"
+    REMOVED = "removed"
     CURRENT = "current"
     KEPT = "kept"
     KEPT_OVER_NEWER = "kept, although the course has a newer version"
@@ -34,25 +36,43 @@ class Outcome(Enum):
 TO_WRITE = (Outcome.COPIED, Outcome.RESTORED, Outcome.UPDATED)
 
 
-def update(folder: Path, root: Path, parts: Sequence[str] = FOLDERS) -> dict[str, Outcome]:
-    """Bring `parts` of the course at `root` into `folder`, and say what happened to each file."""
-    _refuse_the_originals(folder, root)
-    record = _read_record(folder)
-    contents = {name: (root / name).read_bytes() for name in _course_files(root, parts)}
+def update(folder: Path, source: Source, *, solutions: bool = True) -> dict[str, Outcome]:
+    """Bring the course into `folder`, and say what happened to each file."""
+    _refuse_the_originals(folder, source.root)
+    stored = _read_record(folder)
+    origin = {} if source.is_built_in else {"title": source.course.title, "folder": str(source.root)}
+    _refuse_another_course(folder, stored, origin)
+    record = stored.get("files", {})
+    contents = {
+        name: path.read_bytes()
+        for name, path in source.files().items()
+        if solutions or not name.startswith("solutions/")
+    }
     latest = {name: sha256(content).hexdigest() for name, content in contents.items()}
     outcomes = {name: _decide(folder / name, latest[name], record.get(name)) for name in latest}
     current = {name: latest[name] for name in latest if outcomes[name] is Outcome.CURRENT}
     copying = {name: latest[name] for name in latest if outcomes[name] in TO_WRITE}
     if copying:
         # Noted beforehand, so that the files are still known as the course's after an interruption.
-        _write_record(folder, files=record | current, copying=copying)
+        _write_record(folder, course=origin, files=record | current, copying=copying)
         for name in copying:
             write_whole(folder / name, contents[name])
-        _write_record(folder, files=record | current | copying)
-    elif record | current != record:
+        _write_record(folder, course=origin, files=record | current | copying)
+    elif record | current != record or origin != stored.get("course", {}):
         with suppress(OSError):  # the next start can work it out again
-            _write_record(folder, files=record | current)
+            _write_record(folder, course=origin, files=record | current)
+    # A check or a quiz that the course has dropped would otherwise go on being used.
+    for name, path in files_in(folder, CONTENT).items():
+        if name not in latest and not path.is_symlink() and _matches(path, record.get(name)):
+            path.unlink()
+            outcomes[name] = Outcome.REMOVED
     return outcomes
+
+
+def origin_of(folder: Path) -> Path | None:
+    """Where the instructor's course was, if `folder` is a copy of one."""
+    origin = _read_record(folder).get("course")
+    return Path(origin["folder"]) if origin else None
 
 
 def _decide(path: Path, latest: str, copied: str | None) -> Outcome:
@@ -88,15 +108,7 @@ def _as_if_unopened(content: bytes) -> bytes:
         return content
 
 
-def _course_files(root: Path, parts: Sequence[str]) -> Iterator[str]:
-    for part in parts:
-        for path in sorted((root / part).rglob("*")):
-            name = path.relative_to(root)
-            if path.is_file() and not any(word.startswith((".", "__")) for word in name.parts):
-                yield name.as_posix()
-
-
-def _read_record(folder: Path) -> dict[str, str]:
+def _read_record(folder: Path) -> dict[str, Any]:
     try:
         record = json.loads((folder / RECORD).read_bytes())
         if record["format"] > RECORD_FORMAT:
@@ -108,24 +120,36 @@ def _read_record(folder: Path) -> dict[str, str]:
         for name, fingerprint in dict(record.get("copying", {})).items():
             if (folder / name).is_file() and (name not in files or _matches(folder / name, fingerprint)):
                 files[name] = fingerprint
-        return files
+        origin = record.get("course")
+        return {
+            "files": files,
+            "course": {key: str(origin[key]) for key in ("title", "folder")} if origin else {},
+        }
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         # With no record to go by, every file that differs counts as the student's.
         return {}
 
 
-def _write_record(folder: Path, **fingerprints: dict[str, str]) -> None:
-    write_whole(folder / RECORD, json.dumps({"format": RECORD_FORMAT, **fingerprints}, indent=1).encode())
+def _write_record(folder: Path, **parts: dict[str, str]) -> None:
+    write_whole(folder / RECORD, json.dumps({"format": RECORD_FORMAT, **parts}, indent=1).encode())
+
+
+def _refuse_another_course(folder: Path, stored: dict[str, Any], origin: dict[str, str]) -> None:
+    """A label means something else in another course. A course may change its title or its folder, but not both."""
+    if not stored:
+        is_another = not origin and (folder / CONTENT / SYLLABUS).exists()
+    else:
+        is_another = stored["course"] != origin and not stored["course"].items() & origin.items()
+    if is_another:
+        raise LabkitError(
+            f"{folder} holds another course, so it was left alone. Name a new folder: labkit start FOLDER"
+        )
 
 
 def _refuse_the_originals(folder: Path, root: Path) -> None:
-    originals = [PACKAGE, *((root / part).resolve() for part in FOLDERS)]
-    for part in FOLDERS:
-        # samefile sees through links, and through the case of a name on macOS and Windows.
-        target = (folder / part).resolve()
-        places = [place for place in (target, *target.parents) if place.exists()]
-        if any(place.samefile(original) for place in places for original in originals if original.exists()):
-            raise LabkitError(
-                f"Your copy cannot go in {folder}, among the course's own files. "
-                f"Name another folder, or leave the name out: labkit start"
-            )
+    originals = [PACKAGE, *(root / part for part in (*FOLDERS, CONTENT))]
+    if any(is_within(folder / part, original) for part in FOLDERS for original in originals):
+        raise LabkitError(
+            f"Your copy cannot go in {folder}, among the course's own files. "
+            f"Name another folder, or leave the name out: labkit start"
+        )

@@ -7,6 +7,7 @@ from labkit.cli import demo
 from labkit.cli import main as cli
 from labkit.cli.lesson_explorers import explorers_of
 from labkit.cli.materials import read_notebook
+from labkit.cli.source import Source
 from tests.cli.making import code, prose, save
 from tests.notebooks.stored import cells_of
 
@@ -28,10 +29,10 @@ def test_it_makes_the_lessons_calls_with_the_variables_of_that_moment(tmp_path, 
 
 @pytest.mark.parametrize("week", range(21))
 def test_every_week_shows_what_its_lesson_stores_and_has_presets(week, tmp_path, monkeypatch):
-    lesson = demo.lesson_for(str(week))
-    demo.write_demo(lesson, tmp_path)
-    monkeypatch.chdir(tmp_path)
-    explorers = explorers_of(tmp_path / lesson.name)
+    lesson = demo.lesson_for(Source.built_in(), str(week))
+    demo.write_demo(Source.built_in(), lesson, tmp_path)
+    monkeypatch.chdir(tmp_path / "notebooks")
+    explorers = explorers_of(tmp_path / "notebooks" / lesson.name)
     cells = [cell for cell in cells_of(read_notebook(lesson), "code") if "lk.explore." in cell.source]
     stored = [cell.outputs[-1].data["text/plain"] for cell in cells]
     assert [repr(explorer) for explorer in explorers] == stored != []
@@ -51,7 +52,7 @@ def test_a_port_that_does_not_exist_is_refused(port, monkeypatch, capsys):
 def test_a_week_with_nothing_to_show_is_refused(tmp_path, monkeypatch, capsys, week, words):
     save(tmp_path / "notebooks/01_plain.ipynb", code("1"))
     save(tmp_path / "notebooks/02_broken.ipynb", code("lk.explore.f_test("))
-    monkeypatch.setattr(demo, "course_root", lambda: tmp_path)
+    monkeypatch.setattr("labkit.cli.source.course_root", lambda: tmp_path)
     assert cli.main(["demo", week]) == 1
     assert words in capsys.readouterr().err
 

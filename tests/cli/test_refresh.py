@@ -72,7 +72,7 @@ def test_it_runs_in_the_notebooks_folder_with_this_python(tmp_path, monkeypatch)
 
 
 def test_a_failure_leaves_its_file_alone_and_the_others_are_still_run(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("labkit.cli.refresh.checkout", lambda: tmp_path)
+    monkeypatch.setattr("labkit.cli.source.course_root", lambda: tmp_path)
     broken = save(tmp_path / "notebooks" / "01_a.ipynb", code("1 / 0"))
     sound = save(tmp_path / "solutions" / "01_a.ipynb", code("1 + 1"))
     (tmp_path / "notebooks" / "01_b.ipynb").write_text("<<<<<<< HEAD")

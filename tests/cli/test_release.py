@@ -40,7 +40,7 @@ def released(root, *cells):
 
 @pytest.fixture
 def root(tmp_path, monkeypatch):
-    monkeypatch.setattr("labkit.cli.release.checkout", lambda: tmp_path)
+    monkeypatch.setattr("labkit.cli.source.course_root", lambda: tmp_path)
     return tmp_path
 
 

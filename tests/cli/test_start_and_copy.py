@@ -8,11 +8,13 @@ from urllib.parse import urlsplit
 import pytest
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 
-from labkit.cli import copy, start
 from labkit.cli import main as cli
+from labkit.cli import start
 from labkit.cli.materials import PACKAGE
 from tests.browser.lab import browser_page, serving, wait_for_notebook
 from tests.cli.making import code, save
+
+FIRST_NOTEBOOK = "notebooks/00_start_here.ipynb"
 
 
 @pytest.fixture
@@ -23,7 +25,7 @@ def opened(tmp_path, monkeypatch):
     calls = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
-    monkeypatch.setattr(copy, "course_root", lambda: tmp_path)
+    monkeypatch.setattr("labkit.cli.source.course_root", lambda: tmp_path)
     monkeypatch.setattr(start, "open_jupyterlab", lambda *arguments: calls.append(arguments))
     return calls
 
@@ -93,14 +95,14 @@ def test_the_server_is_on_loopback_and_asks_for_its_token(server):
 
 
 def test_the_copied_notebooks_are_trusted(server):
-    cells = json.loads(server.ask(f"api/contents/{start.FIRST_NOTEBOOK}"))["content"]["cells"]
+    cells = json.loads(server.ask(f"api/contents/{FIRST_NOTEBOOK}"))["content"]["cells"]
     assert {cell["metadata"]["trusted"] for cell in cells if cell["cell_type"] == "code"} == {True}
 
 
 def test_it_opens_on_the_first_notebook(chromium, server):
     with browser_page() as page:
         page.goto(f"{server.url}/?token={server.token}")
-        wait_for_notebook(page, start.FIRST_NOTEBOOK)
+        wait_for_notebook(page, FIRST_NOTEBOOK)
         assert page.locator(".lm-DockPanel-tabBar .lm-mod-current").inner_text() == "00_start_here.ipynb"
 
 

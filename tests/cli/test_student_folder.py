@@ -11,12 +11,17 @@ from hypothesis import strategies as st
 
 from labkit.cli import student_folder
 from labkit.cli.materials import course_root, write_whole
-from labkit.cli.student_folder import RECORD, Outcome, update
+from labkit.cli.source import Source
+from labkit.cli.student_folder import RECORD, Outcome
 from labkit.page.errors import LabkitError
 from tests.browser.lab import browser_page, command, jupyterlab, open_notebook
 
 LESSON = "notebooks/04_f.ipynb"
 FILES = [LESSON, "notebooks/files/mine.csv", "exercises/04_f.ipynb", "solutions/04_f.ipynb"]
+
+
+def update(folder, root, **options):
+    return student_folder.update(folder, Source(root, is_built_in=True), **options)
 
 
 def write(path, text):
@@ -68,7 +73,7 @@ def test_a_deleted_folder_is_restored(root, folder):
 
 def test_a_file_that_leaves_the_course_stays_with_the_student(root, folder):
     (root / LESSON).unlink()
-    update(folder, root, ["notebooks", "exercises"])
+    update(folder, root, solutions=False)
     assert all((folder / name).exists() for name in FILES)
 
 
