@@ -34,9 +34,8 @@ from labkit.topics.comparing.comparable import same_rows
 from labkit.topics.comparing.criteria import compare
 from labkit.topics.comparing.f_test import f_test
 from labkit.topics.comparing.lr_test import lr_test
-from labkit.topics.contrasts.contrast import contrast
+from labkit.topics.contrasts.contrast import contrast, pairwise
 from labkit.topics.contrasts.multiplicity import adjust_p
-from labkit.topics.contrasts.pairwise import pairwise
 from labkit.topics.correlations.correlations import correlations
 from labkit.topics.diagnostics.vif import vif
 from labkit.topics.influence.influence import influence

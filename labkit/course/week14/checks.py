@@ -9,8 +9,8 @@ from labkit.data.shipped import load
 from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Function, Mistake, Number
 from labkit.practice.questions import question
+from labkit.topics.contrasts.contrast import pairwise
 from labkit.topics.contrasts.multiplicity import corrected
-from labkit.topics.contrasts.pairwise import pairwise
 
 PER_CELL = 18
 

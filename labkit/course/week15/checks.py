@@ -13,8 +13,7 @@ from labkit.models.linear import LinearModel, lm
 from labkit.practice.answers import Choice, Fit, Mistake, Number
 from labkit.practice.questions import question
 from labkit.topics.comparing.f_test import f_test
-from labkit.topics.contrasts.contrast import contrast
-from labkit.topics.contrasts.pairwise import pairwise
+from labkit.topics.contrasts.contrast import contrast, pairwise
 from labkit.topics.influence.influence import influence
 
 CROSSED, ADDITIVE = "rating ~ gender * tenure_track", "rating ~ gender + tenure_track"

@@ -23,8 +23,7 @@ from labkit.topics.coefficients.standardised import standardised_slopes
 from labkit.topics.comparing.criteria import Comparison
 from labkit.topics.comparing.f_test import FTest, f_test
 from labkit.topics.comparing.lr_test import LRTest, lr_test
-from labkit.topics.contrasts.contrast import Contrasts
-from labkit.topics.contrasts.pairwise import Pairwise
+from labkit.topics.contrasts.contrast import Contrasts, Pairwise
 from labkit.topics.means.means import Means
 from labkit.topics.slopes.johnson_neyman import JohnsonNeyman
 from labkit.topics.slopes.slopes import Slopes

@@ -1,4 +1,4 @@
-"""Contrasts: weighted sums of group means whose weights add up to zero."""
+"""Contrasts: weighted sums of group means whose weights add up to zero. Pairwise comparisons are among them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,15 +7,17 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from labkit.formula.columns import level_name
 from labkit.formula.grid import Grid, build_grid, combined, labelled
+from labkit.models.family import SMALLEST_P
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
-from labkit.page.errors import LabkitError
+from labkit.page.errors import LabkitError, listing
 from labkit.page.tables import Shown
 from labkit.topics.comparing.f_test import require_noise
-from labkit.topics.contrasts.contrast_weights import crossed_weights, read_weights
+from labkit.topics.contrasts.contrast_weights import crossed_weights, pair_weights, read_weights
 from labkit.topics.contrasts.multiplicity import Correction, correction_for, read_method
 from labkit.topics.means.scales import Scale, read_scale
 
@@ -54,15 +56,13 @@ class Contrasts(Shown):
         solution = self.model.solution
         spread = self.scale.contrasts(self.grid, self.weights.to_numpy())[1][:, solution.kept] @ solution.root
         spread[self.table["estimate"].isna().to_numpy()] = np.nan
-        return np.split(
-            spread / np.linalg.norm(spread, axis=1, keepdims=True), len(spread) // len(self.weights)
-        )
+        spread /= np.linalg.norm(spread, axis=1, keepdims=True)
+        return np.split(spread, len(spread) // len(self.weights))
 
     def largest_correlation(self) -> float:
         """Between two contrasts' estimates at one level of `by`. Orthogonal weights need not make it zero."""
-        return float(
-            max(np.abs(np.triu(np.nan_to_num(each @ each.T), 1)).max() for each in self.directions())
-        )
+        correlations = np.nan_to_num([each @ each.T for each in self.directions()])
+        return float(np.abs(np.triu(correlations, 1)).max())
 
     def rows(self) -> Iterator[tuple[tuple[str, ...], str, pd.Series, pd.Series]]:
         """Each row of the table, after its levels of `by`, its contrast's name and its weights."""
@@ -133,3 +133,66 @@ def tested(scale: Scale, grid: Grid, chosen: pd.DataFrame, method: str, family: 
         )
     table = table.set_axis(labelled(rows, (*grid.by, "contrast")))
     return correction_for(table, chosen.to_numpy(), grid.by, model.test_df, method, family)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Pairwise(Contrasts):
+    """Contrasts of one level minus another."""
+
+    @property
+    def joint(self) -> pd.DataFrame:
+        """At each level of `by`, one unadjusted F-test that all the means are equal."""
+        grid, df, rows = self.grid, self.model.test_df, []
+        levels = grid.combinations(grid.by)
+        all_t = self.table["statistic"].to_numpy().reshape(len(levels), -1)
+        for directions, t in zip(self.directions(), all_t, strict=True):
+            # The pairs overlap. Turn them into uncorrelated t's; F is the mean of their squares.
+            known = ~np.isnan(t)
+            separate, _, rank, _ = np.linalg.lstsq(directions[known], t[known], rcond=1e-9)
+            f = separate @ separate / rank if rank else np.nan
+            p = stats.chi2.sf(f * rank, rank) if np.isinf(df) else stats.f.sf(f, rank, df)
+            rows.append((f, rank, df, np.maximum(p, SMALLEST_P)))
+        labels = labelled(levels, grid.by) if grid.by else [", ".join(grid.focal)]
+        return pd.DataFrame(rows, labels, ["f", "df_num", "df_den", "p"])
+
+
+@called_as('lk.pairwise(model, "film", by="study", adjust="tukey")')
+def pairwise(
+    model: Model,
+    factor: str | Sequence[str],
+    *,
+    by: str | Sequence[str] | None = None,
+    at: Mapping[str, Any] | Sequence[Any] | None = None,
+    adjust: str = "tukey",
+    family: str = "by",
+    scale: str | None = None,
+) -> Pairwise:
+    """Compare each pair of the means that `means` gives, first minus second.
+
+    Parameters
+    ----------
+    factor, by, at
+        As in `means`.
+    adjust
+        ``"tukey"``, ``"holm"``, ``"bonferroni"``, ``"sidak"`` or ``"none"``. Intervals are adjusted too.
+    family
+        ``"by"`` corrects within each level of `by`, and ``"all"`` for all the comparisons together. Tukey's
+        method cannot span several sets of means, so Šidák's then takes its place.
+    scale
+        For a logistic model: ``"log_odds"`` (the default), ``"odds"`` for odds ratios, or ``"probability"``
+        for differences in probability.
+
+    Examples
+    --------
+    >>> model = lm("conformity ~ partner_status * auth_group", load("conformity"))
+    >>> pairwise(model, "partner_status", by="auth_group", adjust="holm", family="all")
+    """
+    require_models("pairwise", (model,))
+    require_noise(model)
+    grid = build_grid(model.design_info, factor, by, at)
+    if len(grid.combinations(grid.focal)) < 2:
+        raise LabkitError(f"A comparison needs two levels of {listing(grid.focal)}, and at= leaves only one.")
+    shown = read_scale(model, scale)
+    weights = pair_weights(grid, "/" if shown.is_ratio else "-")
+    correction = tested(shown, grid, weights, read_method(adjust), family)
+    return Pairwise(model, grid, weights, shown.as_ratios(correction.table()), correction, shown)

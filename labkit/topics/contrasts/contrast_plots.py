@@ -7,9 +7,8 @@ from labkit.page.figure import Plot
 from labkit.page.generics import picture
 from labkit.page.wording import as_text
 from labkit.topics.coefficients.coefficient_plots import MOST_INTERVALS, plot_intervals
-from labkit.topics.contrasts.contrast import Contrasts
+from labkit.topics.contrasts.contrast import Contrasts, Pairwise
 from labkit.topics.contrasts.multiplicity_words import correction_sentence
-from labkit.topics.contrasts.pairwise import Pairwise
 from labkit.topics.means.grid_words import paragraph, where
 
 

@@ -1,5 +1,6 @@
-"""Shows, explains and reports contrasts."""
+"""Shows, explains and reports contrasts and pairwise comparisons."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -9,17 +10,20 @@ from scipy import stats
 from labkit.page.errors import listing
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
-from labkit.page.wording import literal, name, number, p_equals, proportion
-from labkit.page.working import estimate, worked
+from labkit.page.wording import literal, name, number, p_equals, precise, proportion
+from labkit.page.working import bracketed, estimate, without_dust, worked
 from labkit.topics.coefficients.model_report_words import in_units
 from labkit.topics.coefficients.odds_words import ratios
-from labkit.topics.contrasts.contrast import Contrasts
+from labkit.topics.contrasts.contrast import Contrasts, Pairwise
 from labkit.topics.contrasts.contrast_weights import cell_name, side
 from labkit.topics.contrasts.multiplicity_words import correction_blocks, correction_note, correction_sentence
 from labkit.topics.means.grid_words import (
     MOST_WORKED,
+    apa_test,
+    comma,
     conditions_sentences,
-    exponentiated,
+    division,
+    explain_ratios,
     grid_notes,
     only_first,
     opening,
@@ -50,12 +54,9 @@ def _orthogonality(result: Contrasts) -> str:
     note = "The contrasts are orthogonal: for each pair, the products of the weights add up to 0."
     if (correlation := result.largest_correlation()) >= 0.0005:
         others = "the other predictors" if result.grid.others else ""
-        causes = " or ".join(
-            filter(None, ["Unequal group sizes", result.model.family.mean_scale.plural, others])
-        )
-        note += (
-            f" {causes} still leave their estimates correlated, with |*r*| up to {proportion(correlation)}."
-        )
+        causes = ["Unequal group sizes", result.model.family.mean_scale.plural, others]
+        cause, size = " or ".join(filter(None, causes)), proportion(correlation)
+        note += f" {cause} still leave their estimates correlated, with |*r*| up to {size}."
     return note
 
 
@@ -67,13 +68,11 @@ def _a_ratio(result: Contrasts) -> str:
 @page_of.register
 def show_contrasts(result: Contrasts) -> list[Block]:
     scale, several = result.scale, len(result.table) > 1
-    notes = grid_notes(scale, result.grid, result.table)
+    notes = [*grid_notes(scale, result.grid, result.table), "*p* is two-sided."]
     if result.correction.method != "none":
-        notes += ["*p* is two-sided.", correction_note(result.correction, "contrast")]
-    else:
-        notes.append(
-            "*p* is two-sided, and not adjusted for the number of tests." if several else "*p* is two-sided."
-        )
+        notes.append(correction_note(result.correction, "contrast"))
+    elif several:
+        notes[-1] = "*p* is two-sided, and not adjusted for the number of tests."
     if scale.is_ratio:
         notes.append(
             f"Each estimate is exp of the contrast in {scale.link}: {_a_ratio(result)} for one group against another, "
@@ -92,21 +91,13 @@ def show_contrasts(result: Contrasts) -> list[Block]:
 @explanation.register
 def explain_contrasts(result: Contrasts) -> Page:
     if result.scale.is_ratio:
-        plain = result.additive
-        return Page(
-            *explain_contrasts(plain).blocks(), *exponentiated(plain.scale, plain.table, result.table.index)
-        )
+        return explain_ratios(result)
     model, grid, noun = result.model, result.grid, result.scale.noun
-    all_means = (
-        result.scale.predictions(grid.weights)["estimate"].to_numpy().reshape(-1, result.weights.shape[1])
-    )
+    cells = len(result.weights.columns)
+    all_means = result.scale.predictions(grid.weights)["estimate"].to_numpy().reshape(-1, cells)
     means_at = dict(zip(grid.combinations(grid.by), all_means, strict=True))
-    symbol, blocks = model.family.statistic, list[Block]()
-    here, p = (
-        ("Here, after the correction,", "The unadjusted *p*")
-        if result.correction.is_made
-        else ("Here", "*p*")
-    )
+    symbol, blocks, is_adjusted = model.family.statistic, list[Block](), result.correction.is_made
+    here, p = ("Here, after the correction,", "The unadjusted *p*") if is_adjusted else ("Here", "*p*")
     is_textbook = model.family.is_least_squares and model.solution.kept.all() and are_raw_means(model, grid)
     for levels, label, weights, row in list(result.rows())[:MOST_WORKED]:
         blocks.append(Title(with_levels(literal(label), grid.by, levels)))
@@ -126,9 +117,8 @@ def explain_contrasts(result: Contrasts) -> Page:
         ]
     steps = [f"Multiply each group's {result.scale.mean(name, 'mean of')} by its weight, *w*, and add."]
     if conditions := grid.conditions():
-        steps.append(
-            f"{'The means' if noun == 'mean' else 'These'} are the model's predictions, {conditions}."
-        )
+        these = "The means" if noun == "mean" else "These"
+        steps.append(f"{these} are the model's predictions, {conditions}.")
     if is_textbook:
         steps.append("*s* is the model's residual SD and *n* is the group's size.")
     else:
@@ -230,3 +220,95 @@ def report_contrasts(result: Contrasts) -> Page:
     elif len(result.table) > 1:
         sentences.append("The *p* values were not adjusted for multiple comparisons.")
     return Page(paragraph(*sentences))
+
+
+def _pairs(result: Pairwise) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]]:
+    """For each row of the table, its levels of `by` and its two cells."""
+    cells = result.grid.combinations(result.grid.focal)
+    for levels in result.grid.combinations(result.grid.by):
+        for weights in result.weights.to_numpy():
+            yield levels, cells[weights.argmax()], cells[weights.argmin()]
+
+
+@page_of.register
+def show_pairwise(result: Pairwise) -> list[Block]:
+    grid, scale = result.grid, result.scale
+    title, gaps = ("Ratios of", "ratios") if scale.is_ratio else ("Differences in", "differences")
+    less = "divided by" if scale.is_ratio else "minus"
+    notes = [f"Each estimate is the first {scale.units.noun or 'mean'} {less} the second."]
+    notes += [*grid_notes(scale, grid, result.table), scale_note(scale)]
+    idle = [name(label) for label in grid.by if label not in grid.partners(grid.focal)]
+    if idle and not scale.needs_delta_method:
+        notes.append(
+            f"The model has no interaction with {listing(idle, last='or')} here, so it makes the {gaps} the same "
+            "at every level."
+        )
+    return [
+        Title(f"{title} {scale.mean()}, by {listing(map(name, grid.focal))}"),
+        Table(scale.shown(result.table), {"statistic": number}),
+        Note(paragraph(*notes)),
+        Note(correction_note(result.correction) or "There is only one test, so nothing is adjusted."),
+    ]
+
+
+@explanation.register
+def explain_pairwise(result: Pairwise) -> Page:
+    if result.scale.is_ratio:
+        return explain_ratios(result)
+    model, grid, scale, correction = result.model, result.grid, result.scale, result.correction
+    predictions, lines = scale.predictions(grid.weights)["estimate"], list[Block]()
+    mean = dict(zip(grid.combinations(grid.by + grid.focal), predictions, strict=True))
+    rows = correction.unadjusted.head(MOST_WORKED).iterrows()
+    for (levels, first, second), (_, row) in zip(_pairs(result), rows, strict=False):
+        pair = f"{literal(cell_name(first))} minus {literal(cell_name(second))}"
+        label = with_levels(pair, grid.by, levels)
+        if np.isnan(row["estimate"]):
+            lines.append(f"**{label}:** not estimable")
+            continue
+        both, gap = np.array([mean[levels + first], mean[levels + second]]), ""
+        if not np.isnan(both).any():
+            one, other, total = worked(lambda a, b: without_dust(a - b, abs(a) + abs(b)), list(both))
+            gap = f"{one} − {bracketed(other)} = {total}; "
+        p = f"unadjusted {p_equals(row['p'])}" if correction.is_made else p_equals(row["p"])
+        lines.append(f"**{label}:** {gap}{division(model, row)}; {p}")
+    lines.append(only_first(len(result.table)))
+    lines += correction_blocks(correction, result.table) or [correction_note(correction)]
+    if grid.by:
+        lines.append(
+            "A difference that is significant at one level and not at another does not show that the two "
+            "differences differ. Test that with the interaction, or with `lk.contrast`."
+        )
+    error, noun, symbol = "comes from the whole model", scale.noun, model.family.statistic
+    if model.family.is_least_squares:
+        error = (
+            f"uses the whole model's residual SD, {precise(model.noise)} on {model.df_residual} df, so the test is "
+            "not the same as a separate *t*-test of the two groups unless the model holds nothing else"
+        )
+    compared = f"The {noun}s of {scale.words()}" if scale.is_outcome else f"The values of the {scale.words()}"
+    if scale.needs_delta_method:
+        compared = f"The means here are values of the {scale.words()}, which"
+    return Page(
+        Title("The formula"),
+        Math(rf"{symbol} = \frac{{\text{{first {noun}}} - \text{{second {noun}}}}}{{\text{{SE}}}}"),
+        f"{compared} are the model's predictions{comma(grid.conditions())}. The standard error (SE) {error}.",
+        Title("With these numbers"),
+        *lines,
+    )
+
+
+@write_up.register
+def report_pairwise(result: Pairwise) -> Page:
+    grid, scale, outcome, sentences = result.grid, result.scale, result.scale.mean(literal), []
+    for (levels, first, second), (_, row) in zip(_pairs(result), result.table.iterrows(), strict=True):
+        subject = f"For {where(grid.by, levels)}, {outcome}" if levels else outcome[0].upper() + outcome[1:]
+        one, other = where(grid.focal, first), where(grid.focal, second) if second[1:] else literal(second[0])
+        if np.isnan(row["estimate"]):
+            sentences.append(f"{subject} could not be compared between {one} and {other} (not estimable).")
+            continue
+        direction, test = "lower" if row["statistic"] < 0 else "higher", apa_test(scale, row, "difference")
+        verdict = f"did not differ significantly between {one} and {other}"
+        if row["p"] < 0.05:
+            verdict = f"{scale.was} significantly {direction} for {one} than for {other}"
+        sentences.append(f"{subject} {verdict}, {test}.")
+    correction = correction_sentence(result.correction, quote=literal, verb="were")
+    return Page(paragraph(*sentences, *conditions_sentences(grid, scale), correction))

@@ -27,11 +27,8 @@ def correction_sentence(
     correction: Correction, noun: str = "comparison", quote: Quote = name, verb: str = "are", the: str = "The"
 ) -> str:
     """The correction and its family; nothing for a lone test."""
-    method, by, sizes = (
-        correction.method,
-        correction.by,
-        sorted(len(each.rows) for each in correction.families),
-    )
+    method, by = correction.method, correction.by
+    sizes = sorted(len(each.rows) for each in correction.families)
     if sum(sizes) < 2:
         return ""
     both = f"{the} *p* values and intervals {verb}"
@@ -55,10 +52,8 @@ def correction_sentence(
 
 def correction_note(correction: Correction, noun: str = "comparison") -> str:
     """The sentence, and what else a reader of the table needs."""
-    notes, tests = (
-        [correction_sentence(correction, noun)],
-        sum(len(each.rows) for each in correction.families),
-    )
+    notes = [correction_sentence(correction, noun)]
+    tests = sum(len(each.rows) for each in correction.families)
     if correction.replaces_tukey and correction.is_made:
         notes.append("Tukey's method covers the pairs of one set of means only, so Šidák's takes its place.")
     if len(correction.families) > 1 and correction.method != "none":

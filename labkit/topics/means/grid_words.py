@@ -6,13 +6,16 @@ import pandas as pd
 from labkit.formula.grid import Grid
 from labkit.models.model import Model
 from labkit.page.errors import listing
-from labkit.page.tables import Block, Note, Title
+from labkit.page.generics import explanation
+from labkit.page.tables import Block, Note, Page, Title
 from labkit.page.wording import literal, name, number, p_equals
 from labkit.page.working import worked
 from labkit.topics.coefficients.model_report_words import in_units
 from labkit.topics.coefficients.odds_words import exp_worked, ratios
+from labkit.topics.contrasts.contrast import Contrasts
 from labkit.topics.contrasts.contrast_weights import cell_name
 from labkit.topics.means.scales import Scale
+from labkit.topics.slopes.slopes import Slopes
 
 MOST_WORKED = 12  # means, and coefficients in each
 
@@ -28,9 +31,7 @@ def comma(phrase: str) -> str:
 
 def where(labels: tuple[str, ...], levels: tuple[str, ...]) -> str:
     """'film = sad and study = maps'."""
-    return listing(
-        f"{literal(label)} = {literal(level)}" for label, level in zip(labels, levels, strict=True)
-    )
+    return listing(f"{literal(a)} = {literal(b)}" for a, b in zip(labels, levels, strict=True))
 
 
 def opening(labels: tuple[str, ...], levels: tuple[str, ...]) -> str:
@@ -100,31 +101,29 @@ def scale_note(scale: Scale) -> str:
             f"are made in {scale.link}: for the estimates and standard errors behind them, "
             f'leave out `scale="{units.kind}"`.'
         )
-    means, as_means = family.mean_scale.plural, f'`scale="{family.mean_scale.kind}"`'
+    add = f'{family.mean_scale.plural}, add `scale="{family.mean_scale.kind}"`'
     if family.ratio_scale:
-        as_ratios = f'`scale="{family.ratio_scale.kind}"`'
-        return (
-            f"These are in {scale.link}. For {family.ratio_name}s, add {as_ratios}; for {means}, {as_means}."
-        )
-    return "" if scale.is_outcome else f"These are in {scale.link}. For {means}, add {as_means}."
+        then = f'for {family.mean_scale.plural}, `scale="{family.mean_scale.kind}"`'
+        add = f'{family.ratio_name}s, add `scale="{family.ratio_scale.kind}"`; {then}'
+    return "" if scale.is_outcome else f"These are in {scale.link}. For {add}."
 
 
 def conditions_sentences(grid: Grid, scale: Scale) -> list[str]:
-    subject = (
-        "Means were estimated from the model"
-        if scale.is_outcome
-        else f"Predictions were made in {scale.link}"
-    )
+    subject = f"Predictions were made in {scale.link}"
+    if scale.is_outcome:
+        subject = "Means were estimated from the model"
     sentences = [f"{subject}, {conditions}."] if (conditions := grid.conditions(literal)) else []
     return sentences + grid.extrapolations(literal) if grid.by else sentences
 
 
-def exponentiated(additive: Scale, table: pd.DataFrame, labels: pd.Index) -> list[Block]:
-    """The last step of an explanation on the scale of ratios."""
-    rows = list(zip(labels, table["estimate"], strict=True))[:MOST_WORKED]
-    return [
-        Title(f"From {additive.link} to {additive.model.family.ratio_name}s"),
+def explain_ratios(result: Contrasts | Slopes) -> Page:
+    """The explanation of the differences behind some odds ratios, and then the step from one to the other."""
+    plain = result.additive
+    rows = list(zip(result.table.index, plain.table["estimate"], strict=True))[:MOST_WORKED]
+    return Page(
+        *explanation(plain).blocks(),
+        Title(f"From {result.scale.link} to {result.model.family.ratio_name}s"),
         "A difference of logarithms is the logarithm of a ratio. Take exp of each estimate, and of each end of its "
         "interval. The test stays the same, and 1 takes the place of 0.",
         *(f"**{literal(cell_name(label))}:** {exp_worked(b)}" for label, b in rows if not np.isnan(b)),
-    ]
+    )

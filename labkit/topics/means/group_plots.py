@@ -13,7 +13,6 @@ from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
 from labkit.page.wording import literal, name
 from labkit.page.working import estimate
-from labkit.topics.contrasts.contrast_weights import cell_name
 from labkit.topics.fitted.model_plots import along, scatter
 from labkit.topics.means.grid_words import comma, paragraph, where
 from labkit.topics.means.means import Means, means
@@ -46,12 +45,10 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
     is_upright = len(across.levels) <= 8
     plot, axes = new_plot(_means_caption(result, has_data, is_joined), size=(6.6, 3.6 if is_upright else 4.4))
     if is_joined:
-        parallel = (
-            f"parallel in {scale.link}, but need not be on this scale" if scale.is_curved else "parallel"
-        )
+        parallel = f" in {scale.link}, but need not be on this scale" if scale.is_curved else ""
         plot.caption += (
             f" Lines join the {scale.noun}s that share a level of {listing(map(name, others))}; with no interaction "
-            f"they are {parallel}."
+            f"they are parallel{parallel}."
         )
     cells = grid.combinations(grid.by + grid.focal)
     table = result.table.to_numpy()
@@ -113,15 +110,15 @@ def _means_caption(result: Means, has_data: bool, is_joined: bool) -> str:
         raise LabkitError(
             f"None of these {noun}s is estimable, so there is nothing to draw. The table says why."
         )
-    low, high = (
-        f"{estimate(known[end])} "
-        + f"({where(grid.by + grid.focal, end) if is_joined else literal(cell_name(end).strip('()'))})"
-        for end in (known.idxmin(), known.idxmax())
-    )
+    ends = []
+    for end in (known.idxmin(), known.idxmax()):
+        cell = end if isinstance(end, tuple) else (end,)
+        place = where(grid.by + grid.focal, cell) if is_joined else literal(", ".join(cell))
+        ends.append(f"{estimate(known[end])} ({place})")
     return paragraph(
         f"The {result.scale.mean(name, 'estimated mean of')} by {listing(map(name, grid.focal + grid.by))}, "
         f"with 95% confidence intervals{comma(grid.conditions())}.",
-        f"The {'means' if result.scale.is_outcome else 'estimates'} run from {low} to {high}.",
+        f"The {'means' if result.scale.is_outcome else 'estimates'} run from {ends[0]} to {ends[1]}.",
         "The small marks are the cases, spread sideways so that they can be seen." if has_data else "",
         f"{noun.capitalize()}s that are not estimable are left out."
         if len(known) < len(result.table)

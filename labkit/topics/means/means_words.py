@@ -84,9 +84,8 @@ def _converted(scale: Scale, linear: float) -> str:
     if scale.is_probability:
         p = probability_text(scale.units.convert(linear))
         return f"; odds = {exp_worked(linear)}; probability = odds / (1 + odds) = {p}"
-    if scale.units.convert is np.exp:
-        return f"; {scale.units.noun} = {exp_worked(linear)}"
-    return f"; {scale.units.noun} = {estimate(scale.units.convert(linear))}" if scale.is_curved else ""
+    value = exp_worked(linear) if scale.units.convert is np.exp else estimate(scale.units.convert(linear))
+    return f"; {scale.units.noun} = {value}" if scale.is_curved else ""
 
 
 def _rebuilt(result: Means) -> list[Block]:
@@ -98,21 +97,17 @@ def _rebuilt(result: Means) -> list[Block]:
     if any(len(each.levels) > 1 for each in grid.others):
         steps.append("A predictor that is averaged over contributes the average of its values.")
     blocks: list[Block] = [paragraph(*steps), table]
-    for cell, row, total in zip(
-        cells, weights, result.model.estimate_sums(grid.weights)["estimate"], strict=False
-    ):
-        working = (
-            "not estimable" if np.isnan(total) else worked_mean(row, b, total) + _converted(scale, total)
-        )
-        blocks.append(f"**{literal(cell)}:** {working}")
+    totals = result.model.estimate_sums(grid.weights)["estimate"]
+    for cell, row, total in zip(cells, weights, totals, strict=False):
+        line = "not estimable" if np.isnan(total) else worked_mean(row, b, total) + _converted(scale, total)
+        blocks.append(f"**{literal(cell)}:** {line}")
     return [*blocks, only_first(len(cells), f"of the {len(cells):,} {scale.noun}s are worked out here")]
 
 
 def are_raw_means(model: Model, grid: Grid) -> bool:
     """Whether the model has a coefficient for each cell and no other predictor."""
-    covers_every_row = all(
-        each.codes is not None and each.codes.min() >= 0 for each in grid.predictors.values()
-    )
+    codes = [each.codes for each in grid.predictors.values()]
+    covers_every_row = all(each is not None and each.min() >= 0 for each in codes)
     return covers_every_row and not grid.others and model.solution.rank == len(grid.cells)
 
 
@@ -212,7 +207,6 @@ def report_means(result: Means) -> Page:
             else:
                 mean, se, interval = _written(result.scale, row)
                 parts.append(f"{mean} for {where(grid.focal, cell)} (*SE* = {se}, 95% CI {interval})")
-        sentences.append(
-            f"{opening(grid.by, levels)} {subject} {result.scale.was} {listing(parts, most=len(parts))}."
-        )
+        each = listing(parts, most=len(parts))
+        sentences.append(f"{opening(grid.by, levels)} {subject} {result.scale.was} {each}.")
     return Page(paragraph(*sentences, *conditions_sentences(grid, result.scale)))

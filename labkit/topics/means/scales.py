@@ -60,8 +60,8 @@ class Scale:
 
     @property
     def noun(self) -> str:
-        """What one group's estimate is called."""
-        return "mean" if self.is_outcome else "mean"
+        """What one group's estimate is called. A probability is a mean of 0s and 1s, but its log-odds are not."""
+        return "mean" if self.units is self.model.family.mean_scale else "prediction"
 
     @property
     def was(self) -> str:
@@ -124,11 +124,8 @@ class Scale:
         table = self.model.estimate_sums(weights)
         if not self.needs_delta_method:
             return table, weights
-        slope, linear = (
-            table["estimate"].to_numpy(),
-            self.model.estimate_sums(grid.weights)["estimate"].to_numpy(),
-        )
-        rate, bend = self.units.slope(linear), self.units.bend(linear)
+        linear = self.model.estimate_sums(grid.weights)["estimate"].to_numpy()
+        slope, rate, bend = table["estimate"].to_numpy(), self.units.slope(linear), self.units.bend(linear)
         weights = np.nan_to_num(rate[:, None] * (weights + (bend * slope)[:, None] * grid.weights))
         return self._tested(slope * rate, weights), weights
 

@@ -26,10 +26,8 @@ def moderator_value(result: JohnsonNeyman, z: float) -> str:
 def findings(result: JohnsonNeyman, quote: Quote = name, verb: str = "is") -> str:
     """What holds within the data, and which bounds lie beyond them."""
     z, low, high, parts = quote(result.moderator), result.z.min(), result.z.max(), []
-    value, (runs, are) = (
-        partial(moderator_value, result),
-        ("runs", "are") if verb == "is" else ("ran", "were"),
-    )
+    value = partial(moderator_value, result)
+    runs, are = ("runs", "are") if verb == "is" else ("ran", "were")
     for start, end, verdict, cases, share in result.table.itertuples(index=False):
         if start < low and end > high:
             parts.append(f"{verdict} at every observed value of {z}")

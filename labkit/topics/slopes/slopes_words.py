@@ -19,7 +19,7 @@ from labkit.topics.means.grid_words import (
     comma,
     division,
     estimability_notes,
-    exponentiated,
+    explain_ratios,
     only_first,
     paragraph,
     scale_note,
@@ -40,14 +40,10 @@ def conditions(result: SlopeResult, quote: Quote = name) -> str:
 
 
 def unit_sentence(result: SlopeResult) -> str:
-    what = (
-        "An estimate is the factor that multiplies the"
-        if result.scale.is_ratio
-        else "A slope is the change in"
-    )
-    sentence = (
-        f"{what} predicted {result.scale.words()} per unit of {name(result.x.label)}{conditions(result)}."
-    )
+    change = f"predicted {result.scale.words()} per unit of {name(result.x.label)}{conditions(result)}"
+    sentence = f"A slope is the change in {change}."
+    if result.scale.is_ratio:
+        sentence = f"An estimate is the factor that multiplies the {change}."
     if result.is_straight:
         return sentence
     return f"{sentence} The fit is not straight, so this is its steepness at that point only."
@@ -70,20 +66,11 @@ def show_slopes(result: Slopes) -> list[Block]:
     grid, table, scale, x = result.grid, result.table, result.scale, name(result.x.label)
     if result.outside.any():
         table = table.assign(note=np.where(result.outside, "outside the data", ""))
-    test, several = (
-        f"Each is tested against {scale.is_ratio:d} with {statistic_name(result.model)}",
-        len(table) > 1,
-    )
-    notes = [
-        unit_sentence(result),
-        f"{test}, with no adjustment for multiple tests." if several else f"{test}.",
-    ]
-    notes += [
-        "Intervals are 95%.",
-        scale_note(scale),
-        *grid.extrapolations(),
-        *estimability_notes(result.model, table),
-    ]
+    several, notes = len(table) > 1, [unit_sentence(result)]
+    test = f"Each is tested against {scale.is_ratio:d} with {statistic_name(result.model)}"
+    notes.append(f"{test}, with no adjustment for multiple tests." if several else f"{test}.")
+    notes += ["Intervals are 95%.", scale_note(scale), *grid.extrapolations()]
+    notes += estimability_notes(result.model, table)
     hidden = [name(each) for each in result.depends_on if each not in grid.focal]
     if hidden and not scale.needs_delta_method:
         notes.append(f"The slope depends on {listing(hidden)}, which this table does not show: see `by=`.")
@@ -93,12 +80,8 @@ def show_slopes(result: Slopes) -> list[Block]:
         title = f"{'Ratios' if several else 'Ratio'} of the {scale.words()}, per unit of {x}"
     else:
         title = f"{'Slopes' if several else 'Slope'} of {scale.words()} on {x}"
-    blocks: list[Block] = [
-        Title(title),
-        Table(scale.shown(table), {"statistic": number}),
-        Note(paragraph(*notes)),
-    ]
-    return blocks + _difference_blocks(result) if result.can_differ else blocks
+    gaps = _difference_blocks(result) if result.can_differ else []
+    return [Title(title), Table(scale.shown(table), {"statistic": number}), Note(paragraph(*notes)), *gaps]
 
 
 def _difference_blocks(result: Slopes) -> list[Block]:
@@ -109,30 +92,22 @@ def _difference_blocks(result: Slopes) -> list[Block]:
         heading = f"Ratios of those {result.model.family.ratio_name}s, first divided by second:"
     if result.is_one_test and len(result.table) > 2:
         note = "These rows are all one test, of whether the slope changes, so nothing is adjusted."
-    return [
-        heading,
-        Table(result.scale.shown(result.differences), {"statistic": number}),
-        Note(note) if note else "",
-    ]
+    table = Table(result.scale.shown(result.differences), {"statistic": number})
+    return [heading, table, Note(note) if note else ""]
 
 
 @explanation.register
 def explain_slopes(result: Slopes) -> Page:
     if result.scale.is_ratio:
-        plain = result.additive
-        return Page(
-            *explain_slopes(plain).blocks(), *exponentiated(plain.scale, plain.table, result.table.index)
-        )
+        return explain_ratios(result)
     blocks, sums, meaning = (_as_steepness if result.scale.is_curved else _from_coefficients)(result)
     for (place, row), total in zip(_rows(result), sums, strict=False):
-        line = "not estimable"
-        if not np.isnan(row["estimate"]):
-            test = (
-                f"; {division(result.model, row)}; {p_equals(row['p'])}"
-                if row["se"]
-                else ", fixed by the formula"
-            )
-            line = f"slope = {total}{test}"
+        if np.isnan(row["estimate"]):
+            line = "not estimable"
+        elif row["se"]:
+            line = f"slope = {total}; {division(result.model, row)}; {p_equals(row['p'])}"
+        else:
+            line = f"slope = {total}, fixed by the formula"
         blocks.append(f"**{place}:** {line}" if place else line)
     blocks += [only_first(len(result.table), "slopes are worked out here"), Title("What it means")]
     blocks.append(paragraph(unit_sentence(result), meaning))
@@ -183,11 +158,8 @@ def _as_steepness(result: Slopes) -> tuple[list[Block], list[str], str]:
         sums = ["{} × {} = {}".format(*worked(np.multiply, [b, float(units.slope(at))])) for b, at in points]
     formula = Math(rf"\text{{slope in {units.noun}}} = \text{{slope in {link}}} \times {rate}")
     title = Title(f"The slope of {name(result.x.label)}, in {units.noun}")
-    return (
-        [title, formula, method],
-        sums,
-        f"Its standard error allows for the uncertainty in {uncertain} too.",
-    )
+    meaning = f"Its standard error allows for the uncertainty in {uncertain} too."
+    return [title, formula, method], sums, meaning
 
 
 @write_up.register
@@ -201,9 +173,8 @@ def report_slopes(result: Slopes) -> Page:
             continue
         verdict = "significantly positive" if row["statistic"] > 0 else "significantly negative"
         verdict = verdict if row["p"] < 0.05 else "not significantly different from zero"
-        sentences.append(
-            f"{subject} was {verdict}, {apa_test(scale, row, 'slope' if scale.is_curved else '*b*')}."
-        )
+        test = apa_test(scale, row, "slope" if scale.is_curved else "*b*")
+        sentences.append(f"{subject} was {verdict}, {test}.")
     if held := conditions(result, literal):
         sentences.append(f"Slopes were estimated from the model{held}.")
     if len(result.table) > 1:

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import labkit as lk
-from tests.topics.test_interactions import sample
+from tests.topics.slopes.test_interactions import sample
 from tests.topics.test_users_text import NAMES, PLAIN, assert_only_the_name_differs
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
