@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model
@@ -192,22 +193,22 @@ def _linear(model: LinearModel) -> Iterator[Finding]:
 
 
 @findings.register
-def _logistic(model: LogisticModel) -> Iterator[Finding]:
+def _by_likelihood(model: LikelihoodModel) -> Iterator[Finding]:
     with suppress(LabkitError):
         yield _chi2(lr_test(model))
     for label, row in model.coefficients.iterrows():
-        ratio, is_main = model.odds_ratios.loc[label], label != "Intercept" or not model.df_model
-        about = _about_term(label, model) | {"is_main": is_main}
-        yield _estimate(label, row, math.inf, _ratio(ratio), **about)
-        # An interval may follow an odds ratio that is given in words.
-        in_words = {"CI": _ratio(ratio)["OR CI"], "OR": ratio["estimate"]}
+        about = _about_term(label, model) | {"is_main": label != "Intercept" or not model.df_model}
+        ratio = _ratio(model.odds_ratios.loc[label]) if isinstance(model, LogisticModel) else {}
         z, p = row["statistic"], row["p"]
-        yield _finding(f"{label}, as an odds ratio", in_words | {"z": z, "p": p}, **about)
-        squared = _ratio(ratio) | {"estimate": row["estimate"], "SE": row["se"], "χ²": z**2, "p": p}
+        yield _estimate(label, row, math.inf, ratio, **about)
+        if ratio:  # an interval may follow an odds ratio that is given in words
+            in_words = {"CI": ratio["OR CI"], "OR": ratio["OR"], "z": z, "p": p}
+            yield _finding(f"{label}, as an odds ratio", in_words, **about)
+        squared = ratio | {"estimate": row["estimate"], "SE": row["se"], "χ²": z**2, "p": p}
         yield _finding(label, squared, 1, n=model.n, **about)
-        if about.get("group"):
-            low, flipped, high = 1 / ratio[["ci_high", "estimate", "ci_low"]]
-            values = {"OR": flipped, "OR CI": (low, high), "CI": (low, high), "z": (-z, z), "p": p}
+        if ratio and about.get("group"):
+            high, low = 1 / pd.Series(ratio["OR CI"])
+            values = {"OR": 1 / ratio["OR"], "OR CI": (low, high), "CI": (low, high), "z": (-z, z), "p": p}
             yield _finding(f"{label}, reversed", values, is_other_way=True, **about)
     if terms := {":".join(term) for term in wide_interactions(model)}:
         with suppress(LabkitError):
