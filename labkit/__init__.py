@@ -93,7 +93,7 @@ __all__ = [
     "vif",
 ]
 
-explore._offer(_explorers.__name__, _explorers.NAMES)
+explore._offer(_explorers.__name__, sorted(_explorers.SHOWS))
 
 for _name in __all__:
     if inspect.isfunction(_public := globals()[_name]):

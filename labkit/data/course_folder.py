@@ -41,5 +41,5 @@ def data_files() -> dict[str, Path]:
     return {
         path.stem: path
         for folder in dict.fromkeys([folder_in_force(), BUILT_IN])
-        for path in sorted((folder / "data").glob("[!.]*.csv"))
+        for path in sorted((folder / "data").glob("[!.]*.[cC][sS][vV]"))
     }

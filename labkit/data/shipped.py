@@ -73,7 +73,13 @@ def load(name: str) -> pd.DataFrame:
         )
     path = files[name]
     if not path.is_relative_to(BUILT_IN):
-        return _as_described(read(path, quiet=True), path)
+        try:
+            data = read(path, quiet=True)
+        except LabkitError as error:
+            raise LabkitError(
+                f"{path} must be a plain table, with one row of column names. {error}"
+            ) from None
+        return _as_described(data, path)
     if (own := folder_in_force() / "data" / path.name) != path and own.exists():
         raise LabkitError(f"{own} has the name of one of labkit's own data sets. Give it another name.")
     categories = {
@@ -116,8 +122,8 @@ def _as_level(value: object) -> str:
 
 def about(name: str | None = None) -> Page:
     """Show a data set's columns and citation or, with no name, list all the sets."""
+    _require_described_files()
     if name is None:
-        _require_described_files()
         sets = [(key, len(load(key)), entry.get("title", "")) for key, entry in catalogue().items()]
         table = Table(pd.DataFrame(sets, columns=["name", "rows", "about"]), index=False)
         return Page(table, Note('For one set\'s columns and citation: `lk.about("big_five")`.'))

@@ -110,7 +110,7 @@ class Course:
     def files(self, unit: int | str, name: str) -> list[Path]:
         """Those that exist of a week's files of this name: labkit's if the week is borrowed, then this course's."""
         folders = [BUILT_IN, self.folder] if self.units[unit].borrowed else [self.folder]
-        paths = (folder / (f"week{unit:02}" if isinstance(unit, int) else unit) / name for folder in folders)
+        paths = (folder / folder_name(unit) / name for folder in folders)
         return [path for path in paths if path.is_file()]
 
 
@@ -118,6 +118,10 @@ def unit_of(label: str) -> int | str:
     """4 for "4.3" and "4a", and "scales" for "scales.1"."""
     number = re.match("[0-9]+", label)
     return int(number[0]) if number else label.partition(".")[0]
+
+
+def folder_name(unit: int | str) -> str:
+    return f"week{unit:02}" if isinstance(unit, int) else unit
 
 
 def unit_name(unit: int | str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from labkit.page.errors import LabkitError, listing
 from labkit.practice.answers import Answer
 from labkit.practice.authored import run_file, running
-from labkit.practice.course import WORD, Course, unit_of
+from labkit.practice.course import WORD, Course, folder_name, unit_of
 
 EXERCISE = rf"(?:[0-9]{{1,3}}|{WORD})\.[0-9]{{1,3}}"  # "4.3" or "scales.1"
 YOUR_TURN = "[0-9]{1,3}[a-z]"  # "4a"
@@ -133,16 +133,19 @@ def find(label: object, course: Course | None = None) -> Question:
         raise LabkitError('Give the number of the exercise first, in quotes, as in lk.check("4.3", answer).')
     course, unit = course or Course.in_force(), unit_of(label)
     if unit not in course.units:
+        where = f"week {unit}" if isinstance(unit, int) else f"notebook whose labels begin with {unit!r}"
         raise LabkitError(
-            f"There is no week {unit!r} in this course, so {label} has no check. Compare the label with the "
+            f"There is no {where} in this course, so {label} has no check. Compare the label with the "
             "exercise's heading, and see that this notebook is inside your course folder."
         )
-    labels = labels_of(unit, course, CHECKS if "." in label else TASKS)
+    file = CHECKS if "." in label else TASKS
+    labels = labels_of(unit, course, file)
     if label not in labels:
-        live = listing((key for key, each in labels.items() if each), most=30) if any(labels.values()) else ""
-        if not live:
-            raise LabkitError(f"Exercise {label} has no check or hints.")
-        raise LabkitError(f"Exercise {label} has no check or hints. These do: {live}.")
+        if live := [key for key, each in labels.items() if each]:
+            raise LabkitError(f"Exercise {label} has no check or hints. These do: {listing(live, most=30)}.")
+        raise LabkitError(
+            f"Exercise {label} has no check or hints. They would be in {course.folder / folder_name(unit) / file}."
+        )
     if not (found := labels[label]):
         raise Replaced(
             f"**{label}: this exercise has been replaced,** so your answer has not been marked. Your notebook is "

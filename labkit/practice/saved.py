@@ -59,7 +59,7 @@ def read_folder(folder: Path, course: Course) -> Reading:
     for path in _notebook_paths(folder, reading):
         try:
             cells, saved = _open(folder / path)
-            if _is_solutions(cells):
+            if _is_solutions(cells, course):
                 reading.solutions.append(path)
                 continue
             found, invalid = _attempts(cells, path, saved)
@@ -167,11 +167,13 @@ def _open(path: Path) -> tuple[list[dict[str, Any]], int]:
         raise _Unreadable("it is damaged") from None
 
 
-def _is_solutions(cells: list[dict[str, Any]]) -> bool:
+def _is_solutions(cells: list[dict[str, Any]], course: Course) -> bool:
     """Told by content, since names change. A few cells pasted from the solutions are not enough."""
     tagged = sum(bool({"given", "why"} & set(cell.get("metadata", {}).get("tags", []))) for cell in cells)
     first_lines = ("".join(cell.get("source", "")).lstrip().partition("\n")[0].strip() for cell in cells)
-    return tagged > len(cells) / 2 or any(map(_SOLUTIONS_TITLE.fullmatch, first_lines))
+    of_extras = {f"# {extra.title}: solutions" for extra in course.extras}
+    is_titled = any(_SOLUTIONS_TITLE.fullmatch(line) or line in of_extras for line in first_lines)
+    return is_titled or tagged > len(cells) / 2
 
 
 def _attempts(cells: list[dict[str, Any]], path: Path, saved: int) -> tuple[list[tuple[str, Attempt]], int]:

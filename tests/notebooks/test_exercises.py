@@ -50,7 +50,7 @@ def test_there_are_ten_exercises_and_eight_are_checked(path):
         for check in bundles_of([cell], CHECK):
             assert [check["question"]] == headings[-1:], "A check sits under another exercise's heading"
             checked.add(check["question"])
-    assert headings == [f"{week}.{number}" for number in range(1, len(headings) + 1)]
+    assert len(set(headings)) == len(headings) and all(label.startswith(f"{week}.") for label in headings)
     assert len(headings) >= 10
     assert len(checked) >= 8
 

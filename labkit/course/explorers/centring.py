@@ -141,8 +141,9 @@ def read_out(state: State) -> ReadOut:
     x, z, b, p = state.example.x, state.example.z, state.fit.b, state.fit.p
 
     def place(variable: Variable, zero: float) -> str:
-        is_inside = variable.values.min() <= zero <= variable.values.max()
-        return f"{variable.name} was {zero:.3g} before subtracting" + " (outside the data)" * (not is_inside)
+        if variable.values.min() <= zero <= variable.values.max():
+            return f"{variable.name} was {zero:.3g} before subtracting"
+        return f"{variable.name} was {zero:.3g} before subtracting (outside the data)"
 
     terms = [f"*b*₁, {x.name}", f"*b*₂, {z.name}", "*b*₃, interaction"]
     return ReadOut(

@@ -81,7 +81,7 @@ def set_up(bar: Panel, long_run: Panel) -> None:
     )
     for rule, (colour, style, marker) in RULES.items():
         bar.key(rule, colour, style)
-        long_run.key(rule + ", α = .05" * (rule == "F-test"), colour, style, marker)
+        long_run.key("F-test, α = .05" if rule == "F-test" else rule, colour, style, marker)
 
 
 def draw(state: State, bar: Panel, long_run: Panel) -> None:
@@ -97,7 +97,8 @@ def draw(state: State, bar: Panel, long_run: Panel) -> None:
 def read_out(state: State) -> ReadOut:
     larger = [rule for rule in RULES if state.f > state.hurdles[rule]]
     needed = listing(
-        f"{number(hurdle)} for {rule.replace('F-', 'the *F*-')}" for rule, hurdle in state.hurdles.items()
+        f"{number(hurdle)} for the *F*-test" if rule == "F-test" else f"{number(hurdle)} for {rule}"
+        for rule, hurdle in state.hurdles.items()
     )
     truth = "The extra predictors have a real effect." if state.true_f2 else "The extra predictors are noise."
     return ReadOut(

@@ -125,6 +125,8 @@ def read_out(state: State) -> ReadOut:
         verdict = "The true means are equal, and this sample's *F*-test " + (
             "is a false positive." if is_significant else "is rightly not significant."
         )
+    truth = "not zero" if state.comparison_is_real else "zero"
+    finding = "not significant" if state.comparison_p >= ALPHA else "significant"
     rate = {True: "power", False: "false positives"}
     return ReadOut(
         f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
@@ -134,8 +136,7 @@ def read_out(state: State) -> ReadOut:
             f"comparison: {rate[state.comparison_is_real]}": chance(state.comparison_power),
         },
         f"There are {len(state.means)} groups of {state.n}, and α = .05. {verdict} The one comparison, "
-        f"{state.comparison}, is {'not ' * state.comparison_is_real}zero in the population, and is "
-        f"{'not ' * (state.comparison_p >= ALPHA)}significant in this sample.",
+        f"{state.comparison}, is {truth} in the population, and is {finding} in this sample.",
     )
 
 

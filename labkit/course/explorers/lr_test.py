@@ -159,8 +159,9 @@ def read_out(state: State) -> ReadOut:
             if is_real
             else f"There is no effect, so this is {'a false positive' if significant else 'the right call'}."
         )
-    rough = " With so few of one outcome, *p* is rough." * (0 < min(yes, state.n - yes) < 10)
-    return ReadOut(numbers, f"Yes: {yes:,} of {state.n:,} people. {verdict}{rough}")
+    if 0 < min(yes, state.n - yes) < 10:
+        verdict += " With so few of one outcome, *p* is rough."
+    return ReadOut(numbers, f"Yes: {yes:,} of {state.n:,} people. {verdict}")
 
 
 def lr_test(**start: Any) -> Explorer:

@@ -69,10 +69,11 @@ class Experiment:
     other_levels: Sequence[str]
 
     def opening(self, n: int, crossed: bool = False) -> str:
-        second = f" and one {self.other} ({listing(self.other_levels, last='or')})" * crossed
+        given = f"one {self.factor} ({listing(self.levels, last='or')})"
+        if crossed:
+            given = f"{given} and one {self.other} ({listing(self.other_levels, last='or')})"
         return (
-            f"A made-up experiment gives each of {n} {self.people} one {self.factor} "
-            f"({listing(self.levels, last='or')}){second}, and scores their {self.outcome}."
+            f"A made-up experiment gives each of {n} {self.people} {given}, and scores their {self.outcome}."
         )
 
 

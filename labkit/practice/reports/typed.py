@@ -192,7 +192,7 @@ def number(text: str, is_percent: bool = False) -> Number:
         digits, _, power = form.lower().partition("e")
         places = len(digits.partition(".")[2]) - min(int(power or 0), 300) + 2 * is_percent
         readings.append((float(form) / 100**is_percent, places))
-    return Number(text + "%" * is_percent, tuple(readings))
+    return Number(f"{text}%" if is_percent else text, tuple(readings))
 
 
 def _statistic(match: re.Match[str], beside: list[Statistic]) -> Statistic:

@@ -237,14 +237,12 @@ def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: li
         and not is_sized
         and not any(_has(each, sizes, matcher, in_words) for each in sized)
     ):
-        usual = (
-            "OR",
-            "estimate",
-            *["R²"] * _is_whole(tested[0]),
-            "ΔR²" if "R²" in tested[0].values else "partial η²",
-        )
-        example = next(symbol for symbol in usual if symbol in tested[0].values).replace(
-            "estimate", "the estimate"
+        usual = {"OR": "OR", "estimate": "the estimate"}
+        if _is_whole(tested[0]):
+            usual["R²"] = "R²"
+        added = "ΔR²" if "R²" in tested[0].values else "partial η²"
+        example = next(
+            words for symbol, words in (usual | {added: added}).items() if symbol in tested[0].values
         )
         yield (
             f"Give an effect size for {literal(tested[0].name)}, such as {example}. A *p*-value does not say how "

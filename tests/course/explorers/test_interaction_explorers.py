@@ -10,7 +10,7 @@ from scipy import stats
 
 import labkit as lk
 from labkit.course.explorers import interaction, moderation
-from tests.explore.test_every_explorer import assert_readable, stops
+from tests.course.explorers.test_every_explorer import assert_readable, stops
 
 
 def ols(x, z, y):
