@@ -21,7 +21,6 @@ from labkit.formula.people import find_person
 from labkit.formula.syntax import Expression
 from labkit.formula.terms import Formula, Term
 from labkit.formula.variables import Variables
-from labkit.models.least_squares import ALIASED, solve
 from labkit.page.errors import LabkitError, counted, listing
 
 MOST_COEFFICIENTS = 2000
@@ -49,12 +48,6 @@ class Design:
     def missing(self) -> dict[str, int]:
         """For each column with gaps, how many of the dropped rows lack it."""
         return _count_gaps(self.data[~self.used])
-
-    @cached_property
-    def has_constant(self) -> bool:
-        """Whether the model can give everyone the same prediction: by an intercept, or as in 0 + group."""
-        n = len(self.y)
-        return self.formula.intercept or solve(self.matrix, np.ones(n)).misfit <= n * ALIASED**2
 
     @cached_property
     def lacking(self) -> dict[Term, list[Term]]:

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from labkit.formula.caveats import require_free_to_vary
 from labkit.formula.coding import needs_every_level
 from labkit.formula.columns import Groups
 from labkit.formula.derivatives import derivative
@@ -22,7 +23,6 @@ from labkit.formula.design import Design
 from labkit.formula.predictors import Predictor, around_mean, find_predictor, predictors_of
 from labkit.formula.syntax import Expression
 from labkit.formula.variables import Variables
-from labkit.models.caveats import require_free_to_vary
 from labkit.page.errors import LabkitError, listing
 from labkit.page.wording import literal, name
 

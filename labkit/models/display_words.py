@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 from scipy import stats
 
+from labkit.formula.caveats import design_notes, handmade_note, lower_terms_note
 from labkit.formula.terms import Term
-from labkit.models.caveats import design_notes, handmade_note, lower_terms_note
 from labkit.models.least_squares import weighted_sums
 from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel

@@ -23,10 +23,6 @@ class Solution:
     lengths: np.ndarray  # of the columns of X
 
     @property
-    def rss(self) -> float:
-        return self.misfit
-
-    @property
     def rank(self) -> int:
         return int(self.kept.sum())
 

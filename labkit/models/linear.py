@@ -116,8 +116,6 @@ class LinearModel(Model):
     def test_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
         return wald_table(estimate, se, self.df_residual, can_test=not self.is_exact)
 
-    t_table = test_table
-
     @called_as('model.predict({"age": [20, 40]}, interval="confidence")')
     def predict(self, new: Any = None, interval: str = "confidence") -> pd.DataFrame:
         """Predict the outcome, with 95% intervals.

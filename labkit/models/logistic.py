@@ -10,10 +10,10 @@ from scipy.special import expit, logit
 
 from labkit.formula.design import build_design
 from labkit.models.event import EventReader
-from labkit.models.family import Z_CRITICAL, Units
+from labkit.models.family import Units
 from labkit.models.foreign_names import LINEAR_ONLY
-from labkit.models.likelihood_model import LikelihoodModel, z_table
-from labkit.models.maximum_likelihood import USUAL_STEPS, LikelihoodFamily
+from labkit.models.likelihood_model import LikelihoodModel
+from labkit.models.maximum_likelihood import LikelihoodFamily
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
 from labkit.models.separation import Separation, is_separated, separation
@@ -88,8 +88,6 @@ class Logistic(LikelihoodFamily):
 
 
 LOGISTIC = Logistic()
-solve_logistic = LOGISTIC.solve
-__all__ = ["USUAL_STEPS", "Z_CRITICAL", "LogisticModel", "logistic", "z_table"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)

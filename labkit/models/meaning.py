@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from labkit.formula.caveats import Quote, centre_in_words, handmade_note, lower_terms_note
 from labkit.formula.coding import needs_every_level
 from labkit.formula.design import Design
 from labkit.formula.functions import is_centred, options_of
 from labkit.formula.syntax import Expression
-from labkit.models.caveats import Quote, centre_in_words, handmade_note, lower_terms_note
 from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.wording import literal, name
 

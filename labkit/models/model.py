@@ -16,7 +16,7 @@ from labkit.formula.design import Design
 from labkit.formula.terms import Term
 from labkit.models.family import Family
 from labkit.models.foreign_names import refuse_foreign_attribute
-from labkit.models.least_squares import Solution, weighted_sums
+from labkit.models.least_squares import ALIASED, Solution, solve, weighted_sums
 from labkit.models.levels import omitted_weights
 from labkit.models.meaning import Quote
 from labkit.models.repeats import Repeats, repeats_in
@@ -56,10 +56,12 @@ class Model(Shown):
         """Rows used, less the coefficients estimated."""
         return self.n - self.solution.rank
 
-    @property
+    @cached_property
     def has_empty_model(self) -> bool:
         """Whether the overall test is against the empty model. If not, it is against predicting zero."""
-        return self.design_info.has_constant
+        # Columns can do an intercept's work, as in 0 + group.
+        design = self.design_info
+        return design.formula.intercept or solve(design.matrix, np.ones(self.n)).misfit <= self.n * ALIASED**2
 
     @property
     def df_model(self) -> int:

@@ -12,7 +12,8 @@ from labkit.course.explorers.shared import events
 from labkit.explore import controls
 from labkit.explore.frame import Explorer, ReadOut
 from labkit.explore.panel import Panel
-from labkit.models.likelihood import deviances, maximise
+from labkit.models.logistic import LOGISTIC
+from labkit.models.maximum_likelihood import maximise
 from labkit.page import colours
 from labkit.page.wording import number, precise, proportion
 
@@ -37,7 +38,12 @@ class State:
 
 def log_likelihood(x: np.ndarray, y: np.ndarray, intercept: Any, slope: Any) -> np.ndarray:
     """Of one curve, or of several."""
-    return -deviances(y, np.asarray(intercept)[..., None] + np.asarray(slope)[..., None] * x).sum(axis=-1) / 2
+    return (
+        -LOGISTIC.deviances(y, np.asarray(intercept)[..., None] + np.asarray(slope)[..., None] * x).sum(
+            axis=-1
+        )
+        / 2
+    )
 
 
 @lru_cache(maxsize=2)
@@ -47,7 +53,7 @@ def sample(seed: int) -> tuple[np.ndarray, np.ndarray, float, float]:
     while True:
         x = np.linspace(-4, 4, PEOPLE) + random.uniform(-0.08, 0.08, PEOPLE)
         y = (random.random(PEOPLE) < expit(random.choice([-0.6, 0.6]) * x)).astype(float)
-        fit = maximise(np.column_stack([np.ones(PEOPLE), x]), y, steps=12)
+        fit = maximise(LOGISTIC, np.column_stack([np.ones(PEOPLE), x]), y, steps=12)
         intercept, slope = fit.estimates
         if fit.is_reached and 0.3 < abs(intercept) < 1.5 and 0.4 < abs(slope) < 1:
             # Shift and stretch x a little, so that the sliders can reach the best curve exactly.

@@ -9,11 +9,11 @@ from functools import singledispatch
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
-from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model
 from labkit.page.errors import LabkitError
 from labkit.topics.anova.anova import ModelSequence
@@ -122,6 +122,14 @@ def _ratio(row: pd.Series) -> dict[str, Any]:
     return {"OR": row["estimate"], "OR CI": (row["ci_low"], row["ci_high"])}
 
 
+def _odds_ratio(row: pd.Series, model: Model) -> dict[str, Any]:
+    """exp of a coefficient and of its interval, if the family makes that an odds ratio."""
+    if model.family.ratio_name != "odds ratio":
+        return {}
+    with np.errstate(over="ignore"):
+        return _ratio(np.exp(row[["estimate", "ci_low", "ci_high"]].astype(float)))
+
+
 def _rows(table: pd.DataFrame, result: Contrasts | Slopes, *, either_way: bool = False) -> Iterator[Finding]:
     """With `either_way`, b minus a is as right as a minus b."""
     is_odds = result.scale.is_ratio
@@ -187,9 +195,7 @@ def _linear(model: LinearModel) -> Iterator[Finding]:
             others["M"] = row["estimate"]
         is_main = label != "Intercept" or not model.df_model
         yield _estimate(label, row, model.test_df, others, is_main=is_main, **_about_term(label, model))
-    if terms := {":".join(term) for term in wide_interactions(model)}:
-        with suppress(LabkitError):
-            yield from (each for each in _terms(term_tests(model, 2)) if each.name in terms)
+    yield from _wide_interactions(model)
 
 
 @findings.register
@@ -198,8 +204,7 @@ def _by_likelihood(model: LikelihoodModel) -> Iterator[Finding]:
         yield _chi2(lr_test(model))
     for label, row in model.coefficients.iterrows():
         about = _about_term(label, model) | {"is_main": label != "Intercept" or not model.df_model}
-        ratio = _ratio(model.odds_ratios.loc[label]) if isinstance(model, LogisticModel) else {}
-        z, p = row["statistic"], row["p"]
+        ratio, z, p = _odds_ratio(row, model), row["statistic"], row["p"]
         yield _estimate(label, row, math.inf, ratio, **about)
         if ratio:  # an interval may follow an odds ratio that is given in words
             in_words = {"CI": ratio["OR CI"], "OR": ratio["OR"], "z": z, "p": p}
@@ -207,13 +212,20 @@ def _by_likelihood(model: LikelihoodModel) -> Iterator[Finding]:
         squared = ratio | {"estimate": row["estimate"], "SE": row["se"], "χ²": z**2, "p": p}
         yield _finding(label, squared, 1, n=model.n, **about)
         if ratio and about.get("group"):
-            high, low = 1 / pd.Series(ratio["OR CI"])
-            values = {"OR": 1 / ratio["OR"], "OR CI": (low, high), "CI": (low, high), "z": (-z, z), "p": p}
+            flipped = _odds_ratio(-row.rename({"ci_low": "ci_high", "ci_high": "ci_low"}), model)
+            values = flipped | {"CI": flipped["OR CI"], "z": (-z, z), "p": p}
             yield _finding(f"{label}, reversed", values, is_other_way=True, **about)
+    yield from _wide_interactions(model)
+
+
+def _wide_interactions(model: Model) -> Iterator[Finding]:
     if terms := {":".join(term) for term in wide_interactions(model)}:
         with suppress(LabkitError):
-            tests = _deviances(term_tests(model, 2).table, model)
-            yield from (each for each in tests if each.name in terms)
+            yield from (each for each in _each_term(term_tests(model, 2)) if each.name in terms)
+
+
+def _each_term(tests: TermTests) -> Iterator[Finding]:
+    return _terms(tests) if tests.model.family.is_least_squares else _deviances(tests.table, tests.model)
 
 
 @findings.register
@@ -230,7 +242,7 @@ def _lr_test(test: LRTest) -> Iterator[Finding]:
 
 @findings.register
 def _term_tests(tests: TermTests) -> Iterator[Finding]:
-    yield from _terms(tests) if tests.model.family.is_least_squares else _deviances(tests.table, tests.model)
+    yield from _each_term(tests)
     yield from _behind(tests.model)
 
 
@@ -283,10 +295,7 @@ def _johnson_neyman(result: JohnsonNeyman) -> Iterator[Finding]:
 def _bootstrap(result: Bootstrap) -> Iterator[Finding]:
     level = 100 * result.level
     for label, row in result.table.iterrows():
-        others = {}
-        if isinstance(result.model, LogisticModel):
-            with suppress(OverflowError):
-                others = _ratio(row[["estimate", "ci_low", "ci_high"]].map(math.exp))
+        others = _odds_ratio(row, result.model)
         yield _estimate(label, row, math.inf, others, level=level, **_about_term(label, result.model))
     yield from (each for each in _behind(result.model) if "CI" not in each.values)
 

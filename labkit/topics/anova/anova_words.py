@@ -3,8 +3,8 @@
 from itertools import pairwise
 from types import ModuleType
 
+from labkit.formula.caveats import handmade_note, lower_terms_note, terms_in_words
 from labkit.formula.functions import is_centred
-from labkit.models.caveats import handmade_note, lower_terms_note, terms_in_words
 from labkit.models.meaning import Quote, zero_point
 from labkit.models.model import Model
 from labkit.page.errors import LabkitError, did_you_mean, listing

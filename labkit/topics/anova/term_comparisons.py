@@ -83,7 +83,7 @@ def _require_testable(model: Model, kind: Any) -> None:
             f"This model has {len(formula.terms):,} terms and {len(design.names):,} coefficients, and the limit "
             f"for their product is {MOST_TERMS_BY_COEFFICIENTS:,}. Test chosen terms with lk.anova(reduced, full)."
         )
-    if not formula.intercept and (design.factors or design.has_constant):
+    if not formula.intercept and (design.factors or model.has_empty_model):
         raise LabkitError(
             f"{formula.text!r} has no intercept, so its rows would not ask "
             "only whether groups differ. Fit the model again without the 0 or the - 1."

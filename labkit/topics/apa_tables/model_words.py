@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from labkit.models.caveats import centre_notes, handmade_note, lower_terms_note
+from labkit.formula.caveats import centre_notes, handmade_note, lower_terms_note
 from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel

@@ -205,7 +205,7 @@ def added_terms(reduced: Model | None, full: Model) -> list[str]:
     """The terms that the full model adds, or nothing if it is not simply the reduced model plus terms."""
     before = {frozenset(term) for term in reduced.design_info.formula.terms} if reduced else set()
     terms = full.design_info.formula.terms
-    if reduced and reduced.design_info.has_constant != full.design_info.has_constant:
+    if reduced and reduced.has_empty_model != full.has_empty_model:
         return []
     if not before <= set(map(frozenset, terms)):
         return []

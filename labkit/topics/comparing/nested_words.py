@@ -87,7 +87,7 @@ def step_sentence(reduced: Model, full: Model, is_significant: bool) -> str:
     verb = "significantly improved" if is_significant else "did not significantly improve"
     if added := terms_of(full, beyond=reduced):
         base = f"a model with {before}" if (before := terms_of(reduced)) else "the intercept-only model"
-        if not reduced.design_info.has_constant:
+        if not reduced.has_empty_model:
             base += " and no intercept"
         return f"Adding {added} to {base} {verb} the prediction of {literal(full.outcome)}"
     return f"Compared with {name(reduced.formula)}, the model {name(full.formula)} {verb} the fit"

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from labkit.formula.caveats import require_free_to_vary
 from labkit.formula.columns import Groups
-from labkit.models.caveats import require_free_to_vary
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
 from labkit.page import colours

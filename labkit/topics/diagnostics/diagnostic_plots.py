@@ -101,7 +101,7 @@ def draw_qq(axes: Axes, checks: Checks) -> str:
         # Every rank in the tails, and fewer towards the middle, where the dots merge into a line.
         lower = np.geomspace(1, n / 2, 1000).astype(int) - 1
         ranks = np.union1d(lower, n - 1 - lower)
-        low, high = envelope.large_sample_envelope(ranks, n, checks.model.design_info.has_constant)
+        low, high = envelope.large_sample_envelope(ranks, n, checks.model.has_empty_model)
         source = "from a large-sample formula; the crowded middle is thinned"
     expected = envelope.normal_quantiles(ranks, n)
     heading(axes, "Normal Q-Q", "Look for a run of dots that bends out of the band.")

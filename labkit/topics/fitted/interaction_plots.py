@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from labkit.formula.caveats import require_free_to_vary
 from labkit.formula.derivatives import degrees
 from labkit.formula.grid import Grid, build_grid
 from labkit.formula.predictors import Predictor, find_predictor, predictors_of
 from labkit.formula.syntax import Expression
-from labkit.models.caveats import require_free_to_vary
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
 from labkit.page import colours

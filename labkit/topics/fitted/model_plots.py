@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from labkit.formula.caveats import require_free_to_vary
 from labkit.formula.columns import Groups, level_name
 from labkit.formula.design import Design
-from labkit.models.caveats import require_free_to_vary
 from labkit.models.linear import LinearModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError, did_you_mean, listing

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.formula.caveats import require_free_to_vary
 from labkit.formula.derivatives import degrees
 from labkit.formula.grid import Grid, combined
 from labkit.formula.predictors import find_predictor, predictors_of, set_to
 from labkit.formula.syntax import Expression
-from labkit.models.caveats import require_free_to_vary
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError

@@ -8,8 +8,8 @@ from scipy import special
 from labkit.course.explorers.shared import f_panels
 from labkit.explore import controls
 from labkit.explore.panel import Panel, Ticks
-from labkit.models.likelihood import deviances
-from labkit.models.linear import SMALLEST_P
+from labkit.models.family import SMALLEST_P
+from labkit.models.logistic import LOGISTIC
 from labkit.page import colours
 from labkit.page.wording import number, p_value, proportion
 
@@ -53,7 +53,7 @@ def fit_counts(design: np.ndarray, events: np.ndarray, people: np.ndarray) -> Fi
             break
     log_odds = b @ design.T
     # A yes costs what a no would have cost, less twice the log-odds.
-    return Fits(b, np.sum(people * deviances(np.zeros(1), log_odds) - 2 * events * log_odds, axis=1))
+    return Fits(b, np.sum(people * LOGISTIC.deviances(np.zeros(1), log_odds) - 2 * events * log_odds, axis=1))
 
 
 def own_share_deviance(events: np.ndarray, people: np.ndarray | int) -> np.ndarray:

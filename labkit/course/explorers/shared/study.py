@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import linalg, special
 
-from labkit.models.linear import SMALLEST_P
+from labkit.models.family import SMALLEST_P
 from labkit.topics.comparing.comparable import matching_rows
 from labkit.topics.comparing.f_test import FTest
 
