@@ -23,9 +23,12 @@ dependencies:
   - pandas>=3.0
   - pillow>=10.4
   - scipy>=1.14
+  - traitlets>=5.14
   - pip
   - pip:
       - python-calamine>=0.12
       - pyreadstat>=1.3.4  # some conda mirrors have only an older one
+      - anywidget>=0.11
+      - resvg-py>=0.5
       - voila>=0.5.13  # some conda mirrors have only an older one
       - --editable .

@@ -44,8 +44,13 @@ class Slider:
             raise LabkitError(f"{name} must be {kind} from {low:g} to {high:g} here, but it is {value!r}.")
         return int(float(value)) if is_whole else float(value)
 
-    def build(self, start: Any, also: Sequence[Any]) -> tuple[widgets.Widget, list[widgets.Widget]]:
-        stops = sorted({*self.stops, *self.marks, *also, start})
+    def stops_with(self, also: Sequence[Any]) -> list[Any]:
+        """A value that is asked for takes the place of any stop that would be written the same."""
+        asked = {*self.marks, *also}
+        taken = set(map(self.write, asked))
+        return sorted(asked | {stop for stop in self.stops if self.write(stop) not in taken})
+
+    def build(self, stops: Sequence[Any], start: Any) -> tuple[widgets.Widget, list[widgets.Widget]]:
         options = [(self.write(stop), stop) for stop in stops]
         slider = widgets.SelectionSlider(options=options, value=start, description=self.label)
         if not self.marks:
@@ -76,8 +81,11 @@ class Choice:
             raise LabkitError(f"{name} must be {listing(map(repr, self.stops), last='or')}, not {value!r}.")
         return value
 
-    def build(self, start: Any, also: Sequence[Any]) -> tuple[widgets.Widget, list[widgets.Widget]]:
-        return widgets.Dropdown(options=self.stops, value=start, description=self.label), []
+    def stops_with(self, also: Sequence[Any]) -> list[Any]:
+        return list(self.stops)
+
+    def build(self, stops: Sequence[Any], start: Any) -> tuple[widgets.Widget, list[widgets.Widget]]:
+        return widgets.Dropdown(options=stops, value=start, description=self.label), []
 
 
 Control = Slider | Choice

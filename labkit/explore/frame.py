@@ -1,52 +1,24 @@
-"""The frame that every explorer shares. It owns the widgets, the layout and the updating.
+"""The frame that every explorer shares: its title, its controls and its screen.
 
 An explorer supplies four functions: `compute` (its controls' values to its numbers), `set_up` (fixed axes),
 `draw` (numbers to picture) and `read_out` (numbers to words).
 """
 
-import inspect
 from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import ipywidgets as widgets
 
-from labkit.explore.canvas import WIDTH, kept_canvas
 from labkit.explore.controls import Control
+from labkit.explore.scene import STILL_PIXELS, FirstPanel, ReadOut, Scene
+from labkit.explore.screen import Screen
 from labkit.page.calls import require_names, with_plain_refusals
 from labkit.page.errors import require_whole
-from labkit.page.figure import SHARPNESS
-from labkit.page.wording import as_html, as_text, escape
+from labkit.page.wording import escape
 
 _USUAL_LABEL = 24  # letters that fit beside a slider
-
-
-def style_and_script(*files: str) -> widgets.Output:
-    """An unseen widget that adds these files to the page. Only an Output widget may run a script."""
-    html = "".join(Path(__file__).with_name(file).read_text(encoding="utf-8") for file in files)
-    page = {"output_type": "display_data", "data": {"text/html": html}, "metadata": {}}
-    return widgets.Output(outputs=(page,), layout={"display": "none"})
-
-
-@dataclass(frozen=True)
-class ReadOut:
-    """Up to five labelled numbers, and a sentence or two that describe the picture. Both take markup."""
-
-    numbers: Mapping[str, str]
-    sentence: str
-
-    def html(self) -> str:
-        numbers = "".join(
-            f"<div><span>{as_html(label)}</span> <b>{as_html(value)}</b></div>"
-            for label, value in self.numbers.items()
-        )
-        return f'<div class="labkit-numbers">{numbers}</div><p>{as_html(self.sentence)}</p>'
-
-    def text(self) -> str:
-        numbers = "; ".join(f"{label}: {value}" for label, value in self.numbers.items())
-        return as_text(f"{numbers}\n{self.sentence}")
 
 
 @with_plain_refusals
@@ -67,72 +39,91 @@ class Explorer(widgets.VBox):
         set_up: Callable[..., None],
         draw: Callable[..., None],
         read_out: Callable[[Any], ReadOut],
+        first_panel: FirstPanel | None = None,
         presets: Mapping[str, Mapping[str, Any]],
         start: Mapping[str, Any],
         seed: int = 1,
     ) -> None:
-        is_random = "seed" in inspect.signature(compute).parameters
-        require_names("This explorer", start, [*controls, "seed"] if is_random else controls)
+        stops: dict[str, Sequence[Any]] = {}
+        self.scene = Scene(compute, tuple(widths), set_up, draw, read_out, first_panel, stops)
+        self._usual_seed = seed if self.scene.is_random else None
+        self._usual = {name: each.start for name, each in controls.items()}
+        require_names(
+            "This explorer", start, [*controls, *(["seed"] if self.scene.is_random else []), "panels"]
+        )
         self.title, self.presets = title, presets
-        self.seed = require_whole("seed", start.get("seed", seed), 0, 2**32) if is_random else None
         self.start = {
             name: each.require(name, start.get(name, each.start)) for name, each in controls.items()
         }
-        self._first_seed, self._usual_seed = self.seed, seed if is_random else None
-        self._usual = {name: each.start for name, each in controls.items()}
-        self.sharpness: float = SHARPNESS
-        self._compute, self._draw, self._read_out = compute, draw, read_out
-        self._widths, self._set_up = tuple(widths), set_up
-        self._is_paused = False
+        self._first_seed = (
+            require_whole("seed", start.get("seed", seed), 0, 2**32) if self.scene.is_random else None
+        )
+        self._state_at = lru_cache(maxsize=1)(self.scene.state)
 
         self.controls: dict[str, widgets.Widget] = {}
         self.cells: dict[str, widgets.VBox] = {}  # each control with the marks under it
         for name, control in controls.items():
             in_presets = [preset[name] for preset in (self._usual, *presets.values()) if name in preset]
-            self.controls[name], extras = control.build(self.start[name], in_presets)
-            self.controls[name].observe(self._on_change, "value")
+            stops[name] = control.stops_with([self.start[name], *in_presets])
+            self.controls[name], extras = control.build(stops[name], self.start[name])
             self.cells[name] = widgets.VBox([self.controls[name], *extras])
             if max(len(each.label) for each in controls.values()) > _USUAL_LABEL:
                 self.cells[name].add_class("labkit-long-label")
+        self._needed_alone = [
+            name for name in controls if not first_panel or name in first_panel.controls or name in start
+        ]
+        self.screen = Screen(self.scene, controls=self.controls, seed=self._first_seed)
         self.new_sample = widgets.Button(description="New sample", tooltip="Draw a new random sample")
         self.new_sample.on_click(self._on_new_sample)
-        self.picture = widgets.Image(format="png").add_class("labkit-picture")
-        self.words = widgets.HTML().add_class("labkit-read-out")
-        heading = [widgets.HTML(f"<b>{escape(title)}</b>"), *([self.new_sample] if is_random else [])]
-        super().__init__(
-            [
-                widgets.HBox(heading).add_class("labkit-heading"),
-                widgets.GridBox(list(self.cells.values())).add_class("labkit-controls"),
-                self.picture,
-                self.words,
-                style_and_script("frame.html"),
-            ]
-        )
+        self._first_panels = require_whole("panels", start.get("panels", len(widths)), 1, len(widths))
+        self.more = widgets.Button()
+        self.more.on_click(self._on_more)
+        heading = [widgets.HTML(f"<b>{escape(title)}</b>")]
+        if self._first_panels < len(widths):
+            heading.append(self.more)
+        if self.scene.is_random:
+            heading.append(self.new_sample)
+        self._grid = widgets.GridBox().add_class("labkit-controls")
+        super().__init__([widgets.HBox(heading).add_class("labkit-heading"), self._grid, self.screen])
         self.add_class("labkit-explorer")
-        self.update()
+        self.show_panels(self._first_panels)
 
-    def update(self) -> None:
-        values = {name: control.value for name, control in self.controls.items()}
-        self.state = self._compute(**values, **({} if self.seed is None else {"seed": self.seed}))
-        self.picture.value = self._png()
-        self.read_out = self._read_out(self.state)
-        self.words.value = self.read_out.html()
+    @property
+    def seed(self) -> int | None:
+        return self.screen.seed
 
-    def _png(self, *, small: bool = False) -> bytes:
-        canvas = kept_canvas(self._widths, self._set_up, self.sharpness)
-        canvas.paint(self._draw, self.state)
-        return canvas.png(small=small)
+    @seed.setter
+    def seed(self, seed: int | None) -> None:
+        self.screen.seed = seed
+
+    @property
+    def state(self) -> Any:
+        return self._state_at(tuple(control.index for control in self.controls.values()), self.seed)
+
+    @property
+    def read_out(self) -> ReadOut:
+        return self.scene.words(self.state, self.panels)
+
+    def show_panels(self, panels: int) -> None:
+        """Show the first few panels. One alone comes with only the controls and numbers that it needs."""
+        self.panels = require_whole("panels", panels, 1, len(self.scene.widths))
+        # A control that has been moved stays in sight, since it still shapes the picture.
+        self.in_use = [
+            name
+            for name, control in self.controls.items()
+            if panels > 1 or name in self._needed_alone or control.value != self.start[name]
+        ]
+        self._grid.children = [self.cells[name] for name in self.in_use]
+        self.more.description = "Show less" if panels == len(self.scene.widths) else "Show more"
+        self.screen.show(self.panels, self.in_use)
 
     def set(self, **values: Any) -> None:
-        """Move several controls, and redraw once."""
+        """Move several controls, each to one of its stops."""
         require_names("This explorer", values, self.controls)
-        self._is_paused = True
-        try:
-            for name, value in values.items():
-                self.controls[name].value = value
-        finally:
-            self._is_paused = False
-        self.update()
+        for name, value in values.items():
+            self.controls[name].value = value
+        if any(self.controls[name].value != self.start[name] for name in values.keys() - self.in_use):
+            self.show_panels(self.panels)
 
     def restart(self) -> None:
         """Go back to the first settings and the first sample."""
@@ -144,23 +135,16 @@ class Explorer(widgets.VBox):
         self.seed = self._usual_seed
         self.set(**{**self._usual, **self.presets[name]})
 
-    def _on_change(self, change: object = None) -> None:
-        if self._is_paused:
-            return
-        try:
-            self.update()
-        except Exception as error:
-            # Jupyter hides an error in a callback, which would leave the old numbers looking current.
-            self.words.value = f'<p role="alert">The picture is out of date. {escape(error)}</p>'
-            raise
-
     def _on_new_sample(self, button: object) -> None:
         self.seed = (self.seed or 0) + 1
-        self._on_change()
+
+    def _on_more(self, button: object) -> None:
+        every = len(self.scene.widths)
+        self.show_panels(self._first_panels if self.panels == every else every)
 
     def __repr__(self) -> str:
         # ipywidgets leaves `label` empty for a slider that starts at its first stop.
-        chosen = {name: control.options[control.index] for name, control in self.controls.items()}
+        chosen = {name: self.controls[name].options[self.controls[name].index] for name in self.in_use}
         settings = ", ".join(
             f"{name} = {option if isinstance(option, str) else option[0]}" for name, option in chosen.items()
         )
@@ -168,5 +152,7 @@ class Explorer(widgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         # With no kernel running, a reader still gets the picture, and nbval the numbers.
-        still = {"image/png": b64encode(self._png(small=True)).decode(), "text/plain": repr(self)}
-        return super()._repr_mimebundle_(**options) | still, {"image/png": {"width": WIDTH}}
+        picture = b64encode(self.scene.still(self.state, self.panels)).decode()
+        still = {"image/png": picture, "text/plain": repr(self)}
+        size = {"width": STILL_PIXELS[self.panels == 1]}
+        return super()._repr_mimebundle_(**options) | still, {"image/png": size}

@@ -1,106 +1,107 @@
-"""What an explorer draws on: fixed axes, painted once, and a few pens for everything that moves.
+"""The pens with which an explorer draws everything that moves. Each writes SVG; later strokes cover earlier ones."""
 
-Each pen restyles one kept matplotlib artist and paints it at once. So later strokes cover earlier ones, and
-nothing is left over from the last frame.
-"""
-
-from collections.abc import Mapping, Sequence
-from typing import Any
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, wraps
+from html import escape
+from itertools import groupby
+from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patches import Polygon
-from matplotlib.text import Text
-from matplotlib.transforms import offset_copy
+from matplotlib.markers import MarkerStyle
 
+from labkit.explore.axes import Background
 from labkit.page import colours
 
-Ticks = Sequence[float] | Mapping[float, str]
-_LABEL_BOX = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1.5}
+FINE = 10  # paths are written in whole tenths of a point, which is quicker and shorter than decimals
+_FAR = 1e6
+_DASHES = {"-": (), "--": (3.7, 1.6), ":": (1, 1.65), "-.": (6.4, 1.6, 1, 1.6)}  # in line widths
 _HORIZONTAL, _VERTICAL = {"left": 1, "center": 0, "right": -1}, {"bottom": 1, "center": 0, "top": -1}
+_TEXT_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+_LAYERS_OF_DOTS = 4  # one path is one coat of ink, so a crowd takes several to look darker where it is dense
+
+Arguments = ParamSpec("Arguments")
+
+
+def pen(
+    draw: Callable[Concatenate["Panel", Arguments], None],
+) -> Callable[Concatenate["Panel", Arguments], None]:
+    """A panel that is not shown costs nothing to draw on."""
+
+    @wraps(draw)
+    def if_shown(panel: "Panel", /, *unnamed: Arguments.args, **named: Arguments.kwargs) -> None:
+        if panel.is_shown:
+            draw(panel, *unnamed, **named)
+
+    return if_shown
 
 
 class Panel:
-    def __init__(self, axes: Axes) -> None:
-        self.axes = axes
-        self._line, self._dots = Line2D([], [], solid_capstyle="butt"), Line2D([], [], linestyle="")
-        self._shape, self._text = Polygon(np.zeros((3, 2))), Text(clip_on=False)
-        for artist in (self._line, self._dots, self._shape, self._text):
-            axes.add_artist(artist).set(animated=True, in_layout=False)
-        self._dots.set_clip_on(False)
-        self._keys: list[Line2D] = []
+    """What an explorer's `draw` is given: a clean sheet over one background, for one frame."""
 
-    # Fixed parts, set once.
+    def __init__(self, background: Background, stops: Mapping[str, Sequence[Any]], is_alone: bool) -> None:
+        self.xlim, self.ylim = background.xlim, background.ylim
+        self.is_shown, self.is_alone = bool(background.svg), is_alone
+        self._background, self._stops = background, stops
+        self._strokes: list[tuple[bool, str]] = []  # each with whether the axes clip it
 
-    def frame(
-        self,
-        title: str,
-        x: tuple[str, float, float],
-        y: tuple[str, float, float],
-        xticks: Ticks | None = None,
-        yticks: Ticks | None = None,
-        log: str = "",
-    ) -> None:
-        """Each axis is its label and limits. Ticks may map places to words; `log` is "x", "y" or "xy"."""
-        self.axes.set(title=title, xlabel=x[0], ylabel=y[0])
-        for letter, axis, limits, ticks in (
-            ("x", self.axes.xaxis, x, xticks),
-            ("y", self.axes.yaxis, y, yticks),
-        ):
-            if letter in log:
-                self.axes.set(**{f"{letter}scale": "log"})
-            if ticks is not None:
-                words = ticks if isinstance(ticks, Mapping) else {tick: f"{tick:,g}" for tick in ticks}
-                axis.set_ticks(list(words), list(words.values()))
-            self.axes.set(**{f"{letter}lim": limits[1:]})
-        self.axes.minorticks_off()
+    def svg(self) -> str:
+        box = [round(FINE * side) for side in self._background.box]
+        clip = '<svg x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}">'.format(*box)
+        runs = []
+        for is_clipped, strokes in groupby(self._strokes, key=lambda stroke: stroke[0]):
+            run = "".join(stroke for _, stroke in strokes)
+            runs.append(f"{clip}{run}</svg>" if is_clipped else run)
+        return f'<g transform="scale({1 / FINE})" stroke-linejoin="round">{"".join(runs)}</g>'
 
-    def key(self, label: str, colour: str, style: Any = "-", marker: str = "") -> None:
-        """Add an entry to the legend above the panel. Use style="" and marker="s" for a filled area."""
-        self._keys.append(
-            Line2D([], [], color=colour, linestyle=style, linewidth=1.5, marker=marker, label=label)
+    def points(self, x: Any, y: Any) -> np.ndarray:
+        """Where values fall in the picture, in points from its top left: a row each."""
+        x, y = np.broadcast_arrays(x, y)
+        return self._background.to_points.transform(np.column_stack([x.ravel(), y.ravel()]).astype(float))
+
+    def _places(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        """The points that can be drawn, in a path's units, and which of the values those are."""
+        points = self.points(x, y)
+        is_real = ~np.isnan(points).any(axis=1)
+        return np.rint(FINE * points[is_real].clip(-_FAR, _FAR)).astype(int), is_real
+
+    def _path(self, x: Any, y: Any) -> str:
+        """Through the points in turn, lifting the pen at a missing one."""
+        places, is_real = self._places(x, y)
+        follows_another = np.r_[False, is_real[:-1]][is_real]
+        return "".join(np.where(follows_another, " %d %d", "M%d %d").tolist()) % tuple(
+            places.ravel().tolist()
         )
-        self.axes.legend(
-            handles=self._keys,
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=len(self._keys),
-            fontsize=8,
-            borderaxespad=0.15,
-            borderpad=0,
-            columnspacing=0.9,
-            handlelength=1.8,
-            handletextpad=0.4,
-        ).set_in_layout(False)
 
-    # Pens.
+    def _inside(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        return np.clip(x, *sorted(self.xlim)), np.clip(y, *sorted(self.ylim))
 
+    @pen
     def line(self, x: Any, y: Any, colour: str, style: Any = "-", width: float = 2, alpha: float = 1) -> None:
-        self._line.set_data(x, y)
-        self._line.set_color(colour)
-        self._line.set_linestyle(style)
-        self._line.set_linewidth(width)
-        self._line.set_alpha(alpha)
-        self.axes.draw_artist(self._line)
+        """`style` is one of matplotlib's."""
+        dashes = _DASHES[style] if isinstance(style, str) else style[1]
+        ink = f'fill="none" stroke="{colour}" stroke-width="{FINE * width:.0f}" opacity="{alpha:.2g}"'
+        if dashes:
+            ink += f' stroke-dasharray="{" ".join(f"{FINE * width * dash:.0f}" for dash in dashes)}"'
+        self._strokes.append((True, f'<path d="{self._path(x, y)}" {ink}/>'))
 
+    @pen
     def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, colour: str, **style: Any) -> None:
         """Many separate strokes at once."""
         x0, y0, x1, y1, gap = np.broadcast_arrays(*map(np.atleast_1d, (x0, y0, x1, y1, np.nan)))
-        self.line(
-            np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel(), colour, **style
-        )
+        self.line(np.column_stack([x0, x1, gap]), np.column_stack([y0, y1, gap]), colour, **style)
 
     def across(self, y: float, colour: str, style: str = "--", width: float = 1.2) -> None:
-        self.line(self.axes.get_xlim(), [y, y], colour, style, width)
+        self.line(self.xlim, [y, y], colour, style, width)
 
     def upright(self, x: float, colour: str, style: str = "--", width: float = 1.2) -> None:
-        self.line([x, x], self.axes.get_ylim(), colour, style, width)
+        self.line([x, x], self.ylim, colour, style, width)
 
     def slope(self, intercept: float, slope: float, colour: str, style: Any = "-", **more: Any) -> None:
-        x = np.array(self.axes.get_xlim())
+        x = np.array(self.xlim)
         self.line(x, intercept + slope * x, colour, style, **more)
 
+    @pen
     def dots(
         self,
         x: Any,
@@ -112,39 +113,67 @@ class Panel:
     ) -> None:
         """By default, the more dots the smaller and fainter. One off the scale becomes an arrowhead at the edge."""
         x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
-        crowd = 0 if size else np.clip(np.log10(max(len(x), 1)) - 1.3, 0, 2)
-        self._dots.set_color(colour)
-        self._dots.set_alpha(alpha or (1 if size else 0.85 - 0.25 * crowd))
-        self._dots.set_markeredgewidth(0)
-        self._dots.set_markersize(size or 5 - 1.3 * crowd)
-        (left, right), (bottom, top) = self.axes.get_xlim(), self.axes.get_ylim()
-        shapes = np.select([x < left, x > right, y < bottom, y > top], ["<", ">", "v", "^"], marker)
-        for shape in np.unique(shapes):
-            self._dots.set_marker(str(shape))
-            self._dots.set_data(x[shapes == shape].clip(left, right), y[shapes == shape].clip(bottom, top))
-            self.axes.draw_artist(self._dots)
+        crowd = 0 if size else min(max(np.log10(max(len(x), 1)) - 1.3, 0), 2)
+        alpha = alpha or (1 if size else 0.85 - 0.25 * crowd)
+        width = round(FINE * (size or 5 - 1.3 * crowd))
+        edge_x, edge_y = self._inside(x, y)
+        places, is_real = self._places(edge_x, edge_y)
+        shapes = np.select([x < edge_x, x > edge_x, y < edge_y, y > edge_y], ["<", ">", "v", "^"], marker)[
+            is_real
+        ]
+        layers = _LAYERS_OF_DOTS if alpha < 1 else 1
+        for shape in sorted(set(shapes.tolist())):
+            outline = _outline(shape, width)
+            ink = f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round"' if shape == "o" else ""
+            for layer in range(layers):
+                if len(chosen := places[shapes == shape][layer::layers]):
+                    path = (f"M%d %d{outline}" * len(chosen)) % tuple(chosen.ravel().tolist())
+                    self._strokes.append(
+                        (False, f'<path d="{path}" fill="{colour}" {ink} opacity="{alpha:.2g}"/>')
+                    )
 
     def highlight(self, x: float, y: float, colour: str = colours.MODEL, marker: str = "o") -> None:
-        """One value that matters, ringed in white."""
-        self.dots(x, y, "white", 11.5, marker)
+        """One value that matters, in a clear ring."""
+        self.dots(x, y, colours.PAPER, 11.5, marker)
         self.dots(x, y, colour, 8.5, marker)
 
+    @pen
+    def handle(
+        self, x: float, y: float, colour: str, **tracks: Callable[[np.ndarray], tuple[Any, Any]]
+    ) -> None:
+        """A ring that can be dragged. Each keyword is a slider, and gives the ring's x and y at that slider's stops.
+
+        The browser only moves each slider to the stop that is nearest to the pointer.
+        """
+        ((left, top),), _ = self._places(*self._inside(x, y))
+        stops = {name: self.points(*track(np.array(self._stops[name]))) for name, track in tracks.items()}
+        places = json.dumps({name: each.clip(-_FAR, _FAR).round(1).tolist() for name, each in stops.items()})
+        ring = f'r="75" fill="{colour}" fill-opacity=".2" stroke="{colour}" stroke-width="15"'
+        self._strokes.append(
+            (
+                False,
+                f'<g class="labkit-handle" transform="translate({left} {top})" data-tracks=\'{places}\'>'
+                f'<circle r="170" opacity="0"/><circle {ring}/></g>',
+            )
+        )
+
+    @pen
     def shape(self, x: Any, y: Any, colour: str, alpha: float = 1) -> None:
         """A filled polygon."""
-        self._shape.set_xy(np.column_stack([x, y]))
-        self._shape.set_facecolor(colour)
-        self._shape.set_alpha(alpha)
-        self.axes.draw_artist(self._shape)
+        self._strokes.append((True, f'<path d="{self._path(x, y)}" fill="{colour}" opacity="{alpha:.2g}"/>'))
 
+    @pen
     def area(self, x: Any, high: Any, colour: str, alpha: float = 1, low: Any = 0) -> None:
         """The area between two curves; by default, under one."""
         x, high, low = np.broadcast_arrays(x, high, low)
-        self.shape(np.r_[x, x[::-1]], np.r_[high, low[::-1]], colour, alpha)
+        self.shape(np.concatenate([x, x[::-1]]), np.concatenate([high, low[::-1]]), colour, alpha)
 
+    @pen
     def bars(self, edges: Any, heights: Any, colour: str, alpha: float = 1) -> None:
         """A histogram."""
-        self.area(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2), colour, alpha)
+        self.shape(np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]]), colour, alpha)
 
+    @pen
     def text(
         self,
         x: float,
@@ -158,29 +187,41 @@ class Panel:
         size: float = 8.5,
         backed: bool = True,
     ) -> None:
-        """Words whose `anchor`, such as "left bottom", is `gap` points from (x, y). Text is the slowest pen."""
+        """Words whose `anchor`, such as "left bottom", is `gap` points from (x, y)."""
         horizontal, vertical = anchor.split()
-        (left, right), (bottom, top) = self.axes.get_xlim(), self.axes.get_ylim()
-        shift = gap * _HORIZONTAL[horizontal], gap * _VERTICAL[vertical]
-        self._text.set_transform(offset_copy(self.axes.transData, self.axes.get_figure(), *shift, "points"))  # type: ignore[arg-type]
-        self._text.set_position((min(max(x, left), right), min(max(y, bottom), top)))
-        self._text.set_text(words)
-        self._text.set_color(colour)
-        self._text.set_horizontalalignment(horizontal)  # type: ignore[arg-type]
-        self._text.set_verticalalignment(vertical)  # type: ignore[arg-type]
-        self._text.set_fontweight("bold" if bold else "normal")
-        self._text.set_fontsize(size)
-        self._text.set_bbox(_LABEL_BOX if backed else None)
-        self.axes.draw_artist(self._text)
+        ((left, middle),) = self.points(*self._inside(x, y))
+        lines = words.split("\n")
+        left += gap * _HORIZONTAL[horizontal]
+        middle -= (gap + 0.6 * size * len(lines)) * _VERTICAL[vertical]
+        first_baseline = middle - 0.6 * size * (len(lines) - 1) + 0.35 * size
+        style = f'fill="{colour}" font-size="{FINE * size:.0f}" text-anchor="{_TEXT_ANCHORS[horizontal]}"'
+        if bold:
+            style += ' font-weight="bold"'
+        if backed:
+            style += f' stroke="{colours.PAPER}" stroke-width="30" stroke-opacity=".9" paint-order="stroke"'
+        for place, line in enumerate(lines):
+            at = f'x="{FINE * left:.0f}" y="{FINE * (first_baseline + 1.2 * size * place):.0f}"'
+            self._strokes.append((False, f"<text {at} {style}>{escape(line)}</text>"))
 
     def note(self, words: str, colour: str = colours.INK, corner: str = "right top", **style: Any) -> None:
         """Words in a corner, such as "left top", or in the "center center"."""
         horizontal, vertical = corner.split()
-        place = (1 - _HORIZONTAL[horizontal]) / 2, (1 - _VERTICAL[vertical]) / 2
-        x, y = self.axes.transData.inverted().transform(self.axes.transAxes.transform(place))
+        left, top, width, height = self._background.box
+        place = left + width * (1 - _HORIZONTAL[horizontal]) / 2, top + height * (1 + _VERTICAL[vertical]) / 2
+        x, y = self._background.to_points.inverted().transform(place)
         self.text(x, y, words, colour, corner, **style)
 
     def side_with_room(self, x: float) -> str:
         """The horizontal anchor that keeps a label at x inside the panel."""
-        across = self.axes.transAxes.inverted().transform(self.axes.transData.transform((x, 1)))[0]
-        return "right" if across > 0.6 else "left"
+        left, _, width, _ = self._background.box
+        return "right" if self.points(x, self.ylim[0])[0, 0] > left + 0.6 * width else "left"
+
+
+@cache
+def _outline(marker: str, width: int) -> str:
+    """One of matplotlib's markers, as a path from its centre. A circle is a stroke of no length with round ends."""
+    if marker == "o":
+        return "h0"
+    style = MarkerStyle(marker)
+    corners = np.rint(style.get_transform().transform(style.get_path().vertices[:-1]) * [width, -width])
+    return "m" + " ".join(f"{step:.0f}" for step in np.diff(corners, axis=0, prepend=0).ravel()) + "z"

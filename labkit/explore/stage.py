@@ -8,10 +8,10 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from labkit.explore.frame import Explorer, style_and_script
+from labkit.explore.frame import Explorer
+from labkit.explore.screen import web_file
 from labkit.page.wording import escape
 
-SHARPNESS = 2.25  # 1,980 pixels across, enough for a screen 1,920 wide
 SWEEP_SECONDS = 10  # for a slider with many stops
 LONGEST_STEP_SECONDS = 0.8
 
@@ -80,15 +80,15 @@ class Stage(widgets.VBox):
         self._title = widgets.HTML().add_class("labkit-title")
         self._current = widgets.Box().add_class("labkit-current")
         bar = widgets.HBox([*self.tabs, self._title, self.hide]).add_class("labkit-bar")
-        super().__init__([bar, self._current, self.player, style_and_script("frame.html", "stage.html")])
+        html = {"output_type": "display_data", "data": {"text/html": web_file("stage.html")}, "metadata": {}}
+        page = widgets.Output(outputs=(html,), layout={"display": "none"})
+        super().__init__([bar, self._current, self.player, page])
         self.add_class("labkit-explorer").add_class("labkit-stage")
         self.choose(0)
 
     def choose(self, place: int) -> None:
         self.player.stop()
         explorer = self.explorers[place]
-        explorer.sharpness = SHARPNESS
-        explorer.update()
         for tab in self.tabs:
             (tab.add_class if tab is self.tabs[place] else tab.remove_class)("labkit-chosen")
         self._title.value = f"<h1>{escape(explorer.title)}</h1>"
@@ -113,7 +113,7 @@ class Stage(widgets.VBox):
             [
                 widgets.HBox([*presets.values(), *new_sample]).add_class("labkit-bar"),
                 widgets.GridBox(rows).add_class("labkit-controls"),
-                widgets.VBox([explorer.picture, explorer.words]).add_class("labkit-result"),
+                widgets.VBox([explorer.screen]).add_class("labkit-result"),
             ]
         ).add_class("labkit-scene")
 

@@ -4,10 +4,10 @@ import re
 from html.parser import HTMLParser
 
 import pytest
+from labkit.explore.canvas import kept_canvas
 from matplotlib.text import Text
 
 import labkit as lk
-from labkit.explore.canvas import kept_canvas
 from tests.reference import data_set
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")

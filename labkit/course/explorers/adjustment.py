@@ -15,8 +15,10 @@ from labkit.course.explorers.shared.sample_lines import (
     residuals,
 )
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, proportion
 
@@ -73,7 +75,7 @@ def compute(n: int, slope: float, correlation: float, z_slope: float, seed: int)
     )
 
 
-def set_up(ignoring: Panel, holding: Panel, piles: Panel) -> None:
+def set_up(ignoring: FixedAxes, holding: FixedAxes, piles: FixedAxes) -> None:
     ignoring.frame("Ignoring z", ("x", -3.3, 3.3), ("y", -5, 5), [-2, 0, 2], [-4, 0, 4])
     ignoring.key("unadjusted", colours.OTHER)
     ignoring.key("low z", colours.DATA, "", "o")

@@ -10,8 +10,10 @@ from labkit.course.explorers.shared import f_panels, violations
 from labkit.course.explorers.shared.study import critical_f
 from labkit.course.explorers.shared.violations import CLUSTER, CLUSTERS, CURVE, KINDS, NONE, SKEW, SPREAD
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, percent
 from labkit.topics.diagnostics.envelope import normal_quantiles
@@ -78,7 +80,7 @@ def compute(violation: str, n: int, slope: float, seed: int) -> State:
     )
 
 
-def set_up(sample: Panel, residuals: Panel, qq: Panel, long_run: Panel) -> None:
+def set_up(sample: FixedAxes, residuals: FixedAxes, qq: FixedAxes, long_run: FixedAxes) -> None:
     ticks = [-2, 0, 2], [-3, 0, 3]
     sample.frame("This sample", ("predictor", -3.3, 3.3), ("outcome", -4.5, 5.5), *ticks)
     sample.key("fit", colours.MODEL)

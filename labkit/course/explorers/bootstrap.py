@@ -9,8 +9,10 @@ import numpy as np
 from labkit.course.explorers.shared import f_panels, violations
 from labkit.course.explorers.shared.sample_lines import fit_line
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import number
@@ -72,7 +74,7 @@ def compute(draws: int, n: int, slope: float, resampling: str, seed: int) -> Sta
     )
 
 
-def set_up(resample: Panel, pile: Panel, settling: Panel) -> None:
+def set_up(resample: FixedAxes, pile: FixedAxes, settling: FixedAxes) -> None:
     ticks = [-0.5, 0, 0.5, 1]
     resample.frame(
         "The latest resample", ("predictor", -3.3, 3.3), ("outcome", -3.5, 5), [-2, 0, 2], [-3, 0, 3]

@@ -10,8 +10,10 @@ from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.grouped import LARGEST_GROUP, Grouped, grouped_sample
 from labkit.course.explorers.shared.study import p_of
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, number
 from labkit.topics.power.power import rejection_rate
@@ -81,7 +83,7 @@ def compute(n: int, interaction: float, main_a: float, main_b: float, seed: int)
     )
 
 
-def set_up(sample: Panel, effects: Panel, power: Panel) -> None:
+def set_up(sample: FixedAxes, effects: FixedAxes, power: FixedAxes) -> None:
     sample.frame(
         "This sample's cell means",
         ("factor A", -0.85, 0.85),
@@ -122,7 +124,7 @@ def draw(state: State, sample: Panel, effects: Panel, power: Panel) -> None:
     for level, (colour, marker) in enumerate(LINES.values()):
         sample.line(PLACES[level::2], cells.true_means[level::2], colours.TRUTH, ":")
         sample.line(PLACES[level::2], cells.means[level::2], colour)
-        sample.dots(PLACES[level::2], cells.means[level::2], "white", 12, marker)
+        sample.dots(PLACES[level::2], cells.means[level::2], colours.PAPER, 12, marker)
         sample.dots(PLACES[level::2], cells.means[level::2], colour, 8.5, marker)
 
     truths = WEIGHTS @ cells.true_means

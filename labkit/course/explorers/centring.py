@@ -10,8 +10,10 @@ import numpy as np
 from labkit.course.explorers.shared.products import ProductFit, fit_product
 from labkit.data.shipped import load
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.wording import number, p_equals, precise, proportion
@@ -91,7 +93,7 @@ def compute(example: Example, x_zero: float, z_zero: float) -> State:
     return State(example, x_zero, z_zero, fit)
 
 
-def set_up(along_x: Panel, along_z: Panel, tests: Panel, *, example: Example) -> None:
+def set_up(along_x: FixedAxes, along_z: FixedAxes, tests: FixedAxes, *, example: Example) -> None:
     x, z, y = example.x, example.z, example.y
     is_upper = z.values > z.values.mean()
     for panel, each, term, colour in zip(

@@ -9,8 +9,10 @@ from scipy import special
 from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.grouped import LARGEST_GROUP, Grouped, draw_groups, grouped_sample
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number
 
@@ -53,7 +55,7 @@ def compute(coding: str, reference: str, mean_c: int, n_c: int, seed: int) -> St
     )
 
 
-def set_up(sample: Panel, matrix: Panel, effects: Panel) -> None:
+def set_up(sample: FixedAxes, matrix: FixedAxes, effects: FixedAxes) -> None:
     letters: dict[float, str] = dict(enumerate(LEVELS))
     sample.frame("The means", ("group", -0.45, 2.6), ("outcome", 20, 80), letters, [20, 40, 60, 80])
     sample.key("mean", colours.MODEL)
@@ -112,7 +114,7 @@ def draw(state: State, sample: Panel, matrix: Panel, effects: Panel) -> None:
     effects.dots(shown, state.effects[shown], colours.MODEL, 7.5)
     effects.dots(shown + 0.22, state.true_effects[shown], colours.TRUTH, 5.5, "D")
     if state.coding == "sum":
-        effects.dots(state.omitted, state.effects[state.omitted], "white", 4.5)
+        effects.dots(state.omitted, state.effects[state.omitted], colours.PAPER, 4.5)
     words = "no column" if state.coding == "sum" else "reference"
     effects.text(state.omitted + 0.1, -np.inf, words, colours.NULL, "center bottom", size=8, backed=False)
 

@@ -10,8 +10,10 @@ from scipy import special
 from labkit.course.explorers.shared import f_panels, violations
 from labkit.course.explorers.shared.study import p_of
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, p_value
 
@@ -74,7 +76,7 @@ def compute(correlation: float, n: int, slope: float, seed: int) -> State:
     )
 
 
-def set_up(predictors: Panel, cloud: Panel, intervals: Panel) -> None:
+def set_up(predictors: FixedAxes, cloud: FixedAxes, intervals: FixedAxes) -> None:
     ticks = [-2, 0, 2]
     predictors.frame(
         "The predictors", ("first predictor", -3.3, 3.3), ("second predictor", -3.3, 3.3), ticks, ticks

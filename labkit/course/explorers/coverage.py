@@ -10,8 +10,10 @@ from scipy import special
 from labkit.course.explorers.shared import f_panels, violations
 from labkit.course.explorers.shared.violations import CLUSTERS, NONE, SKEW, SPREAD
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import percent
 
@@ -84,7 +86,7 @@ def compute(violation: str, n: int, slope: float, level: float, seed: int) -> St
     )
 
 
-def set_up(usual: Panel, resampled: Panel, long_run: Panel) -> None:
+def set_up(usual: FixedAxes, resampled: FixedAxes, long_run: FixedAxes) -> None:
     for panel, title in ((usual, f"t intervals, {STUDIES} studies"), (resampled, "Bootstrap, same studies")):
         panel.frame(title, ("slope", -1, 1.7), ("", 0, STUDIES + 1), [-1, 0, 1], [])
         panel.axes.spines["left"].set_visible(False)

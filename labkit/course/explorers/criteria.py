@@ -10,8 +10,10 @@ from scipy import stats
 from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.study import MOST_PEOPLE, Sample, critical_f, repeated_f, simulated_study
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.errors import listing
 from labkit.page.wording import chance, number
@@ -68,7 +70,7 @@ def compute(n: int, f2: float, tested: int, seed: int) -> State:
     )
 
 
-def set_up(bar: Panel, long_run: Panel) -> None:
+def set_up(bar: FixedAxes, long_run: FixedAxes) -> None:
     f_panels.set_up_f_scale(bar, "Each rule is a hurdle for F", 1.75)
     bar.key("repeats", colours.REPEATS, "", "s")
     long_run.frame(

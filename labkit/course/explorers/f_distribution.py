@@ -9,8 +9,10 @@ import numpy as np
 from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.study import Sample, Study, critical_f
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import level, number, percent
@@ -49,7 +51,7 @@ def compute(studies: int, n: int, tested: int, alpha: float, seed: int) -> State
     )
 
 
-def set_up(latest: Panel, pile: Panel) -> None:
+def set_up(latest: FixedAxes, pile: FixedAxes) -> None:
     f_panels.set_up_sample(latest, "The latest study", "predictors, combined", "outcome (pure noise)")
     latest.key("the mean", colours.NULL, "--")
     latest.key("the fit", colours.MODEL)

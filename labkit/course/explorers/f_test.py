@@ -19,8 +19,10 @@ from labkit.course.explorers.shared.study import (
     simulated_study,
 )
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.models.linear import LinearModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError
@@ -61,7 +63,12 @@ def compute(study: Study, sizes: tuple[int, ...], n: int, f2: float, alpha: floa
 
 
 def set_up(
-    sample: Panel, null: Panel, growth: Panel, *, sizes: tuple[int, ...], own: inference.FTest | None
+    sample: FixedAxes,
+    null: FixedAxes,
+    growth: FixedAxes,
+    *,
+    sizes: tuple[int, ...],
+    own: inference.FTest | None,
 ) -> None:
     outcome = wrapped(own.full.outcome, 22, 1) + "\n(reduced model's residuals, scaled)" if own else "outcome"
     f_panels.set_up_sample(sample, "This sample", "tested predictors, combined", outcome)
@@ -94,8 +101,8 @@ def draw(state: State, sample: Panel, null: Panel, growth: Panel, *, truth: bool
     if np.isnan(state.f):
         null.note("No test is possible\nwith these rows", corner="center center")
     else:
-        edge, root = null.axes.get_xlim()[1], np.sqrt(state.critical)
-        null.area([root, edge], null.axes.get_ylim()[1], colours.REJECT, 0.07)
+        edge, root = null.xlim[1], np.sqrt(state.critical)
+        null.area([root, edge], null.ylim[1], colours.REJECT, 0.07)
         f_panels.draw_repeats(null, state.repeats, state.critical)
         if root < edge:
             null.area(
@@ -112,7 +119,7 @@ def draw(state: State, sample: Panel, null: Panel, growth: Panel, *, truth: bool
         f_panels.draw_this_f(null, state.f)
 
     sizes = np.array(state.sizes)
-    growth.area(growth.axes.get_xlim(), state.alpha, colours.REJECT, 0.07, low=f_panels.SMALLEST_P_SHOWN)
+    growth.area(growth.xlim, state.alpha, colours.REJECT, 0.07, low=f_panels.SMALLEST_P_SHOWN)
     growth.across(state.alpha, colours.REJECT)
     growth.line(sizes[sizes >= state.n], state.p_by_size[sizes >= state.n], colours.DATA, ":", 1.5)
     growth.line(sizes[sizes <= state.n], state.p_by_size[sizes <= state.n], colours.MODEL)

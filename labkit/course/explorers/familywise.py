@@ -10,8 +10,10 @@ from scipy import optimize, special
 from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.study import p_of
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import chance
@@ -124,7 +126,7 @@ def compute(n: int, gap: float, groups: int, correction: str, seed: int) -> Stat
     )
 
 
-def set_up(sample: Panel, pairs: Panel, long_run: Panel) -> None:
+def set_up(sample: FixedAxes, pairs: FixedAxes, long_run: FixedAxes) -> None:
     sample.frame("This sample", ("groups", 0, 1), ("outcome (SDs)", -3.5, 3.5), [], [-3, 0, 3])
     sample.key("mean", colours.MODEL)
     sample.key("truth", colours.TRUTH, ":")

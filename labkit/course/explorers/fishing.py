@@ -9,8 +9,10 @@ import numpy as np
 from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.study import MOST_PEOPLE, Sample, Study, p_of
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import chance, level, p_value
@@ -62,7 +64,7 @@ def compute(candidates: int, n: int, alpha: float, seed: int) -> State:
     )
 
 
-def set_up(each: Panel, winner: Panel, long_run: Panel) -> None:
+def set_up(each: FixedAxes, winner: FixedAxes, long_run: FixedAxes) -> None:
     p_ticks = {1.0: "1", 0.05: ".05", 0.01: ".01", 0.001: ".001"}
     each.frame(
         "Every candidate's p", ("candidate", 0, 41), ("", 2e-4, 1.3), [1, 10, 20, 30, 40], p_ticks, "y"

@@ -9,8 +9,10 @@ from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.grouped import LARGEST_GROUP, LEVELS, Grouped, draw_groups, grouped_sample
 from labkit.course.explorers.shared.study import REPEATS, critical_f, p_of, repeated_f
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, p_value
 from labkit.topics.power.power import rejection_rate
@@ -72,7 +74,7 @@ def compute(n: int, f2: float, groups: int, pattern: str, comparison: str, seed:
     )
 
 
-def set_up(sample: Panel, null: Panel, power: Panel) -> None:
+def set_up(sample: FixedAxes, null: FixedAxes, power: FixedAxes) -> None:
     sample.frame("This sample", ("group", 0, 1), ("outcome", -3.5, 3.5), [], [-3, 0, 3])
     sample.axes.xaxis.labelpad = 17  # room for the letters, which move
     sample.key("mean", colours.MODEL)
@@ -99,7 +101,7 @@ def draw(state: State, sample: Panel, null: Panel, power: Panel) -> None:
     places = (np.arange(count) + 0.5) / count
     sample.across(state.y.mean(), colours.NULL)
     draw_groups(sample, state, places, 0.38 / count)
-    sample.dots(places, state.true_means, "white", 7.5, "D")
+    sample.dots(places, state.true_means, colours.PAPER, 7.5, "D")
     sample.dots(places, state.true_means, colours.TRUTH, 5.5, "D")
     for place, letter in zip(places, LEVELS, strict=False):
         sample.text(place, -np.inf, letter, colours.NULL, "center top", gap=6, backed=False)

@@ -8,8 +8,10 @@ import numpy as np
 from labkit.course.explorers.shared import f_panels, violations
 from labkit.course.explorers.shared.sample_lines import f_and_p, fit_line, residuals
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, p_equals
 
@@ -71,7 +73,7 @@ def compute(position: float, miss: float, n: int, slope: float, seed: int) -> St
     )
 
 
-def set_up(sample: Panel, leverage: Panel, growing: Panel) -> None:
+def set_up(sample: FixedAxes, leverage: FixedAxes, growing: FixedAxes) -> None:
     sample.frame("This sample", ("predictor", -3.3, 7), ("outcome", -8, 10), [-2, 0, 2, 4, 6], [-5, 0, 5, 10])
     sample.key("fit with ◆", colours.MODEL)
     sample.key("without", colours.OTHER, "--")

@@ -9,8 +9,10 @@ import numpy as np
 from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.products import ALPHA, ProductFit, fit_product
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, number, precise
 from labkit.topics.power.power import rejection_rate, sample_size
@@ -89,7 +91,7 @@ def compute(n: int, difference: float, average: float, seed: int) -> State:
     )
 
 
-def set_up(sample: Panel, estimates: Panel, powers: Panel) -> None:
+def set_up(sample: FixedAxes, estimates: FixedAxes, powers: FixedAxes) -> None:
     f_panels.set_up_sample(sample, "This sample", "predictor", "outcome")
     for label, (colour, marker) in zip("AB", LOOKS, strict=False):
         sample.key(label, colour, "-", marker)

@@ -7,8 +7,10 @@ import numpy as np
 
 from labkit.course.explorers.shared.sample_lines import residuals
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number
 
@@ -57,7 +59,7 @@ def compute(intercept: float, slope: float, best_line: str, seed: int) -> State:
     )
 
 
-def set_up(points: Panel, by_intercept: Panel, by_slope: Panel) -> None:
+def set_up(points: FixedAxes, by_intercept: FixedAxes, by_slope: FixedAxes) -> None:
     points.frame("Each residual, squared", ("x", -8.2, 10), ("y", 0, 10), [-5, 0, 5], [0, 5, 10])
     points.key("your line", colours.OTHER)
     points.key("squared residual", colours.RESIDUAL, "", "s")
@@ -73,7 +75,7 @@ def set_up(points: Panel, by_intercept: Panel, by_slope: Panel) -> None:
 
 def draw(state: State, points: Panel, by_intercept: Panel, by_slope: Panel) -> None:
     fitted = state.intercept + state.slope * state.x
-    across, up = np.diff(points.axes.transData.transform([(0, 0), (1, 1)]), axis=0)[0]
+    across, up = np.diff(points.points([0, 1], [1, 0]), axis=0)[0]
     points.upright(0, colours.FAINT, "-")
     # Each square is square on the screen, and lies on the side away from the line.
     far = state.x - np.copysign(1, state.slope) * (state.y - fitted) * up / across

@@ -10,8 +10,10 @@ from scipy.special import expit
 from labkit.course.explorers.least_squares import equation
 from labkit.course.explorers.shared import events
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.models.logistic import LOGISTIC
 from labkit.models.maximum_likelihood import maximise
 from labkit.page import colours
@@ -76,7 +78,7 @@ def compute(intercept: float, slope: float, best_curve: str, seed: int) -> State
     )
 
 
-def set_up(people: Panel, by_intercept: Panel, by_slope: Panel) -> None:
+def set_up(people: FixedAxes, by_intercept: FixedAxes, by_slope: FixedAxes) -> None:
     events.set_up_curve(people, "The probability given to what happened", ("x", -4.9, 4.9), [-4, -2, 0, 2, 4])
     people.key("your curve", colours.OTHER)
     people.key("miss", colours.RESIDUAL)

@@ -8,8 +8,10 @@ from scipy.special import expit, logit
 
 from labkit.course.explorers.shared import events
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, precise, proportion
 
@@ -32,7 +34,7 @@ def compute(probability: float, step: float) -> State:
     return State(step, log_odds, np.exp(log_odds), expit(log_odds))
 
 
-def set_up(*panels: Panel) -> None:
+def set_up(*panels: FixedAxes) -> None:
     adding, multiplying, bending = panels
     across, ticks = ("steps from the start", -EDGE, EDGE), [-4, -2, 0, 2, 4]
     adding.frame("Log-odds: a step adds", across, ("log-odds", -7, 7), ticks, [-6, -3, 0, 3, 6])
@@ -48,7 +50,7 @@ def draw(state: State, *panels: Panel) -> None:
     x = np.linspace(-EDGE, EDGE, 120)
     for panel, convert in zip(panels, (np.asarray, np.exp, expit), strict=True):
         curve, stairs = (convert(state.log_odds[0] + state.step * each) for each in (x, STEPS))
-        bottom, top = panel.axes.get_ylim()
+        bottom, top = panel.ylim
         panel.across(float(convert(0.0)), colours.DATA, width=1)
         panel.line(np.repeat(STEPS, 2)[1:], np.repeat(stairs, 2)[:-1], colours.REPEATS, width=1.1)
         panel.line(x, curve, colours.MODEL, width=2.2)

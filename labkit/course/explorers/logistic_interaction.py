@@ -9,8 +9,10 @@ from scipy.special import expit, logit
 
 from labkit.course.explorers.shared import events
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, precise, proportion
 
@@ -74,7 +76,7 @@ def compute(n: int, ratio: float, odds_ratio: float, baseline_b: float, seed: in
     )
 
 
-def set_up(log_odds: Panel, probability: Panel, null: Panel) -> None:
+def set_up(log_odds: FixedAxes, probability: FixedAxes, null: FixedAxes) -> None:
     across = "", -0.25, 1.25
     log_odds.frame("In log-odds", across, ("log-odds of yes", LOWEST, HIGHEST), CONDITIONS, [-4, -2, 0, 2])
     probability.frame(

@@ -10,8 +10,10 @@ from scipy.special import expit, logit, ndtr
 from labkit.course.explorers.shared import events, f_panels
 from labkit.course.explorers.shared.study import MOST_PEOPLE
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, level, number, precise
 
@@ -96,7 +98,7 @@ def compute(n: int, odds_ratio: float, baseline: float, alpha: float, seed: int)
     )
 
 
-def set_up(sample: Panel, null: Panel, growth: Panel) -> None:
+def set_up(sample: FixedAxes, null: FixedAxes, growth: FixedAxes) -> None:
     events.set_up_curve(sample, "This sample", ("predictor, in SDs", -2.8, 2.8), [-2, 0, 2])
     sample.key("empty", colours.NULL, "--")
     sample.key("fit", colours.MODEL)
@@ -127,7 +129,7 @@ def draw(state: State, sample: Panel, null: Panel, growth: Panel) -> None:
 
     events.draw_chi2(null, state.chi2, state.repeats, state.critical)
 
-    growth.area(growth.axes.get_xlim(), state.alpha, colours.REJECT, 0.07, low=f_panels.SMALLEST_P_SHOWN)
+    growth.area(growth.xlim, state.alpha, colours.REJECT, 0.07, low=f_panels.SMALLEST_P_SHOWN)
     growth.across(state.alpha, colours.REJECT)
     for part, colour, style, width in (
         (state.sizes >= state.n, colours.DATA, ":", 1.5),

@@ -10,8 +10,10 @@ from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.products import ProductFit, fit_product
 from labkit.course.explorers.shared.study import MOST_PEOPLE
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, p_equals
 from labkit.topics.slopes.johnson_neyman import crossings
@@ -70,7 +72,7 @@ def compute(n: int, interaction: float, slope: float, at: float, seed: int) -> S
     return State(interaction, slope, at, x[0], z[0], y[0], fits[0], list(map(region, fits, z)))
 
 
-def set_up(sample: Panel, slopes: Panel, repeats: Panel) -> None:
+def set_up(sample: FixedAxes, slopes: FixedAxes, repeats: FixedAxes) -> None:
     f_panels.set_up_sample(sample, "The line at the chosen z", "predictor, x", "outcome")
     sample.key("fit", colours.MODEL)
     sample.key("truth", colours.TRUTH, ":")

@@ -15,8 +15,10 @@ from labkit.course.explorers.shared.study import (
     simulated_study,
 )
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, number, percent, precise
 from labkit.topics.power.power import rejection_rate, sample_size
@@ -62,7 +64,7 @@ def compute(n: int, f2: float, tested: int, alpha: float, target: float, seed: i
     )
 
 
-def set_up(plan: Panel, found: Panel, after: Panel) -> None:
+def set_up(plan: FixedAxes, found: FixedAxes, after: FixedAxes) -> None:
     plan.frame(
         "Power, as n grows",
         ("sample size, n", FEWEST_PEOPLE / 1.1, MOST_PEOPLE * 1.1),

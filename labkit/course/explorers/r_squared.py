@@ -8,8 +8,10 @@ import numpy as np
 
 from labkit.course.explorers.shared.study import MOST_PEOPLE, REPEATS
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import percent, proportion
@@ -76,7 +78,7 @@ def compute(useless: int, n: int, true_r2: float, seed: int) -> State:
     )
 
 
-def set_up(sample: Panel, path: Panel, many: Panel) -> None:
+def set_up(sample: FixedAxes, path: FixedAxes, many: FixedAxes) -> None:
     ticks = [-2, 0, 2]
     sample.frame("This sample", ("fitted value", -3.3, 3.3), ("outcome", -3.3, 3.3), ticks, ticks)
     sample.key("fit", colours.MODEL)

@@ -10,8 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from labkit.course.explorers.shared.sample_lines import fit_line
 from labkit.data.shipped import load
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, proportion
 
@@ -60,7 +62,7 @@ def compute(x: np.ndarray, y: np.ndarray, subtract: float, divide: float, outcom
     return State(x, y, x_ruler, y_ruler, *fit_line(new_x, new_y), r=np.corrcoef(new_x, new_y)[0, 1])
 
 
-def set_up(before: Panel, after: Panel, *, x: np.ndarray, y: np.ndarray) -> None:
+def set_up(before: FixedAxes, after: FixedAxes, *, x: np.ndarray, y: np.ndarray) -> None:
     before.frame(
         "Original units",
         ("trait anxiety", *X_LIMITS),
@@ -72,7 +74,7 @@ def set_up(before: Panel, after: Panel, *, x: np.ndarray, y: np.ndarray) -> None
     after.frame(
         "New units", ("trait anxiety, rescaled", *X_LIMITS), ("depression", *Y_LIMITS), {0: " "}, {0: " " * 6}
     )
-    after.axes.tick_params(color="white")
+    after.axes.tick_params(color="none")
     intercept, slope = fit_line(x, y)
     for panel in (before, after):  # the people and their line never move, so they are painted once
         panel.axes.plot(x, y, "o", color=colours.DATA, markersize=3.6, markeredgewidth=0, alpha=0.5)

@@ -9,8 +9,10 @@ import numpy as np
 from labkit.course.explorers.shared import f_panels, sample_lines
 from labkit.course.explorers.shared.sample_lines import MOST_PEOPLE, REPEATS
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number
 
@@ -52,7 +54,7 @@ def compute(n: int, slope: float, noise: float, seed: int) -> State:
     )
 
 
-def set_up(sample: Panel, others: Panel, pile: Panel) -> None:
+def set_up(sample: FixedAxes, others: FixedAxes, pile: FixedAxes) -> None:
     for panel, title in ((sample, "This sample"), (others, f"{LINES_DRAWN} other samples")):
         panel.frame(title, ("x", -WIDEST_X, WIDEST_X), ("y", -5, 5), [-2, 0, 2], [-4, 0, 4])
     sample.key("its line", colours.MODEL)

@@ -10,8 +10,10 @@ from scipy import special
 from labkit.course.explorers.shared import f_panels
 from labkit.course.explorers.shared.study import MOST_PEOPLE, p_of
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, precise
 
@@ -75,7 +77,7 @@ def t_density(t: np.ndarray, df: int) -> np.ndarray:
     return (1 + t**2 / df) ** (-(df + 1) / 2) / (np.sqrt(df) * special.beta(0.5, df / 2))
 
 
-def set_up(sample: Panel, null: Panel, intervals: Panel) -> None:
+def set_up(sample: FixedAxes, null: FixedAxes, intervals: FixedAxes) -> None:
     sample.frame("This sample", ("predictor", -3.3, 3.3), ("outcome", -5, 5), [-2, 0, 2], [-4, 0, 4])
     sample.key("no slope", colours.NULL, "--")
     sample.key("fit", colours.MODEL)

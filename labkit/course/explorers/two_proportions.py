@@ -9,8 +9,10 @@ from scipy.special import expit, logit
 from labkit.course.explorers.shared import events
 from labkit.course.explorers.shared.study import MOST_PEOPLE
 from labkit.explore import controls
-from labkit.explore.frame import Explorer, ReadOut
+from labkit.explore.axes import FixedAxes
+from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
+from labkit.explore.scene import ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, precise, proportion
 
@@ -65,7 +67,7 @@ def compute(n: int, odds_ratio: float, baseline: float, seed: int) -> State:
     )
 
 
-def set_up(groups: Panel, estimates: Panel, truths: Panel) -> None:
+def set_up(groups: FixedAxes, estimates: FixedAxes, truths: FixedAxes) -> None:
     names, shares = {0.0: "group A", 1.0: "group B"}, events.PROBABILITY_TICKS
     groups.frame("This sample", ("", -0.6, 1.6), ("proportion of yes", 0, 1.12), names, shares)
     groups.key("sample", colours.MODEL, "", "s")

@@ -2,13 +2,10 @@
 
 import itertools
 import re
-from io import BytesIO
 
 import pytest
-from PIL import Image
 
 import labkit as lk
-from labkit.explore.canvas import HEIGHT, WIDTH
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 every_explorer = pytest.mark.parametrize("name", lk.explore.__all__)
@@ -19,13 +16,16 @@ def stops(control):
     return [option[1] if isinstance(option, tuple) else option for option in control.options]
 
 
+def picture(explorer):
+    return tuple(explorer.scene.strokes(explorer.state, explorer.panels))
+
+
 def assert_readable(explorer):
     words = explorer.read_out.text()
     assert not re.search(r"\b(nan|inf|None)\b|-0\.0+\b|p: \.000", words), words
     assert all(explorer.read_out.numbers.values()), words
     assert len(explorer.read_out.numbers) <= 5
     assert len(words.splitlines()[-1]) <= LONGEST_SENTENCE, words
-    assert explorer.words.value == explorer.read_out.html()
 
 
 @every_explorer
@@ -36,10 +36,9 @@ def test_every_stop_of_every_control_draws(name):
         for stop in stops(control):
             control.value = stop
             assert_readable(explorer)
-            pictures.add(explorer.picture.value)
+            pictures.add(picture(explorer))
         assert len(pictures) > 1, f"{key} does not change the picture"
         control.value = explorer.start[key]
-    assert Image.open(BytesIO(explorer.picture.value)).size == (2 * WIDTH, 2 * HEIGHT)
 
 
 @every_explorer
@@ -59,16 +58,16 @@ def test_every_corner_draws(name):
 @every_explorer
 def test_going_back_gives_the_same_picture_and_new_sample_another(name):
     explorer = getattr(lk.explore, name)()
-    first = explorer.picture.value, repr(explorer)
+    first = picture(explorer), repr(explorer)
     assert len(explorer.presets) >= 2
     for preset in explorer.presets.values():
         explorer.set(**preset)
         assert_readable(explorer)
     explorer.set(**explorer.start)
-    assert (explorer.picture.value, repr(explorer)) == first
+    assert (picture(explorer), repr(explorer)) == first
     if explorer.seed is not None:
         explorer.new_sample.click()
-        assert explorer.picture.value != first[0]
+        assert picture(explorer) != first[0]
 
 
 @every_explorer
@@ -77,7 +76,7 @@ def test_it_keeps_a_picture_and_its_numbers_for_readers_with_no_kernel(name):
     bundle, metadata = explorer._repr_mimebundle_()
     assert {"application/vnd.jupyter.widget-view+json", "image/png"} <= set(bundle)
     assert explorer.read_out.text() in bundle["text/plain"]
-    assert metadata["image/png"]["width"] == WIDTH
+    assert metadata["image/png"]["width"] == 880
 
 
 @every_explorer

@@ -7,6 +7,7 @@ from scipy import special
 
 from labkit.course.explorers.shared import f_panels
 from labkit.explore import controls
+from labkit.explore.axes import FixedAxes
 from labkit.explore.panel import Panel, Ticks
 from labkit.models.family import SMALLEST_P
 from labkit.models.logistic import LOGISTIC
@@ -84,7 +85,7 @@ def chi2_numbers(chi2: float, p: float, df: int = 1) -> dict[str, str]:
     return {f"χ²({df})": number(chi2), "*p*": p_value(p)}
 
 
-def set_up_curve(panel: Panel, title: str, x: tuple[str, float, float], xticks: Ticks) -> None:
+def set_up_curve(panel: FixedAxes, title: str, x: tuple[str, float, float], xticks: Ticks) -> None:
     """A probability axis, with room for the people: each yes above 1 and each no below 0."""
     panel.frame(title, x, ("probability of yes", -0.13, 1.13), xticks, PROBABILITY_TICKS)
 
@@ -92,11 +93,11 @@ def set_up_curve(panel: Panel, title: str, x: tuple[str, float, float], xticks: 
 def draw_curve(
     panel: Panel, intercept: float, slope: float, colour: str, style: str = "-", width: float = 2.2
 ) -> None:
-    x = np.linspace(*panel.axes.get_xlim(), 120)
+    x = np.linspace(*panel.xlim, 120)
     panel.line(x, special.expit(intercept + slope * x), colour, style, width)
 
 
-def set_up_chi2(panel: Panel, title: str) -> None:
+def set_up_chi2(panel: FixedAxes, title: str) -> None:
     f_panels.set_up_f_scale(panel, title, 1.15)
     panel.axes.set_xlabel("χ² (square-root scale)")
     panel.key("if no effect", colours.NULL)
@@ -106,7 +107,7 @@ def set_up_chi2(panel: Panel, title: str) -> None:
 
 def draw_chi2(panel: Panel, chi2: float, repeats: np.ndarray, critical: float) -> None:
     """One sample's χ² on 1 df, among those of many repeats."""
-    (_, edge), (_, top), start = panel.axes.get_xlim(), panel.axes.get_ylim(), np.sqrt(critical)
+    (_, edge), (_, top), start = panel.xlim, panel.ylim, np.sqrt(critical)
     panel.area([start, edge], top, colours.REJECT, 0.07)
     f_panels.draw_repeats(panel, repeats, critical)
     # On 1 df, the square root of χ² is a normal z without its sign.

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from labkit.course.explorers.shared.study import Sample
+from labkit.explore.axes import FixedAxes
 from labkit.explore.panel import Panel
 from labkit.page import colours
 from labkit.page.wording import number, p_value
@@ -26,7 +27,7 @@ def size_ticks(low: int, high: int) -> list[int]:
     return ticks if len(ticks) > 1 else [low, high]
 
 
-def set_up_sample(panel: Panel, title: str, x_label: str, y_label: str) -> None:
+def set_up_sample(panel: FixedAxes, title: str, x_label: str, y_label: str) -> None:
     panel.frame(title, (x_label, -3.3, 3.3), (y_label, -4, 4), xticks=[-2, 0, 2], yticks=[-3, 0, 3])
 
 
@@ -52,7 +53,7 @@ def f_density(f: np.ndarray, df_num: int, df_den: int) -> np.ndarray:
 # F runs from 0 to the hundreds, so these panels place it by its square root. Areas are still shares.
 
 
-def set_up_f_scale(panel: Panel, title: str, top: float) -> None:
+def set_up_f_scale(panel: FixedAxes, title: str, top: float) -> None:
     ticks = {float(np.sqrt(f)): str(f) for f in (0, 1, 3, 6, 10, 20, 40, 60)}
     panel.frame(
         title, ("F (square-root scale)", 0, np.sqrt(LARGEST_F)), ("", 0, top), xticks=ticks, yticks=[]
@@ -75,14 +76,14 @@ def draw_repeats(panel: Panel, repeats: np.ndarray, critical: float | None = Non
     panel.bars(edges, heights * ~is_rejected, colours.REPEATS, 0.4)
     panel.bars(edges, heights * is_rejected, colours.REPEATS, 0.95)
     if (beyond := np.mean(repeats > LARGEST_F)) >= 0.005:
-        top = panel.axes.get_ylim()[1]
+        top = panel.ylim[1]
         panel.text(
             np.inf, 0.42 * top, f"{beyond:.0%} of repeats\nare off the scale →", colours.NULL, "right center"
         )
 
 
 def draw_this_f(panel: Panel, f: float, height: float = 0.66) -> None:
-    root, y = np.sqrt(f), height * panel.axes.get_ylim()[1]
+    root, y = np.sqrt(f), height * panel.ylim[1]
     panel.line([root, root], [0, y], colours.MODEL)
     panel.text(
         root, y, f"F = {number(f)}", colours.MODEL, f"{panel.side_with_room(root)} center", gap=8, bold=True
