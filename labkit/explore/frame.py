@@ -26,7 +26,7 @@ class Explorer(widgets.VBox):
     """`controls` maps each name to its widget, and `state` holds the numbers now shown.
 
     If `compute` takes a `seed`, there is a "New sample" button, and the seed changes only when it is pressed.
-    `presets` names the settings worth showing to a class.
+    `presets` names the settings worth showing to a class; one may carry its own "seed".
     """
 
     def __init__(
@@ -118,8 +118,10 @@ class Explorer(widgets.VBox):
         self.screen.show(self.panels, self.in_use)
 
     def set(self, **values: Any) -> None:
-        """Move several controls, each to one of its stops."""
-        require_names("This explorer", values, self.controls)
+        """Move several controls, each to one of its stops. `seed` chooses the sample."""
+        require_names("This explorer", values, [*self.controls, *(["seed"] if self.scene.is_random else [])])
+        if "seed" in values:
+            self.seed = require_whole("seed", values.pop("seed"), 0, 2**32)
         for name, value in values.items():
             self.controls[name].value = value
         if any(self.controls[name].value != self.start[name] for name in values.keys() - self.in_use):
