@@ -7,8 +7,8 @@ from scipy import special
 
 from labkit.course.explorers.shared import f_panels
 from labkit.explore import controls
-from labkit.explore.axes import FixedAxes
-from labkit.explore.panel import Panel, Ticks
+from labkit.explore.axes import FixedAxes, Ticks
+from labkit.explore.panel import Panel
 from labkit.models.family import SMALLEST_P
 from labkit.models.logistic import LOGISTIC
 from labkit.page import colours
