@@ -1,6 +1,7 @@
 """Move a line by hand, and watch the squares of its residuals."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import number
 
@@ -65,12 +66,19 @@ def set_up(points: FixedAxes, by_intercept: FixedAxes, by_slope: FixedAxes) -> N
     points.key("squared residual", colours.RESIDUAL, "", "s")
     points.key("best line, if shown", colours.MODEL, "--")
     by_intercept.frame(
-        "Moving the intercept", ("intercept", 1.8, 8.2), ("total area, RSS", 0, LARGEST_RSS), [2, 4, 6, 8]
+        "RSS by intercept", ("intercept", 1.8, 8.2), ("total area, RSS", 0, LARGEST_RSS), [2, 4, 6, 8]
     )
-    by_slope.frame("Moving the slope", ("slope", -0.64, 0.64), ("", 0, LARGEST_RSS), [-0.5, 0, 0.5])
+    by_slope.frame("RSS by slope", ("slope", -0.64, 0.64), ("", 0, LARGEST_RSS), [-0.5, 0, 0.5])
     for panel in (by_intercept, by_slope):
         panel.key("RSS", colours.RESIDUAL)
         panel.key("your line", colours.OTHER, "", "o")
+
+
+def far_end(intercept: float, slope: Any) -> tuple[Any, Any]:
+    """Where the ring that tilts a line sits: on the line, just before it leaves the picture."""
+    room = np.where(slope > 0, 9.4 - intercept, intercept - 0.6)
+    x = room / np.maximum(np.abs(slope), room / 9.2)
+    return x, intercept + slope * x
 
 
 def draw(state: State, points: Panel, by_intercept: Panel, by_slope: Panel) -> None:
@@ -88,6 +96,9 @@ def draw(state: State, points: Panel, by_intercept: Panel, by_slope: Panel) -> N
     if state.is_revealed:
         points.slope(state.best_intercept, state.best_slope, colours.MODEL, "--")
     points.dots(state.x, state.y, colours.NULL, 6)
+    points.handle(0, state.intercept, colours.OTHER, intercept=lambda stops: (0, stops))
+    tilt = partial(far_end, state.intercept)
+    points.handle(*tilt(state.slope), colours.OTHER, slope=tilt)
 
     intercepts, slopes = np.linspace(1.8, 8.2, 60), np.linspace(-0.64, 0.64, 60)
     for panel, tried, rss, yours in (
@@ -98,22 +109,37 @@ def draw(state: State, points: Panel, by_intercept: Panel, by_slope: Panel) -> N
         if state.is_revealed:
             panel.across(state.least_rss, colours.MODEL)
         panel.highlight(yours, state.rss, colours.OTHER)
+        if state.rss > LARGEST_RSS:
+            panel.note("off the scale", colours.OTHER, "center bottom")
 
 
 def equation(intercept: float, slope: float) -> str:
     return f"{number(intercept)} {'−' if slope < 0 else '+'} {number(abs(slope))} *x*"
 
 
-def read_out(state: State) -> ReadOut:
+def describe(state: State, if_best: str, if_not: str) -> ReadOut:
     numbers = {"your line": equation(state.intercept, state.slope), "its RSS": number(state.rss)}
     if state.is_revealed:
         numbers["best line"] = equation(state.best_intercept, state.best_slope)
     numbers["least possible RSS"] = number(state.least_rss)
-    if np.isclose(state.rss, state.least_rss, rtol=1e-9):
-        verdict = "This is the least-squares line: both dots are at the bottom of their curves."
-    else:
-        verdict = "Another line does better. Move each dot towards the bottom of its curve."
+    verdict = if_best if np.isclose(state.rss, state.least_rss, rtol=1e-9) else if_not
     return ReadOut(numbers, f"The eight squares have a total area of {number(state.rss)}. {verdict}")
+
+
+def first_read_out(state: State) -> ReadOut:
+    return describe(
+        state,
+        "No line makes it smaller, so you have found the least-squares line.",
+        "To make it smaller, use the sliders or drag the rings. One ring lifts the line, and the other tilts it.",
+    )
+
+
+def read_out(state: State) -> ReadOut:
+    return describe(
+        state,
+        "This is the least-squares line: both dots are at the bottom of their curves.",
+        "Another line does better. Use the sliders, or drag the rings, to bring each dot down its curve.",
+    )
 
 
 def least_squares(**start: Any) -> Explorer:
@@ -130,6 +156,7 @@ def least_squares(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["intercept", "slope", "best_line"], first_read_out),
         presets={
             "A flat line": {"intercept": 5.0, "slope": 0.0, "best_line": "hidden"},
             "Too steep": {"intercept": 5.0, "slope": 0.6, "best_line": "hidden"},
