@@ -175,7 +175,7 @@ def test_no_markup_is_left_showing_in_the_notebook():
 
 @pytest.mark.parametrize("week", [0, 21, -4, 4.5, "four", None, True, [4], np.nan])
 def test_a_bad_week_is_refused(week):
-    with pytest.raises(lk.LabkitError, match="There is no week"):
+    with pytest.raises(lk.LabkitError, match="Give a number from 1 to 20"):
         lk.drill(week)
 
 
