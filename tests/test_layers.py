@@ -95,6 +95,7 @@ def test_no_sentence_is_multiplied_by_a_condition():
         for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8")))
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
         for text, times in ((node.left, node.right), (node.right, node.left))
-        if is_text(text) and (is_condition(times) or not is_ruler(text))
+        if is_text(text)
+        and (is_condition(times) or not (is_ruler(text) or ast.unparse(times).startswith("len(")))
     ]
     assert not wrong

@@ -57,7 +57,7 @@ def worked_sum(weights: np.ndarray, values: np.ndarray) -> str:
         lambda *each: without_dust(np.dot(each[:count], each[count:]), size),
         [*weights, *without_dust(values, size)],
     )
-    terms = []
+    terms: list[str] = []
     for weight, value in zip(shown[:count], shown[count:], strict=True):
         weight = weight.rstrip("0").rstrip(".") if "." in weight and "e" not in weight else weight
         sign, size = signed(weight).split()
