@@ -6,8 +6,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
+from typing import Any
 
 from nbformat.v4 import new_code_cell, new_notebook
+from tornado.web import RequestHandler
 from voila.app import Voila
 
 from labkit.cli.lesson_explorers import explorer_call, statements_of
@@ -20,7 +22,7 @@ from labkit.page.errors import LabkitError, require_whole
 TEMPLATES = Path(__file__).with_name("demo_page")
 KEYS = (
     "Keys: Page Down and Page Up change the explorer, 1 to 9 choose a preset, 0 starts again,\n"
-    "H hides the result, P plays a slider and N draws a new sample."
+    "H hides the result, M shows more panels, P plays a slider and N draws a new sample."
 )
 SOURCE = """from pathlib import Path
 
@@ -66,7 +68,16 @@ def write_demo(source: Source, lesson: Path, folder: Path) -> Path:
     return path
 
 
+def _set_xsrf_cookie(request: RequestHandler, **notebook: Any) -> None:
+    """A page that closes asks for its kernel to be ended, and is refused without this cookie. Voilà sets none."""
+    request.xsrf_token  # noqa: B018 (reading it sets the cookie)
+
+
 class DemoServer(Voila):
+    def init_settings(self) -> Any:
+        self.voila_configuration.prelaunch_hook = _set_xsrf_cookie
+        return super().init_settings()
+
     def launch_browser(self) -> None:
         """Voilà would leave the token out. It goes by a private file, since others can read a command line."""
         page = Path(self.connection_dir) / "open.html"
@@ -92,6 +103,9 @@ def open_demo(source: Source, week: str, *, port: int, browser: bool) -> None:
             "VoilaConfiguration.template": "demo",
             "VoilaConfiguration.show_tracebacks": True,
             "KernelManager.transport_encryption": "auto",
+            # A page that is left while it loads cannot end its kernel. One that is still open is never culled.
+            "MappingKernelManager.cull_idle_timeout": 300,
+            "MappingKernelManager.cull_interval": 60,
         }
         notebook = write_demo(source, lesson, Path(folder))
         DemoServer.launch_instance([str(notebook), *(f"--{name}={value}" for name, value in options.items())])

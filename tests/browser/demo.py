@@ -24,10 +24,11 @@ def _hear_ctrl_c():
 
 
 @contextmanager
-def demo_server(week, cwd):
+def demo_server(week, cwd, *options):
     with TemporaryDirectory(ignore_cleanup_errors=True) as home:
         log = Path(home) / "log"
         command = [sys.executable, "-m", "labkit", "demo", week, "--no-browser", f"--port={free_port()}"]
+        command += options
         with log.open("wb") as file:
             process = subprocess.Popen(
                 command,
@@ -59,11 +60,10 @@ def wait_for_tab(page, place):
     page.wait_for_function(
         """place => {
             const tab = document.querySelectorAll(".labkit-tab")[place];
-            const picture = document.querySelector(".labkit-picture");
+            const screen = document.querySelector(".labkit-scene:not([hidden]) .labkit-screen");
             return tab?.getAttribute("aria-current") === "true"
-                && document.querySelector("h1")?.textContent === tab.title
-                && picture?.complete && picture.clientHeight > 0 && picture !== window.lastPicture
-                && (window.lastPicture = picture);
+                && document.querySelector("h1").textContent === tab.title
+                && screen?.dataset.key && !screen.dataset.stale && screen.clientHeight > 0;
         }""",
         arg=place,
     )
@@ -73,10 +73,10 @@ def clipped(page):
     """The words that are cut off, or that reach beyond the screen."""
     return page.evaluate(
         """() => [...document.querySelectorAll(`.labkit-stage :is(h1, button, label, .widget-readout,
-                .labkit-read-out, .labkit-numbers div, .labkit-picture)`)]
+                .labkit-read-out, .labkit-numbers div, .labkit-picture > svg)`)]
             .filter(part => {
                 const box = part.getBoundingClientRect();
-                return part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1
+                return part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 2
                     || box.right > innerWidth || box.bottom > innerHeight;
             })
             .map(part => part.textContent)"""

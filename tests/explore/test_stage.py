@@ -1,49 +1,27 @@
-import pytest
-
 import labkit as lk
-from labkit.explore.stage import Stage
+from labkit.explore.stage import Stage, distinct
 
 
-@pytest.fixture
-def stage():
-    return Stage([lk.explore.f_test(tested=5, seed=3), lk.explore.coding()])
+def positions(explorer):
+    return [control.index for control in explorer.controls.values()]
 
 
-def test_a_preset_shows_the_same_whatever_came_before(stage):
-    explorer = stage.explorers[0]
-    first = repr(explorer)
-    explorer.set(alpha=0.1)
-    explorer.new_sample.click()
-    stage.presets[0]["Tiny effect, huge sample"].click()
-    assert repr(explorer) == repr(lk.explore.f_test(n=1000, f2=0.02))
-    stage.presets[0]["Start"].click()
-    assert repr(explorer) == first
+def test_the_browser_is_told_where_each_preset_leads_and_the_explorer_is_left_as_the_lesson_opened_it():
+    explorer = lk.explore.f_test(n=100, seed=3, panels=1)
+    opening, at_first = repr(explorer), positions(explorer)
+    start, *presets = Stage([explorer]).tabs[0]["presets"]
+    assert repr(explorer) == opening
+    assert start == {"name": "Start", "positions": at_first, "seed": 3}
+    assert [preset["name"] for preset in presets] == list(explorer.presets)
+    huge = next(preset for preset in presets if preset["name"] == "Tiny effect, huge sample")
+    values = {
+        name: explorer.scene.stops[name][at]
+        for name, at in zip(explorer.controls, huge["positions"], strict=True)
+    }
+    assert (values["n"], values["f2"]) == (1000, 0.02)
 
 
-def test_a_sweep_moves_only_when_asked_and_ends_at_the_last_stop(stage):
-    slider = stage.explorers[0].controls["tested"]
-    play = stage.player.buttons[slider]
-    play.click()
-    seen = [(slider.value, play.description)]
-    for _ in range(3):
-        stage.player.step()
-        seen.append((slider.value, play.description))
-    assert seen == [(6, "Stop"), (7, "Stop"), (8, "Play"), (8, "Play")]
-    play.click()
-    assert slider.value == 1
-
-
-@pytest.mark.parametrize("interruption", ["stop", "another slider", "preset", "tab"])
-def test_a_step_that_arrives_late_moves_nothing(stage, interruption):
-    controls = stage.explorers[0].controls
-    play = stage.player.buttons[controls["n"]]
-    play.click()
-    {
-        "stop": play,
-        "another slider": stage.player.buttons[controls["f2"]],
-        "preset": stage.presets[0]["No effect"],
-        "tab": stage.tabs[1],
-    }[interruption].click()
-    n = controls["n"].value
-    stage.player.step()
-    assert (controls["n"].value, play.description) == (n, "Play")
+def test_two_tabs_never_share_a_title():
+    assert distinct(["Power", "Coding", "Power"]) == ["Power (1 of 2)", "Coding", "Power (2 of 2)"]
+    stage = Stage([lk.explore.coding(), lk.explore.coding(coding="sum")])
+    assert len({tab["title"] for tab in stage.tabs}) == 2
