@@ -59,4 +59,4 @@ def test_people_are_found_in_a_large_table(label, occasions):
 
 def test_medium_is_said_to_be_the_guide_for_regression():
     assert "guide for regression" in str(lk.explain(lk.f_test(lk.lm("y ~ g", NUMBERED))))
-    assert "guide for regression" in effect_size(0.15).build(0.15, [])[1][0].value
+    assert "guide for regression" in effect_size(0.15).build([0.15], 0.15)[1][0].value
