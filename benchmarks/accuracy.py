@@ -1,4 +1,9 @@
-"""Correct digits on NIST's reference sets, as the docs' table. Run it with: python benchmarks/accuracy.py"""
+"""Correct digits on NIST's reference sets, as the docs' table. Run it with: python benchmarks/accuracy.py FOLDER
+
+The sets are not shipped: get them from https://www.itl.nist.gov/div898/strd/. FOLDER holds a CSV for each, such as
+Norris.csv, with the outcome in a column called y. Its certified.json maps each set's name to NIST's "coef" and "se",
+intercept first, and to its "degree" if the model is a polynomial in x.
+"""
 
 import json
 import sys
@@ -10,7 +15,6 @@ from numpy.typing import ArrayLike
 
 import labkit as lk
 
-SETS = Path(__file__).with_name("nist")
 CERTIFIED_DIGITS = 15
 TARGET = 5
 
@@ -22,11 +26,11 @@ def fewest_digits(ours: ArrayLike, certified: list[float]) -> float:
     return np.floor(10 * digits) / 10
 
 
-def accuracy() -> bool:
+def accuracy(sets: Path) -> bool:
     print("| Set | Coefficients | Standard errors |\n|---|---|---|")
     worst = []
-    for name, certified in json.loads((SETS / "certified.json").read_bytes()).items():
-        data = pd.read_csv(SETS / f"{name}.csv")
+    for name, certified in json.loads((sets / "certified.json").read_bytes()).items():
+        data = pd.read_csv(sets / f"{name}.csv")
         predictors = f"poly(x, {certified['degree']}, raw = TRUE)" if "degree" in certified else "."
         table = lk.lm(f"y ~ {predictors}", data).coefficients
         digits = (
@@ -39,4 +43,4 @@ def accuracy() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not accuracy())
+    sys.exit(not accuracy(Path(sys.argv[1])) if sys.argv[1:] else __doc__)
