@@ -18,7 +18,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, proportion
 
@@ -75,43 +75,59 @@ def compute(n: int, slope: float, correlation: float, z_slope: float, seed: int)
     )
 
 
-def set_up(ignoring: FixedAxes, holding: FixedAxes, piles: FixedAxes) -> None:
-    ignoring.frame("Ignoring z", ("x", -3.3, 3.3), ("y", -5, 5), [-2, 0, 2], [-4, 0, 4])
-    ignoring.key("unadjusted", colours.OTHER)
-    ignoring.key("low z", colours.DATA, "", "o")
-    ignoring.key("high z", colours.INK, "", "D")
+def set_up(sample: FixedAxes, holding: FixedAxes, distributions: FixedAxes) -> None:
+    sample.frame(
+        "Two slopes for x", ("predictor, x", -3.3, 3.3), ("outcome, y", -5, 5), [-2, 0, 2], [-4, 0, 4]
+    )
+    sample.key("unadjusted", colours.OTHER, "--")
+    sample.key("partial", colours.MODEL)
+    sample.key("low z", colours.DATA, "", "o")
+    sample.key("high z", colours.INK, "", "D")
     holding.frame(
-        "Holding z constant",
-        ("x, less what z predicts", -3.3, 3.3),
-        ("y, less what z predicts", -5, 5),
+        "With z taken out of both",
+        ("residual of x", -3.3, 3.3),
+        ("residual of y", -5, 5),
         [-2, 0, 2],
         [-4, 0, 4],
     )
     holding.key("partial", colours.MODEL)
     holding.key("truth", colours.TRUTH, ":")
     rows = {0.36: "partial", 1.41: "unadjusted"}
-    piles.frame(f"In {REPEATS:,} samples", ("slope of x", -2.2, 2.2), ("", 0, 2.05), [-2, -1, 0, 1, 2], rows)
-    piles.axes.spines["left"].set_visible(False)
-    piles.axes.tick_params(axis="y", length=0)
-    piles.key("this sample", colours.NULL, "", "o")
-    piles.key("truth", colours.TRUTH, ":")
+    distributions.frame(
+        f"In {REPEATS:,} samples", ("slope of x", -2.2, 2.2), ("", 0, 2.05), [-2, -1, 0, 1, 2], rows
+    )
+    distributions.axes.spines["left"].set_visible(False)
+    distributions.axes.tick_params(axis="y", length=0)
+    distributions.key("this sample", colours.NULL, "", "o")
+    distributions.key("truth", colours.TRUTH, ":")
 
 
-def draw(state: State, ignoring: Panel, holding: Panel, piles: Panel) -> None:
+def draw(state: State, sample: Panel, holding: Panel, distributions: Panel) -> None:
     is_high = state.z > np.median(state.z)
     size = 5.5 - np.log10(len(state.z))
-    for panel, x, y in ((ignoring, state.x, state.y), (holding, state.x_left, state.y_left)):
+    for panel, x, y in ((sample, state.x, state.y), (holding, state.x_left, state.y_left)):
         panel.dots(x[~is_high], y[~is_high], colours.DATA, size + 0.8, alpha=0.5)
-        panel.dots(x[is_high], y[is_high], colours.INK, size, "D", alpha=0.7)
-    ignoring.slope(state.intercept, state.simple, colours.OTHER, width=2.2)
-    ignoring.slope(0, state.true_simple, colours.TRUTH, ":", width=2.2)
+        panel.dots(x[is_high], y[is_high], colours.INK, size, "D", alpha=0.6)
+    for half in (~is_high, is_high):  # the model's line, with z held at this half's mean
+        height = np.mean(state.y[half] - state.partial * state.x[half])
+        sample.slope(height, state.partial, colours.MODEL, width=2.2)
+    sample.slope(state.intercept, state.simple, colours.OTHER, "--", width=2.4)
     holding.slope(0, state.partial, colours.MODEL, width=2.2)
     holding.slope(0, state.true_partial, colours.TRUTH, ":", width=2.2)
-    piles.across(1.05, colours.FAINT, "-")
+    distributions.across(1.05, colours.FAINT, "-")
     sample_lines.draw_slopes(
-        piles, state.repeated_simple, state.true_simple, state.simple, colours.OTHER, floor=1.05
+        distributions, state.repeated_simple, state.true_simple, state.simple, colours.OTHER, floor=1.05
     )
-    sample_lines.draw_slopes(piles, state.repeated_partial, state.true_partial, state.partial)
+    sample_lines.draw_slopes(distributions, state.repeated_partial, state.true_partial, state.partial)
+
+
+def first_read_out(state: State) -> ReadOut:
+    return ReadOut(
+        {"unadjusted slope": number(state.simple), "partial slope": number(state.partial)}
+        | f_panels.test_numbers(state.f, 1, len(state.x) - 3, state.p),
+        "The dashed line ignores *z*, and has the unadjusted slope. The two solid lines hold *z* constant, one at a "
+        "low value and one at a high value, and both have the partial slope. *F* and *p* test the partial slope.",
+    )
 
 
 def read_out(state: State) -> ReadOut:
@@ -145,10 +161,11 @@ def adjustment(**start: Any) -> Explorer:
             "z_slope": sample_lines.true_slope("Slope of z", 0.8),
         },
         compute=compute,
-        widths=(1, 1, 1.1),
+        widths=(1.15, 1, 1.1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["correlation", "slope", "n"], first_read_out),
         presets={
             "Unrelated predictors": {"slope": 0.2, "correlation": 0.0, "z_slope": 0.8},
             "All borrowed from z": {"slope": 0.0, "correlation": 0.7, "z_slope": 1.0},

@@ -13,7 +13,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, percent
 from labkit.topics.diagnostics.envelope import normal_quantiles
@@ -23,8 +23,8 @@ REPEATS, BATCH = 20_000, 500
 ALPHA = 0.05
 STORIES = {
     NONE: "Every assumption holds.",
-    SKEW: "The errors have a long upper tail, which bends the Q-Q plot.",
-    SPREAD: "The errors fan out to the right, so the usual standard error tends to be too small.",
+    SKEW: "The errors are skewed: a few points lie far above the true line.",
+    SPREAD: "The points fan out to the right, which is called heteroscedasticity.",
     CURVE: "The truth is a curve, and no straight line can describe it.",
     CLUSTERS: f"Each person gives {CLUSTER} similar rows, which the test counts as {CLUSTER} people.",
 }
@@ -83,7 +83,7 @@ def compute(violation: str, n: int, slope: float, seed: int) -> State:
 def set_up(sample: FixedAxes, residuals: FixedAxes, qq: FixedAxes, long_run: FixedAxes) -> None:
     ticks = [-2, 0, 2], [-3, 0, 3]
     sample.frame("This sample", ("predictor", -3.3, 3.3), ("outcome", -4.5, 5.5), *ticks)
-    sample.key("fit", colours.MODEL)
+    sample.key("fitted line", colours.MODEL)
     sample.key("truth", colours.TRUTH, ":")
     residuals.frame("Its residuals", ("predictor", -3.3, 3.3), ("residual", -4.5, 5.5), *ticks)
     qq.frame("Normal Q-Q", ("expected if normal", -3.3, 3.3), ("standardised residual", -4.5, 5.5), *ticks)
@@ -107,6 +107,9 @@ def draw(state: State, sample: Panel, residuals: Panel, qq: Panel, long_run: Pan
     grid = np.linspace(-3.3, 3.3, 41)
     truth = state.true_slope * grid + (state.violation == CURVE) * violations.bend(grid)
     sample.line(grid, truth, colours.TRUTH, ":", 2.2)
+    if sample.is_alone:
+        rate = percent(state.false_positive_rate, 1)
+        sample.note(f"False positives: {rate}\nThe test claims 5%", colours.REJECT, "left top", bold=True)
 
     residuals.across(0, colours.NULL)
     residuals.dots(x, state.residuals, colours.RESIDUAL)
@@ -125,7 +128,7 @@ def read_out(state: State) -> ReadOut:
         | f_panels.test_numbers(state.f, 1, n - 2, state.p)
         | {"false positives (long run)": rate},
         f"{STORIES[state.violation]} In {REPEATS:,} simulated studies of {n} rows, where the population's best "
-        f"straight line was flat, {rate} found a significant slope. The test claims 5%.",
+        f"straight line was flat, {rate} found a significant slope, against the 5% that the test claims.",
     )
 
 
@@ -143,6 +146,7 @@ def assumptions(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["violation", "n", "slope"], read_out),
         presets={
             "Looks bad, does little harm": {"violation": SKEW, "n": 100, "slope": 0.0},
             "More people do not help": {"violation": SPREAD, "n": 500, "slope": 0.0},

@@ -1,6 +1,7 @@
 """How a coding turns group means into coefficients, and what it leaves alone."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,15 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
-from labkit.page.wording import number
+from labkit.page.wording import number, p_equals
 
 LEVELS = ["A", "B", "C"]
 PLACES = np.arange(3)
 MEAN_A, MEAN_B, SD, USUAL_SIZE = 44, 50, 8, 20
+MEAN_SLIDERS = ["mean_a", "mean_b", "mean_c"]
+MEANS = range(38, 63, 2)
 CELL_COLOURS = {1: colours.REPEATS, 0: colours.FAINT, -1: colours.OTHER}
 
 
@@ -33,8 +36,10 @@ class State(Grouped):
     margins: np.ndarray  # half of each effect's 95% interval
 
 
-def compute(coding: str, reference: str, mean_c: int, n_c: int, seed: int) -> State:
-    sample = grouped_sample(np.array([MEAN_A, MEAN_B, mean_c]), [USUAL_SIZE, USUAL_SIZE, n_c], SD, seed)
+def compute(
+    coding: str, reference: str, mean_c: int, n_c: int, seed: int, mean_a: int = MEAN_A, mean_b: int = MEAN_B
+) -> State:
+    sample = grouped_sample(np.array([mean_a, mean_b, mean_c]), [USUAL_SIZE, USUAL_SIZE, n_c], SD, seed)
     omitted = LEVELS.index(reference)
     columns = np.delete(np.eye(3, dtype=int), omitted, axis=1)
     if coding == "sum":
@@ -57,13 +62,10 @@ def compute(coding: str, reference: str, mean_c: int, n_c: int, seed: int) -> St
 
 def set_up(sample: FixedAxes, matrix: FixedAxes, effects: FixedAxes) -> None:
     letters: dict[float, str] = dict(enumerate(LEVELS))
-    sample.frame("The means", ("group", -0.45, 2.6), ("outcome", 20, 80), letters, [20, 40, 60, 80])
-    sample.key("mean", colours.MODEL)
-    sample.key("intercept", colours.NULL, "--")
-    sample.key("mean of all cases", colours.OTHER, ":")
+    sample.frame("The group means", ("group", -0.5, 3.3), ("outcome", 18, 86), letters, [20, 40, 60, 80])
     matrix.frame(
         "The design matrix",
-        ("each person takes their group's row", -0.55, 2.55),
+        ("one row for each group", -0.55, 2.55),
         ("", -2.55, 0.9),
         [],
         {-row: letter for row, letter in letters.items()},
@@ -77,9 +79,9 @@ def set_up(sample: FixedAxes, matrix: FixedAxes, effects: FixedAxes) -> None:
     effects.frame(
         "The coefficients",
         ("group", -0.5, 2.75),
-        ("mean minus intercept", -30, 30),
+        ("mean minus intercept", -38, 38),
         letters,
-        [-20, -10, 0, 10, 20],
+        [-30, -15, 0, 15, 30],
     )
     effects.key("estimate, 95% CI", colours.MODEL, "-", "o")
     effects.key("truth", colours.TRUTH, "", "D")
@@ -89,18 +91,48 @@ def cell(column: int, row: int) -> tuple[np.ndarray, np.ndarray]:
     return column + 0.46 * np.array([-1, 1, 1, -1]), -row + 0.45 * np.array([-1, -1, 1, 1])
 
 
-def draw(state: State, sample: Panel, matrix: Panel, effects: Panel) -> None:
-    intercept, kept = state.coefficients[0], np.delete(PLACES, state.omitted)
-    draw_groups(sample, state, PLACES, 0.3)
+def draw_baselines(state: State, sample: Panel) -> None:
+    """The higher line is named above itself and the lower one below, since they can coincide."""
+    intercept, overall = state.coefficients[0], state.y.mean()
+    sides = ("bottom", "top") if intercept >= overall - 1e-9 else ("top", "bottom")
     sample.across(intercept, colours.NULL, width=1.4)
-    sample.across(state.y.mean(), colours.OTHER, ":", 1.8)
+    sample.text(np.inf, intercept, "intercept", colours.NULL, f"right {sides[0]}", gap=2)
+    if state.coding == "sum":
+        sample.across(overall, colours.OTHER, ":", 1.8)
+        sample.text(np.inf, overall, "mean of\nall cases", colours.OTHER, f"right {sides[1]}", gap=2)
+
+
+def draw_means(state: State, sample: Panel) -> None:
+    intercept, kept = state.coefficients[0], np.delete(PLACES, state.omitted)
+    draw_baselines(state, sample)
+    draw_groups(sample, state, PLACES, 0.3)
     sample.segments(kept + 0.38, intercept, kept + 0.38, state.means[kept], colours.MODEL, width=1.4)
     for level in kept:
         head = "^" if state.effects[level] > 0 else "v"
         sample.dots(
             level + 0.38, state.means[level] - 0.8 * np.sign(state.effects[level]), colours.MODEL, 6, head
         )
+    for level, slider in enumerate(MEAN_SLIDERS):
+        luck = state.means[level] - state.true_means[level]
+        sample.handle(level, state.means[level], colours.MODEL, **{slider: partial(track, level, luck)})
+        if not sample.is_alone:
+            continue
+        if level == state.omitted:
+            words = "no column" if state.coding == "sum" else "reference"
+        else:
+            words = f"group[{LEVELS[level]}] = {number(state.effects[level])}"
+        sample.text(level, np.inf, words, colours.MODEL, "center top", gap=0, size=8)
 
+
+def track(level: int, luck: float, true_means: np.ndarray) -> tuple[int, np.ndarray]:
+    """A sample's mean follows the true mean, always missing it by the same amount."""
+    return level, true_means + luck
+
+
+def draw(state: State, sample: Panel, matrix: Panel, effects: Panel) -> None:
+    draw_means(state, sample)
+
+    kept = np.delete(PLACES, state.omitted)
     for column, level in enumerate(kept, 1):
         matrix.text(column, 0.68, f"group[{LEVELS[level]}]", backed=False)
         for row, code in enumerate(state.matrix[:, column]):
@@ -119,9 +151,26 @@ def draw(state: State, sample: Panel, matrix: Panel, effects: Panel) -> None:
     effects.text(state.omitted + 0.1, -np.inf, words, colours.NULL, "center bottom", size=8, backed=False)
 
 
+def coefficients(state: State) -> dict[str, str]:
+    names = ["Intercept", *(f"group[{level}]" for level in LEVELS if level != LEVELS[state.omitted])]
+    return dict(zip(names, map(number, state.coefficients), strict=True))
+
+
+def first_read_out(state: State) -> ReadOut:
+    if state.coding == "sum":
+        intercept = "the mean of the three means"
+    else:
+        intercept = f"the mean of {LEVELS[state.omitted]}, the reference level"
+    return ReadOut(
+        coefficients(state)
+        | {f"*F*({state.df_num}, {state.df_den})": f"{number(state.f)}, {p_equals(state.p)}"},
+        f"Each bar is a group's mean, which you can drag by its ring. The intercept is {intercept}, and each other "
+        "coefficient is an arrow from the intercept to a group's mean.",
+    )
+
+
 def read_out(state: State) -> ReadOut:
     omitted = LEVELS[state.omitted]
-    names = ["Intercept", *(f"group[{level}]" for level in LEVELS if level != omitted)]
     if state.coding == "sum":
         sentence = (
             f"The intercept is the mean of the three means; the mean of all {len(state.y)} cases is "
@@ -136,20 +185,24 @@ def read_out(state: State) -> ReadOut:
             f"level. Each other coefficient is an arrow on the left: that group's mean minus {omitted}'s."
         )
     return ReadOut(
-        dict(zip(names, map(number, state.coefficients), strict=True))
-        | f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p),
+        coefficients(state) | f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p),
         sentence,
     )
 
 
 def coding(**start: Any) -> Explorer:
-    """Recode three groups. Starting values: coding, reference (the level with no column), mean_c, n_c, seed."""
+    """Recode three groups.
+
+    Starting values: coding, reference (the level with no column), mean_a, mean_b, mean_c, n_c, seed.
+    """
     return Explorer(
         "Coding: from means to coefficients",
         controls={
             "coding": controls.Choice("Coding", ["treatment", "sum"], "treatment"),
             "reference": controls.Choice("Level with no column", LEVELS, "A"),
-            "mean_c": controls.Slider("True mean of C", range(38, 63, 2), 60),
+            "mean_a": controls.Slider("True mean of A", MEANS, MEAN_A),
+            "mean_b": controls.Slider("True mean of B", MEANS, MEAN_B),
+            "mean_c": controls.Slider("True mean of C", MEANS, 60),
             "n_c": controls.Slider("People in C", controls.sizes(3, LARGEST_GROUP), USUAL_SIZE),
         },
         compute=compute,
@@ -157,6 +210,7 @@ def coding(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["mean_c", "reference", "mean_a", "mean_b"], first_read_out),
         presets={
             "Another reference": {"coding": "treatment", "reference": "C"},
             "Sum coding, equal groups": {"coding": "sum", "reference": "C", "n_c": USUAL_SIZE},

@@ -13,9 +13,9 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
-from labkit.page.wording import number, p_value
+from labkit.page.wording import as_text, number, p_equals, p_value
 
 MOST_PEOPLE, REPEATS = 500, 300
 CORRELATIONS = [*controls.steps(0, 0.8, 0.1), 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99]
@@ -76,7 +76,7 @@ def compute(correlation: float, n: int, slope: float, seed: int) -> State:
     )
 
 
-def set_up(predictors: FixedAxes, cloud: FixedAxes, intervals: FixedAxes) -> None:
+def set_up(intervals: FixedAxes, cloud: FixedAxes, predictors: FixedAxes) -> None:
     ticks = [-2, 0, 2]
     predictors.frame(
         "The predictors", ("first predictor", -3.3, 3.3), ("second predictor", -3.3, 3.3), ticks, ticks
@@ -88,12 +88,12 @@ def set_up(predictors: FixedAxes, cloud: FixedAxes, intervals: FixedAxes) -> Non
     cloud.key("this sample", colours.MODEL, "", "o")
     cloud.key("truth", colours.TRUTH, "", "X")
     names = {3.0: "first\nslope", 2.0: "second\nslope", 1.0: "their\naverage"}
-    intervals.frame("This sample's 95% intervals", ("slope", -1.5, 2), ("", 0.4, 3.6), ticks, names)
+    intervals.frame("95% confidence intervals", ("slope", -1.5, 2), ("", 0.4, 3.6), ticks, names)
     intervals.key("truth", colours.TRUTH, ":")
     intervals.key("zero", colours.NULL, "--")
 
 
-def draw(state: State, predictors: Panel, cloud: Panel, intervals: Panel) -> None:
+def draw(state: State, intervals: Panel, cloud: Panel, predictors: Panel) -> None:
     predictors.dots(state.x[:, 0], state.x[:, 1])
 
     cloud.across(0, colours.FAINT, "-")
@@ -107,22 +107,43 @@ def draw(state: State, predictors: Panel, cloud: Panel, intervals: Panel) -> Non
     low, high = state.estimates - state.margins, state.estimates + state.margins
     intervals.segments(low, ROWS, high, ROWS, colours.MODEL, width=2.6)
     intervals.dots(state.estimates, ROWS, colours.MODEL, 7)
+    for ends in (low, high):  # an arrowhead where an interval runs off the scale
+        is_off = (ends < intervals.xlim[0]) | (ends > intervals.xlim[1])
+        intervals.dots(ends[is_off], ROWS[is_off], colours.MODEL, 7)
+    for row, p in zip(ROWS, state.each_p, strict=True):
+        intervals.text(np.inf, row, as_text(p_equals(p)), colours.MODEL, "right bottom")
+
+
+def verdict(state: State) -> str:
+    found = ("neither slope is", "one slope is", "both slopes are")[int((state.each_p[:2] < 0.05).sum())]
+    overall = "is" if state.p < 0.05 else "is not"
+    return f"The overall test {overall} significant, and {found} significant."
+
+
+def overall_test(state: State) -> dict[str, str]:
+    test = f_panels.test_numbers(state.f, 2, len(state.x) - 3, state.p)
+    return {f"overall {label}": value for label, value in test.items()}
+
+
+def first_read_out(state: State) -> ReadOut:
+    return ReadOut(
+        {"VIF": number(state.vif, 1)} | overall_test(state),
+        "The more the two predictors correlate, the wider each slope's interval becomes, though the interval for "
+        f"their average does not. {verdict(state)}",
+    )
 
 
 def read_out(state: State) -> ReadOut:
-    found = ("neither slope is", "one slope is", "both slopes are")[int((state.each_p[:2] < 0.05).sum())]
-    overall = "is" if state.p < 0.05 else "is not"
-    test = f_panels.test_numbers(state.f, 2, len(state.x) - 3, state.p)
     return ReadOut(
         {
             "VIF": number(state.vif, 1),
             "first slope's *p*": p_value(state.each_p[0]),
             "second slope's *p*": p_value(state.each_p[1]),
         }
-        | {f"overall {label}": value for label, value in test.items()},
+        | overall_test(state),
         f"Both true slopes are {state.true_slope:g}. In this sample the predictors correlate at "
         f"{number(state.r, 3 if state.r > 0.99 else 2)}, which multiplies each slope's standard error by "
-        f"{number(np.sqrt(state.vif), 1)}. The overall test {overall} significant, and {found} significant.",
+        f"{number(np.sqrt(state.vif), 1)}. {verdict(state)}",
     )
 
 
@@ -131,15 +152,16 @@ def collinearity(**start: Any) -> Explorer:
     return Explorer(
         "Collinearity: two predictors that overlap",
         controls={
-            "correlation": controls.Slider("Their true correlation", CORRELATIONS, 0.0),
+            "correlation": controls.Slider("Predictors' correlation", CORRELATIONS, 0.9),
             "n": controls.sample_size(80, high=MOST_PEOPLE),
             "slope": violations.true_slope(0.35),
         },
         compute=compute,
-        widths=(1, 1, 1.1),
+        widths=(1.15, 1, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["correlation", "n", "slope"], first_read_out),
         presets={
             "Unrelated predictors": {"correlation": 0.0, "n": 80},
             "Nearly the same predictor": {"correlation": 0.98, "n": 80},

@@ -12,7 +12,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, p_value
 from labkit.topics.power.power import rejection_rate
@@ -77,8 +77,8 @@ def compute(n: int, f2: float, groups: int, pattern: str, comparison: str, seed:
 def set_up(sample: FixedAxes, null: FixedAxes, power: FixedAxes) -> None:
     sample.frame("This sample", ("group", 0, 1), ("outcome", -3.5, 3.5), [], [-3, 0, 3])
     sample.axes.xaxis.labelpad = 17  # room for the letters, which move
-    sample.key("mean", colours.MODEL)
-    sample.key("truth", colours.TRUTH, "", "D")
+    sample.key("group mean", colours.MODEL)
+    sample.key("true mean", colours.TRUTH, "", "D")
     sample.key("mean of all", colours.NULL, "--")
     f_panels.set_up_f_scale(null, "Its F, among many repeats", 1.75)
     null.key("if no effect", colours.NULL)
@@ -119,14 +119,23 @@ def draw(state: State, sample: Panel, null: Panel, power: Panel) -> None:
     power.dots(state.n, state.power, colours.MODEL, 8)
 
 
-def read_out(state: State) -> ReadOut:
-    is_significant = state.p < ALPHA
+def verdict(state: State) -> str:
     if state.true_f2:
-        verdict = f"The true means differ, and this sample's *F*-test {'detects' if is_significant else 'misses'} that."
-    else:
-        verdict = "The true means are equal, and this sample's *F*-test " + (
-            "is a false positive." if is_significant else "is rightly not significant."
-        )
+        finding = "detects" if state.p < ALPHA else "misses"
+        return f"The true means differ, and this sample's *F*-test {finding} that."
+    finding = "a false positive" if state.p < ALPHA else "rightly not significant"
+    return f"The true means are equal, and this sample's *F*-test is {finding}."
+
+
+def first_read_out(state: State) -> ReadOut:
+    return ReadOut(
+        f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p),
+        "Each dot is a person, and *F* compares the gaps between the group means with the scatter within the "
+        f"groups. {verdict(state)}",
+    )
+
+
+def read_out(state: State) -> ReadOut:
     truth = "not zero" if state.comparison_is_real else "zero"
     finding = "not significant" if state.comparison_p >= ALPHA else "significant"
     rate = {True: "power", False: "false positives"}
@@ -137,7 +146,7 @@ def read_out(state: State) -> ReadOut:
             "comparison: *p*": p_value(state.comparison_p),
             f"comparison: {rate[state.comparison_is_real]}": chance(state.comparison_power),
         },
-        f"There are {len(state.means)} groups of {state.n}, and α = .05. {verdict} The one comparison, "
+        f"There are {len(state.means)} groups of {state.n}, and α = .05. {verdict(state)} The one comparison, "
         f"{state.comparison}, is {truth} in the population, and is {finding} in this sample.",
     )
 
@@ -159,6 +168,7 @@ def groups(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["n", "f2"], first_read_out),
         presets={
             "No effect": {"n": 50, "f2": 0.0},
             "Small effect, large groups": {"n": 200, "f2": 0.02},

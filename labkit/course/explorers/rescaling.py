@@ -13,7 +13,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, proportion
 
@@ -62,9 +62,9 @@ def compute(x: np.ndarray, y: np.ndarray, subtract: float, divide: float, outcom
     return State(x, y, x_ruler, y_ruler, *fit_line(new_x, new_y), r=np.corrcoef(new_x, new_y)[0, 1])
 
 
-def set_up(before: FixedAxes, after: FixedAxes, *, x: np.ndarray, y: np.ndarray) -> None:
+def set_up(after: FixedAxes, before: FixedAxes, *, x: np.ndarray, y: np.ndarray) -> None:
     before.frame(
-        "Original units",
+        "In the original units",
         ("trait anxiety", *X_LIMITS),
         ("depression", *Y_LIMITS),
         range(0, 81, 20),
@@ -72,19 +72,23 @@ def set_up(before: FixedAxes, after: FixedAxes, *, x: np.ndarray, y: np.ndarray)
     )
     # Blank ticks keep room for the ones that move.
     after.frame(
-        "New units", ("trait anxiety, rescaled", *X_LIMITS), ("depression", *Y_LIMITS), {0: " "}, {0: " " * 6}
+        "In the units that you choose",
+        ("trait anxiety, rescaled", *X_LIMITS),
+        ("depression", *Y_LIMITS),
+        {0: " "},
+        {0: " " * 6},
     )
     after.axes.tick_params(color="none")
     intercept, slope = fit_line(x, y)
     for panel in (before, after):  # the people and their line never move, so they are painted once
         panel.axes.plot(x, y, "o", color=colours.DATA, markersize=3.6, markeredgewidth=0, alpha=0.5)
         panel.axes.plot(X_LIMITS, intercept + slope * np.array(X_LIMITS), color=colours.MODEL)
-        panel.key("fit", colours.MODEL)
+        panel.key("fitted line", colours.MODEL)
         panel.key("intercept", colours.MODEL, "", "o")
-    after.key("one unit along, and the rise", colours.OTHER)
+    after.key("rise over one unit", colours.OTHER)
 
 
-def draw(state: State, before: Panel, after: Panel) -> None:
+def draw(state: State, after: Panel, before: Panel) -> None:
     start, end = state.x_ruler.old(0), state.x_ruler.old(1)
     low, high = state.predict(start), state.predict(end)
     after.shape([start, end, end], [low, low, high], colours.OTHER, 0.25)
@@ -100,9 +104,9 @@ def draw(state: State, before: Panel, after: Panel) -> None:
     after.segments(xs, bottom, xs, bottom + 0.9, colours.DATA, width=0.8)
     after.segments(left, ys, left + 1, ys, colours.DATA, width=0.8)
     for tick, x in zip(along, xs, strict=True):
-        after.text(x, bottom, f"{tick:zg}", colours.NULL, "center top", gap=7, backed=False)
+        after.text(x, bottom, number(tick, 0), colours.NULL, "center top", gap=7, backed=False)
     for tick, y in zip(up, ys, strict=True):
-        after.text(left, y, f"{tick:zg}", colours.NULL, "right center", gap=7, backed=False)
+        after.text(left, y, number(tick, 0), colours.NULL, "right center", gap=7, backed=False)
 
 
 def read_out(state: State) -> ReadOut:
@@ -131,12 +135,12 @@ def rescaling(**start: Any) -> Explorer:
         "Rescaling: new numbers for the same line",
         controls={
             "subtract": controls.Slider(
-                "Subtract from anxiety", controls.steps(0.0, 60, 5), 30.0, "{:.4g}".format, {mean: "mean"}
+                "Subtract from anxiety", controls.steps(0.0, 60, 5), 0.0, "{:.4g}".format, {mean: "mean"}
             ),
             "divide": controls.Slider(
                 "Then divide by",
                 [1.0, 2.0, 3.0, 5.0, 7.0, 10.0, 15.0, 20.0],
-                10.0,
+                1.0,
                 "{:.3g}".format,
                 {sd: "SD"},
             ),
@@ -147,6 +151,7 @@ def rescaling(**start: Any) -> Explorer:
         set_up=partial(set_up, x=x, y=y),
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["subtract", "divide"], read_out),
         presets={
             "Original units": {"subtract": 0.0, "divide": 1.0, "outcome": "in points"},
             "Centred": {"subtract": mean, "divide": 1.0, "outcome": "in points"},

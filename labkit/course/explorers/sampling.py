@@ -12,7 +12,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import number
 
@@ -54,43 +54,60 @@ def compute(n: int, slope: float, noise: float, seed: int) -> State:
     )
 
 
-def set_up(sample: FixedAxes, others: FixedAxes, pile: FixedAxes) -> None:
-    for panel, title in ((sample, "This sample"), (others, f"{LINES_DRAWN} other samples")):
-        panel.frame(title, ("x", -WIDEST_X, WIDEST_X), ("y", -5, 5), [-2, 0, 2], [-4, 0, 4])
-    sample.key("its line", colours.MODEL)
-    sample.key("truth", colours.TRUTH, ":")
-    others.key("their lines", colours.REPEATS)
-    others.key("truth", colours.TRUTH, ":")
-    pile.frame(f"The slopes of {REPEATS:,} samples", ("slope", -2, 2), ("", 0, 1), [-2, -1, 0, 1, 2], [])
-    pile.axes.spines["left"].set_visible(False)
-    pile.key("others", colours.REPEATS, "", "s")
-    pile.key("this sample", colours.MODEL, "", "o")
-    pile.key("truth", colours.TRUTH, ":")
+def set_up(sample: FixedAxes, distribution: FixedAxes) -> None:
+    sample.frame(
+        "Each sample has its own line",
+        ("predictor, x", -WIDEST_X, WIDEST_X),
+        ("outcome, y", -5, 5),
+        [-2, 0, 2],
+        [-4, 0, 4],
+    )
+    sample.key("this sample", colours.MODEL)
+    sample.key(f"{LINES_DRAWN} other samples", colours.REPEATS)
+    sample.key("true line", colours.TRUTH, ":")
+    distribution.frame(
+        "The sampling distribution of the slope", ("slope", -2, 2), ("", 0, 1), [-2, -1, 0, 1, 2], []
+    )
+    distribution.axes.spines["left"].set_visible(False)
+    distribution.key("this sample", colours.MODEL, "", "o")
+    distribution.key(f"{REPEATS:,} other samples", colours.REPEATS, "", "s")
+    distribution.key("true slope", colours.TRUTH, ":")
 
 
-def draw(state: State, sample: Panel, others: Panel, pile: Panel) -> None:
-    sample.dots(state.x, state.y)
-    sample.slope(state.intercept, state.slope, colours.MODEL, width=2.2)
+def draw(state: State, sample: Panel, distribution: Panel) -> None:
     middles, rises = state.repeated_intercepts[:LINES_DRAWN], WIDEST_X * state.repeated_slopes[:LINES_DRAWN]
-    others.segments(-WIDEST_X, middles - rises, WIDEST_X, middles + rises, colours.REPEATS, width=0.8)
-    for panel in (sample, others):
-        panel.slope(0, state.true_slope, colours.TRUTH, ":", width=2.2)
-    sample_lines.draw_slopes(pile, state.repeated_slopes, state.true_slope, state.slope)
+    sample.segments(
+        -WIDEST_X, middles - rises, WIDEST_X, middles + rises, colours.REPEATS, width=0.7, alpha=0.6
+    )
+    sample.dots(state.x, state.y)
+    sample.slope(state.intercept, state.slope, colours.MODEL, width=2.4)
+    sample.slope(0, state.true_slope, colours.TRUTH, ":", width=2.4)
+    sample_lines.draw_slopes(distribution, state.repeated_slopes, state.true_slope, state.slope)
+
+
+def slopes_and_test(state: State) -> dict[str, str]:
+    low, high = np.quantile(state.repeated_slopes, [0.025, 0.975])
+    return {
+        "this sample's slope": number(state.slope),
+        "middle 95% of slopes": f"{number(low)} to {number(high)}",
+    } | f_panels.test_numbers(state.f, 1, len(state.x) - 2, state.p)
+
+
+def first_read_out(state: State) -> ReadOut:
+    return ReadOut(
+        slopes_and_test(state),
+        f"The dots are one sample of {len(state.x)} people, and each thin line comes from another sample of that "
+        "size. *F* and *p* are a preview of later weeks: the more clearly this sample's line tilts, the larger "
+        "*F* is, and the smaller *p*.",
+    )
 
 
 def read_out(state: State) -> ReadOut:
-    n = len(state.x)
-    low, high = np.quantile(state.repeated_slopes, [0.025, 0.975])
     return ReadOut(
-        {
-            "this sample's slope": number(state.slope),
-            "true slope": number(state.true_slope),
-            "middle 95% of slopes": f"{number(low)} to {number(high)}",
-        }
-        | f_panels.test_numbers(state.f, 1, n - 2, state.p),
-        f"These {n} people give a slope of {number(state.slope)}, where the truth is {number(state.true_slope)}. "
-        "A preview: *F* sets the line's tilt against the noise, and *p* is the chance of an *F* at least this "
-        "large if the true slope were zero.",
+        {"true slope": number(state.true_slope)} | slopes_and_test(state),
+        f"These {len(state.x)} people give a slope of {number(state.slope)}, where the truth is "
+        f"{number(state.true_slope)}. A preview: *F* sets the line's tilt against the noise, and *p* is the chance "
+        "of an *F* at least this large if the true slope were zero.",
     )
 
 
@@ -104,10 +121,11 @@ def sampling(**start: Any) -> Explorer:
             "noise": controls.Slider("Noise, SD", controls.steps(0.5, 2, 0.25), 1.0),
         },
         compute=compute,
-        widths=(1, 1, 1.3),
+        widths=(1.1, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["n", "slope"], first_read_out),
         presets={
             "No effect, ten people": {"n": 10, "slope": 0.0, "noise": 1.0},
             "Small effect, large sample": {"n": 500, "slope": 0.2, "noise": 1.0},

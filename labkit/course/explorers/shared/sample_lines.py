@@ -66,7 +66,7 @@ def draw_slopes(
     colour: str = colours.MODEL,
     floor: float = 0,
 ) -> None:
-    """A pile of slopes, always equally tall so that only its width and place change, with this sample's."""
+    """A histogram of slopes, always equally tall so that only its width and place change, with this sample's."""
     edges = truth + repeats.std() * np.linspace(-5, 5, 32)
     counts = np.histogram(repeats, edges)[0]
     heights = floor + 0.72 * np.repeat(counts, 2) / counts.max()
