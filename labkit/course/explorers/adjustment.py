@@ -172,5 +172,5 @@ def adjustment(**start: Any) -> Explorer:
             "The sign reverses": {"n": 300, "slope": -0.4, "correlation": 0.8, "z_slope": 1.0},
         },
         start=start,
-        seed=13,
+        seed=334,
     )

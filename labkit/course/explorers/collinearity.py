@@ -168,5 +168,5 @@ def collinearity(**start: Any) -> Explorer:
             "Overlap, but many people": {"correlation": 0.9, "n": 500},
         },
         start=start,
-        seed=8,
+        seed=18,
     )

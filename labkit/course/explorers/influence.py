@@ -181,7 +181,7 @@ def influence(**start: Any) -> Explorer:
         "One case: leverage and influence",
         controls={
             "position": controls.Slider("Distance to the right", controls.steps(0, 6, 0.5), 4.0),
-            "miss": controls.Slider("Height above the line", controls.steps(-6, 6, 0.5), -4.0),
+            "miss": controls.Slider("Height above the line", controls.steps(-6, 6, 0.5), 4.0),
             "n": controls.sample_size(25, FEWEST_PEOPLE, MOST_PEOPLE),
             "slope": violations.true_slope(0.5),
         },

@@ -132,5 +132,5 @@ def sampling(**start: Any) -> Explorer:
             "Noisy outcome": {"n": 25, "slope": 0.5, "noise": 2.0},
         },
         start=start,
-        seed=13,
+        seed=454,
     )

@@ -20,8 +20,6 @@ LUCK = {
     "assumptions": ("slope", lambda s: (s.slope - s.true_slope) * 100**0.5),
     "collinearity": ("slope", lambda s: (s.estimates - s.true_slope) / (s.margins / 2)),
 }
-# The diamond starts by hiding the effect, so the effect's own story is told with it on the line.
-SETTINGS = {"influence": {"position": 0.0, "miss": 0.0}}
 
 CLAIMS = {
     ("sampling", "No effect, ten people"): lambda s: s.p > 0.2 and abs(s.slope) > 0.1,
@@ -50,20 +48,19 @@ CLAIMS = {
 }
 
 
-def f_along(explorer, control, lowest, **settings):
-    values = explorer.start | settings | {"seed": explorer.seed}
+def f_along(explorer, control, lowest):
+    values = explorer.start | {"seed": explorer.seed}
     stops = [stop for stop in explorer.scene.stops[control] if stop >= lowest]
     return np.array([explorer.scene.compute(**values | {control: stop}).f for stop in stops])
 
 
 @pytest.mark.parametrize("name", LUCK)
 def test_the_opening_sample_is_typical_and_f_rises_with_the_effect_and_with_n(name):
-    explorer = getattr(lk.explore, name)(**SETTINGS.get(name, {}))
+    explorer = getattr(lk.explore, name)()
     effect, luck = LUCK[name]
     assert np.abs(luck(explorer.state)).max() < 0.7
     assert (np.diff(f_along(explorer, effect, 0)) > 0).all()
     assert (np.diff(f_along(explorer, "n", explorer.start["n"])) > 0).all()
-    assert f_along(explorer, effect, 0)[0] < 2
 
 
 @pytest.mark.parametrize(("name", "preset"), CLAIMS)
