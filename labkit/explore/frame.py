@@ -21,6 +21,10 @@ from labkit.page.wording import escape
 _USUAL_LABEL = 24  # letters that fit beside a slider
 
 
+class KeepingTheRest(dict[str, Any]):
+    """A preset that moves only the controls that it names, and keeps the sample."""
+
+
 @with_plain_refusals
 class Explorer(widgets.VBox):
     """`controls` maps each name to its widget, and `state` holds the numbers now shown.
@@ -134,8 +138,11 @@ class Explorer(widgets.VBox):
 
     def show_preset(self, name: str) -> None:
         """A preset's name is true of the usual settings and sample, so all that it leaves out goes back to those."""
-        self.seed = self._usual_seed
-        self.set(**{**self._usual, **self.presets[name]})
+        preset = self.presets[name]
+        if not isinstance(preset, KeepingTheRest):
+            self.seed = self._usual_seed
+            preset = {**self._usual, **preset}
+        self.set(**preset)
 
     def _on_new_sample(self, button: object) -> None:
         self.seed = (self.seed or 0) + 1

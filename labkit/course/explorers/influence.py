@@ -198,5 +198,5 @@ def influence(**start: Any) -> Explorer:
             "One case invents an effect": {"position": 6.0, "miss": 6.0, "n": 25, "slope": 0.0},
         },
         start=start,
-        seed=9,
+        seed=515,
     )

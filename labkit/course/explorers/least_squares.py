@@ -9,7 +9,7 @@ import numpy as np
 from labkit.course.explorers.shared.sample_lines import residuals
 from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
-from labkit.explore.frame import Explorer
+from labkit.explore.frame import Explorer, KeepingTheRest
 from labkit.explore.panel import Panel
 from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
@@ -160,7 +160,7 @@ def least_squares(**start: Any) -> Explorer:
         presets={
             "A flat line": {"intercept": 5.0, "slope": 0.0, "best_line": "hidden"},
             "Too steep": {"intercept": 5.0, "slope": 0.6, "best_line": "hidden"},
-            "Show the best line": {"best_line": "shown"},
+            "Show the best line": KeepingTheRest(best_line="shown"),
         },
         start=start,
         seed=4,

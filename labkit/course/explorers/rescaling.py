@@ -93,6 +93,8 @@ def draw(state: State, after: Panel, before: Panel) -> None:
     low, high = state.predict(start), state.predict(end)
     after.shape([start, end, end], [low, low, high], colours.OTHER, 0.25)
     after.line([start, end, end], [low, low, high], colours.OTHER)
+    if state.x_ruler.unit < 2:
+        after.note("One unit is too short to see here.", colours.OTHER, "right bottom")
     for panel, x_zero, y_zero in ((before, 0, 0), (after, start, state.y_ruler.zero)):
         panel.upright(x_zero, colours.NULL, "-", 0.7)
         panel.across(y_zero, colours.NULL, "-", 0.7)
@@ -104,9 +106,13 @@ def draw(state: State, after: Panel, before: Panel) -> None:
     after.segments(xs, bottom, xs, bottom + 0.9, colours.DATA, width=0.8)
     after.segments(left, ys, left + 1, ys, colours.DATA, width=0.8)
     for tick, x in zip(along, xs, strict=True):
-        after.text(x, bottom, number(tick, 0), colours.NULL, "center top", gap=7, backed=False)
+        after.text(
+            x, bottom, number(tick, 0).replace("-", "−"), colours.NULL, "center top", gap=7, backed=False
+        )
     for tick, y in zip(up, ys, strict=True):
-        after.text(left, y, number(tick, 0), colours.NULL, "right center", gap=7, backed=False)
+        after.text(
+            left, y, number(tick, 0).replace("-", "−"), colours.NULL, "right center", gap=7, backed=False
+        )
 
 
 def read_out(state: State) -> ReadOut:
