@@ -1,5 +1,6 @@
 """The controls that an explorer can ask the frame for."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
@@ -50,8 +51,19 @@ class Slider:
         taken = set(map(self.write, asked))
         return sorted(asked | {stop for stop in self.stops if self.write(stop) not in taken})
 
+    def _labels(self, stops: Sequence[Any]) -> list[str]:
+        """Stops that would be written alike, such as a mark and a value beside it, get the digits that part them."""
+        labels = [self.write(stop) for stop in stops]
+        for digits in range(3, 18):
+            uses = Counter(labels)
+            labels = [
+                label if uses[label] == 1 else f"{stop:.{digits}g}"
+                for label, stop in zip(labels, stops, strict=True)
+            ]
+        return labels
+
     def build(self, stops: Sequence[Any], start: Any) -> tuple[widgets.Widget, list[widgets.Widget]]:
-        options = [(self.write(stop), stop) for stop in stops]
+        options = list(zip(self._labels(stops), stops, strict=True))
         slider = widgets.SelectionSlider(options=options, value=start, description=self.label)
         if not self.marks:
             return slider, []
@@ -98,7 +110,7 @@ def sample_size(start: int, low: int = 12, high: int = 1000, label: str = "Sampl
 
 
 def effect_size(start: float, label: str = "Effect size, f²") -> Slider:
-    note = "These words are Cohen's guide for regression, not for comparing groups."
+    note = "Cohen's rough guide for regression."
     return Slider(label, F2_STOPS, start, "{:.3g}".format, CONVENTIONAL_F2, note)
 
 

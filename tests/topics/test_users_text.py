@@ -4,7 +4,6 @@ import re
 from html.parser import HTMLParser
 
 import pytest
-from labkit.explore.canvas import kept_canvas
 from matplotlib.text import Text
 
 import labkit as lk
@@ -90,7 +89,6 @@ def test_plots(text):
 @pytest.mark.parametrize("text", [*NAMES[:5], "$^$"])
 def test_the_explorer_on_a_students_own_models(text):
     explorer, plain = (lk.explore.f_test(*fits(each)[1:]) for each in (text, PLAIN))
-    assert_only_the_name_differs(explorer.words.value, plain.words.value, text)
-    assert words(text) in drawn(
-        kept_canvas(explorer._widths, explorer._set_up, explorer.sharpness).agg.figure
-    )
+    assert_only_the_name_differs(explorer.read_out.html(), plain.read_out.html(), text)
+    sample = explorer.scene.backgrounds(explorer.panels)[1]
+    assert words(text) in words("".join(Read(sample.svg).runs))

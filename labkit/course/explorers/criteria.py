@@ -8,17 +8,19 @@ import numpy as np
 from scipy import stats
 
 from labkit.course.explorers.shared import f_panels
-from labkit.course.explorers.shared.study import MOST_PEOPLE, Sample, critical_f, repeated_f, simulated_study
+from labkit.course.explorers.shared.study import MOST_PEOPLE, Sample, critical_f, simulated_study
 from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.errors import listing
 from labkit.page.wording import chance, number
 
 SIZES = np.array(controls.sizes(12, MOST_PEOPLE))
+LARGEST_F = 12
+ROWS = {"F-test": 2.5, "AIC": 1.5, "BIC": 0.5}
 RULES = {
     "F-test": (colours.REJECT, "--", "o"),
     "AIC": (colours.NULL, "-", "s"),
@@ -29,13 +31,12 @@ RULES = {
 @dataclass(frozen=True, eq=False)
 class State(Sample):
     true_f2: float
-    repeats: np.ndarray
-    hurdles: dict[str, float]  # the F above which each rule prefers the larger model
+    critical_values: dict[str, float]  # the F above which each rule prefers the larger model
     rates: dict[str, float]
     rates_by_size: dict[str, np.ndarray]
 
 
-def hurdles(n: Any, tested: int) -> dict[str, Any]:
+def critical_values(n: Any, tested: int) -> dict[str, Any]:
     """A criterion prefers the larger model when n ln(RSS reduced / RSS full) exceeds the extra penalty.
 
     That ratio is 1 + F × tested / df, so each criterion amounts to a critical value of F.
@@ -48,7 +49,7 @@ def hurdles(n: Any, tested: int) -> dict[str, Any]:
 
 def rates(n: Any, f2: float, tested: int) -> dict[str, Any]:
     passed = stats.ncf.sf(
-        list(hurdles(n, tested).values()), tested, n - tested - 1, np.maximum(f2 * n, 1e-12)
+        list(critical_values(n, tested).values()), tested, n - tested - 1, np.maximum(f2 * n, 1e-12)
     )
     return dict(zip(RULES, passed, strict=True))
 
@@ -63,16 +64,15 @@ def compute(n: int, f2: float, tested: int, seed: int) -> State:
     return State(
         **vars(sample),
         true_f2=f2,
-        repeats=repeated_f(f2 * n, tested, sample.df_den),
-        hurdles=hurdles(n, tested),
+        critical_values=critical_values(n, tested),
         rates=rates(n, f2, tested),
         rates_by_size=rates_by_size(f2, tested),
     )
 
 
-def set_up(bar: FixedAxes, long_run: FixedAxes) -> None:
-    f_panels.set_up_f_scale(bar, "Each rule is a hurdle for F", 1.75)
-    bar.key("repeats", colours.REPEATS, "", "s")
+def set_up(choice: FixedAxes, long_run: FixedAxes) -> None:
+    rows = {row: rule for rule, row in ROWS.items()}
+    choice.frame("How large an F each rule needs", ("F", 0, LARGEST_F), ("", 0, 4), yticks=rows)
     long_run.frame(
         "How often each chooses the larger model",
         ("sample size, n", 11, 1100),
@@ -82,32 +82,45 @@ def set_up(bar: FixedAxes, long_run: FixedAxes) -> None:
         log="x",
     )
     for rule, (colour, style, marker) in RULES.items():
-        bar.key(rule, colour, style)
         long_run.key("F-test, α = .05" if rule == "F-test" else rule, colour, style, marker)
 
 
-def draw(state: State, bar: Panel, long_run: Panel) -> None:
-    f_panels.draw_repeats(bar, state.repeats)
+def draw(state: State, choice: Panel, long_run: Panel) -> None:
     long_run.upright(state.n, colours.FAINT, "-", 2)
     for rule, (colour, style, marker) in RULES.items():
-        bar.upright(np.sqrt(state.hurdles[rule]), colour, style, 1.6)
+        row, critical = ROWS[rule], state.critical_values[rule]
+        choice.area([0, critical], row + 0.3, colours.FAINT, 0.5, low=row - 0.3)
+        choice.area([critical, LARGEST_F], row + 0.3, colour, 0.25, low=row - 0.3)
+        choice.line([critical] * 2, [row - 0.3, row + 0.3], colour)
         long_run.line(SIZES, state.rates_by_size[rule], colour, style, 1.8)
         long_run.highlight(state.n, state.rates[rule], colour, marker)
-    f_panels.draw_this_f(bar, state.f)
+    f_panels.mark_f(choice, state.f, height=0.87)
+    for rule, row in ROWS.items():
+        words = f"larger model if F > {number(state.critical_values[rule])}"
+        choice.text(LARGEST_F, row, words, colours.INK, "right center", backed=False)
+
+
+def first_read_out(state: State) -> ReadOut:
+    larger = [rule for rule in RULES if state.f > state.critical_values[rule]]
+    names = ["the *F*-test" if rule == "F-test" else rule for rule in larger]
+    if not larger:
+        verdict = "all three rules keep the smaller model"
+    elif len(larger) == len(RULES):
+        verdict = "all three rules choose the larger model"
+    else:
+        verdict = f"only {listing(names)} would choose the larger model"
+    truth = "The extra predictors have a real effect." if state.true_f2 else "The extra predictors are noise."
+    return ReadOut(
+        f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p),
+        f"{truth} With this sample's *F*, {verdict}.",
+    )
 
 
 def read_out(state: State) -> ReadOut:
-    larger = [rule for rule in RULES if state.f > state.hurdles[rule]]
-    needed = listing(
-        f"{number(hurdle)} for the *F*-test" if rule == "F-test" else f"{number(hurdle)} for {rule}"
-        for rule, hurdle in state.hurdles.items()
-    )
-    truth = "The extra predictors have a real effect." if state.true_f2 else "The extra predictors are noise."
+    first = first_read_out(state)
+    rates = {f"{rule} picks larger in": chance(rate) for rule, rate in state.rates.items()}
     return ReadOut(
-        f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
-        | {f"{rule} picks larger in": chance(rate) for rule, rate in state.rates.items()},
-        f"{truth} To choose the larger model, *F* must pass {needed}. This sample passes "
-        f"{['none', 'one', 'two', 'all three'][len(larger)]}. The percentages are shares of all such studies.",
+        {**first.numbers, **rates}, f"{first.sentence} The percentages are shares of all such studies."
     )
 
 
@@ -125,11 +138,12 @@ def criteria(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("n", "f2"), first_read_out),
         presets={
-            "No effect": {"n": 1000, "f2": 0.0},
+            "No effect": {"n": 1000, "f2": 0.0, "seed": 5703},
             "Tiny effect, huge sample": {"n": 1000, "f2": 0.01},
             "Large effect, small sample": {"n": 20, "f2": 0.35},
         },
         start=start,
-        seed=11,
+        seed=8585,
     )

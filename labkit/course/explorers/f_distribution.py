@@ -12,7 +12,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import level, number, percent
@@ -51,36 +51,25 @@ def compute(studies: int, n: int, tested: int, alpha: float, seed: int) -> State
     )
 
 
-def set_up(latest: FixedAxes, pile: FixedAxes) -> None:
+def set_up(null: FixedAxes, latest: FixedAxes) -> None:
+    null.frame("The F of every study so far", ("F", 0, EDGES[-1]), ("how common", 0, TOP), yticks=[])
+    null.key("simulated studies", colours.REPEATS, "", "s")
+    null.key("F distribution", colours.NULL)
+    null.key("rejection region", colours.REJECT, "", "s")
     f_panels.set_up_sample(latest, "The latest study", "predictors, combined", "outcome (pure noise)")
     latest.key("the mean", colours.NULL, "--")
     latest.key("the fit", colours.MODEL)
-    pile.frame("The F of every study so far", ("F", 0, EDGES[-1]), ("how common", 0, TOP), yticks=[])
-    pile.key("simulated studies", colours.REPEATS, "", "s")
-    pile.key("F distribution", colours.NULL)
-    pile.key("rejection region", colours.REJECT, "", "s")
 
 
-def draw(state: State, latest: Panel, pile: Panel) -> None:
-    f_panels.draw_sample(latest, state, truth=False)
+def draw(state: State, null: Panel, latest: Panel) -> None:
     # The first studies stack up as small blocks; from 40 on, the bars' total area is 1, like the curve's.
     heights = np.histogram(state.repeats, EDGES)[0] / max(len(state.repeats), 40) / np.diff(EDGES)
-    f = np.linspace(0.01, EDGES[-1], 240)
-    pile.bars(EDGES, heights, colours.REPEATS, 0.7)
-    if state.critical < EDGES[-1]:
-        tail = np.linspace(state.critical, EDGES[-1], 80)
-        pile.area([state.critical, EDGES[-1]], TOP, colours.REJECT, 0.07)
-        pile.area(tail, f_panels.f_density(tail, state.df_num, state.df_den), colours.REJECT, 0.85)
-        pile.upright(state.critical, colours.REJECT)
-    pile.line(f, f_panels.f_density(f, state.df_num, state.df_den), colours.NULL, width=1.8)
-    words = f"critical F = {number(state.critical)}" + (" →" if state.critical >= EDGES[-1] else "")
-    pile.text(state.critical, TOP, words, colours.REJECT, f"{pile.side_with_room(state.critical)} top")
+    null.bars(EDGES, heights, colours.REPEATS, 0.7)
+    f_panels.draw_null(null, state.df_num, state.df_den, state.critical)
     if beyond := int((state.repeats > EDGES[-1]).sum()):
-        pile.text(np.inf, 0.2, f"{beyond:,} off the scale →", colours.NULL, "right center")
-    pile.line([state.f] * 2, [0, 0.95], colours.MODEL)
-    anchor = f"{pile.side_with_room(state.f)} center"
-    pile.text(state.f, 0.95, f"latest F = {number(state.f)}", colours.MODEL, anchor, gap=8, bold=True)
-    pile.highlight(state.f, 0.95)
+        null.text(np.inf, 0.2, f"{beyond:,} off the scale →", colours.NULL, "right center")
+    f_panels.mark_f(null, state.f, "latest F")
+    f_panels.draw_sample(latest, state, truth=False)
 
 
 def read_out(state: State) -> ReadOut:
@@ -98,8 +87,16 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    every = read_out(state)
+    latest = f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
+    numbers = {f"latest {label}": value for label, value in latest.items()}
+    so_far = {label: every.numbers[label] for label in ("mean *F* so far", "significant so far")}
+    return ReadOut(numbers | so_far, every.sentence)
+
+
 def f_distribution(**start: Any) -> Explorer:
-    """Pile up the F values of studies with no effect. Starting values: studies, n, tested, alpha, seed."""
+    """Collect the F values of studies with no effect. Starting values: studies, n, tested, alpha, seed."""
     return Explorer(
         "What F does when there is nothing to find",
         controls={
@@ -109,14 +106,16 @@ def f_distribution(**start: Any) -> Explorer:
             "alpha": controls.significance_level(),
         },
         compute=compute,
-        widths=(1, 2.2),
+        widths=(2.2, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("studies", "n"), first_read_out),
         presets={
             "One study": {"studies": 1},
             "The long run": {"studies": MOST_STUDIES},
             "Few people, long tail": {"studies": MOST_STUDIES, "n": 12, "tested": 6},
         },
         start=start,
+        seed=13,
     )

@@ -22,15 +22,16 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.models.linear import LinearModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError
 from labkit.page.figure import wrapped
-from labkit.page.wording import chance, level, number, percent, precise
+from labkit.page.wording import chance, level, name, number, percent, precise
 from labkit.topics.comparing import f_test as inference
 from labkit.topics.power.power import rejection_rate
 
+LARGEST_F = 16
 MOST_OWN_ROWS = 10_000
 MOST_OWN_COEFFICIENTS = 100
 
@@ -63,24 +64,30 @@ def compute(study: Study, sizes: tuple[int, ...], n: int, f2: float, alpha: floa
 
 
 def set_up(
-    sample: FixedAxes,
     null: FixedAxes,
+    sample: FixedAxes,
     growth: FixedAxes,
     *,
     sizes: tuple[int, ...],
     own: inference.FTest | None,
 ) -> None:
+    top = max(1.15, 0.45 * np.sqrt(own.df_num)) if own else 1.15  # more slopes make a taller curve
+    null.frame(
+        "Is this sample's F large?",
+        ("F", 0, LARGEST_F),
+        ("how common", 0, top),
+        range(0, LARGEST_F + 1, 2),
+        [],
+    )
+    null.key("F if there is no effect", colours.NULL)
+    null.key("rejection region", colours.REJECT, "", "s")
     outcome = wrapped(own.full.outcome, 22, 1) + "\n(reduced model's residuals, scaled)" if own else "outcome"
-    f_panels.set_up_sample(sample, "This sample", "tested predictors, combined", outcome)
+    f_panels.set_up_sample(sample, "This sample", "predictors, combined", outcome)
     sample.axes.yaxis.label.set_fontsize(8 if own else 9.5)
     sample.key("reduced", colours.NULL, "--")
     sample.key("full", colours.MODEL)
     if not own:
         sample.key("truth", colours.TRUTH, ":")
-    f_panels.set_up_f_scale(null, "Its F, among many repeats", 0.66 * np.sqrt(own.df_num + 2 if own else 7))
-    null.key("if no effect", colours.NULL)
-    null.key(f"{REPEATS:,} repeats", colours.REPEATS, "", "s")
-    null.key("critical F", colours.REJECT, "--")
     low, high = sizes[0], sizes[-1]
     growth.frame(
         "Its p, as people join",
@@ -95,28 +102,30 @@ def set_up(
     growth.key("α", colours.REJECT, "--")
 
 
-def draw(state: State, sample: Panel, null: Panel, growth: Panel, *, truth: bool) -> None:
-    f_panels.draw_sample(sample, state, truth)
+def draw_repeats(state: State, null: Panel) -> None:
+    """The F values of many such studies, darker where they are significant."""
+    width = 0.4
+    edges = np.arange(state.critical % width - width, LARGEST_F + width, width).clip(0)
+    heights = np.histogram(state.repeats, edges)[0] / REPEATS / np.diff(edges).clip(width / 4)
+    is_significant = edges[1:] > state.critical + width / 2
+    null.bars(edges, heights * ~is_significant, colours.REPEATS, 0.4)
+    null.bars(edges, heights * is_significant, colours.REPEATS, 0.95)
+    words = f"bars: {REPEATS:,} repeats\n{percent(np.mean(state.repeats > state.critical))} significant"
+    if (beyond := float(np.mean(state.repeats > LARGEST_F))) >= 0.01:
+        words += f"\n{percent(beyond)} off the scale →"
+    null.text(LARGEST_F, 0.55 * null.ylim[1], words, colours.NULL, "right top")
 
+
+def draw(state: State, null: Panel, sample: Panel, growth: Panel, *, truth: bool) -> None:
     if np.isnan(state.f):
         null.note("No test is possible\nwith these rows", corner="center center")
     else:
-        edge, root = null.xlim[1], np.sqrt(state.critical)
-        null.area([root, edge], null.ylim[1], colours.REJECT, 0.07)
-        f_panels.draw_repeats(null, state.repeats, state.critical)
-        if root < edge:
-            null.area(
-                *f_panels.null_on_f_scale(state.df_num, state.df_den, state.critical), colours.REJECT, 0.85
-            )
-        else:
-            null.note("critical F is off the scale →", colours.REJECT, "right bottom", gap=8)
-        null.line(*f_panels.null_on_f_scale(state.df_num, state.df_den), colours.NULL, width=1.6)
-        null.upright(root, colours.REJECT)
-        null.note(
-            f"{percent((state.repeats > state.critical).mean())} of these repeats\nare significant",
-            colours.REJECT,
-        )
-        f_panels.draw_this_f(null, state.f)
+        if not null.is_alone:
+            draw_repeats(state, null)
+        f_panels.draw_null(null, state.df_num, state.df_den, state.critical)
+        f_panels.mark_f(null, state.f, "this sample's F" if null.is_alone else "F")
+
+    f_panels.draw_sample(sample, state, truth)
 
     sizes = np.array(state.sizes)
     growth.area(growth.xlim, state.alpha, colours.REJECT, 0.07, low=f_panels.SMALLEST_P_SHOWN)
@@ -126,42 +135,56 @@ def draw(state: State, sample: Panel, null: Panel, growth: Panel, *, truth: bool
     growth.highlight(state.n, state.p)
 
 
-def read_out(state: State, *, own: inference.FTest | None) -> ReadOut:
+def rows_used(state: State, own: inference.FTest) -> str:
+    rows = f"all {state.n:,} rows" if state.n == own.full.n else f"{state.n:,} random rows"
+    scaled = "as fitted" if state.true_f2 == own.f2 else "rescaled" if state.true_f2 else "subtracted out"
+    return f"This is {name(own.full.outcome)} in {rows} of the data, with the effect {scaled}."
+
+
+def what_happened(state: State) -> str:
+    is_significant = state.p < state.alpha
+    if state.true_f2:
+        return "The effect is real, and this sample " + ("detects it." if is_significant else "misses it.")
+    return "There is no effect, so this is " + ("a false positive." if is_significant else "the right call.")
+
+
+def first_read_out(state: State, *, own: inference.FTest | None) -> ReadOut:
     numbers = f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
     if np.isnan(state.f):
         return ReadOut(
             numbers, f"These {state.n} rows vary too little to tell the two models apart. Raise *n*."
         )
-    numbers |= {
-        f"critical *F* at α = {level(state.alpha)}": number(state.critical),
+    numbers[f"critical *F* at α = {level(state.alpha)}"] = number(state.critical)
+    if state.p < state.alpha:
+        verdict = f"*F* is beyond the critical value, so *p* is below {level(state.alpha)}: significant."
+    else:
+        verdict = (
+            f"*F* is short of the critical value, so *p* is above {level(state.alpha)}: not significant."
+        )
+    return ReadOut(
+        numbers, f"{rows_used(state, own)} {verdict}" if own else f"{verdict} {what_happened(state)}"
+    )
+
+
+def read_out(state: State, *, own: inference.FTest | None) -> ReadOut:
+    first = first_read_out(state, own=own)
+    if np.isnan(state.f):
+        return first
+    numbers = {
+        **first.numbers,
         "this sample's *f*²": number(state.f2, 3),
         "power (long run)" if state.true_f2 else "false-positive rate": chance(state.power),
     }
-    significant = state.p < state.alpha
-    place = (
-        "beyond the critical value: significant"
-        if significant
-        else "short of the critical value: not significant"
-    )
     if own:
-        rows = f"all {state.n:,}" if state.n == own.full.n else f"a random {state.n:,}"
-        scaled = "as fitted" if state.true_f2 == own.f2 else "rescaled" if state.true_f2 else "subtracted out"
-        return ReadOut(
-            numbers,
-            f"With {rows} of your rows and the effect {scaled}, *F* is {place}. Power and the repeats are for new "
-            "studies with normal noise, *if* the slider's *f*² is the truth; they add nothing to your own result.",
+        long_run = (
+            "Power and the repeats suppose normal noise, and that the slider's *f*² is the truth; "
+            "they add nothing to this result."
         )
-    if state.true_f2:
-        outcome = "The effect is real, and this sample " + ("detects it." if significant else "misses it.")
     else:
-        outcome = "There is no effect, so this is " + (
-            "a false positive." if significant else "the right call."
+        long_run = (
+            f"In the long run, {chance(state.power)} of such studies of {state.n:,} people are significant."
         )
-    return ReadOut(
-        numbers,
-        f"This sample's *F* is {place}. {outcome} In the long run, {chance(state.power)} of such studies of "
-        f"{state.n:,} people are significant.",
-    )
+    return ReadOut(numbers, f"{first.sentence} {long_run}")
 
 
 def f_test(reduced: LinearModel | None = None, full: LinearModel | None = None, **start: Any) -> Explorer:
@@ -178,20 +201,21 @@ def f_test(reduced: LinearModel | None = None, full: LinearModel | None = None, 
     own = None if reduced is None and full is None else inference.f_test(reduced or full, reduced and full)  # type: ignore[arg-type]
     sliders, sizes, from_sliders = _own_data(own) if own else _simulation()
     return Explorer(
-        "The F-test: sample size, effect size and p" + (", on your data" if own else ""),
+        "The F-test: sample size, effect size and p" + (f", for {own.full.outcome}" if own else ""),
         controls=sliders | {"alpha": controls.significance_level()},
         compute=from_sliders,
-        widths=(1, 1.4, 1),
+        widths=(1.5, 1, 1),
         set_up=partial(set_up, sizes=sizes, own=own),
         draw=partial(draw, truth=not own),
         read_out=partial(read_out, own=own),
+        first_panel=FirstPanel(("n", "f2"), partial(first_read_out, own=own)),
         presets={
             "No effect": {"n": sizes[len(sizes) // 2], "f2": 0.0},
             "Tiny effect, huge sample": {"n": sizes[-1], "f2": 0.02},
-            "Large effect, small sample": {"n": sizes[1], "f2": 0.35},
+            "Large effect, small sample": {"n": sizes[1], "f2": 0.35, "seed": 7},
         },
         start=start,
-        seed=7,
+        seed=7117,
     )
 
 

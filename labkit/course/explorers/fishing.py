@@ -12,7 +12,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import chance, level, p_value
@@ -65,12 +65,17 @@ def compute(candidates: int, n: int, alpha: float, seed: int) -> State:
 
 
 def set_up(each: FixedAxes, winner: FixedAxes, long_run: FixedAxes) -> None:
-    p_ticks = {1.0: "1", 0.05: ".05", 0.01: ".01", 0.001: ".001"}
+    p_ticks = {0.05: ".05", 0.25: ".25", 0.5: ".50", 0.75: ".75", 1.0: "1"}
     each.frame(
-        "Every candidate's p", ("candidate", 0, 41), ("", 2e-4, 1.3), [1, 10, 20, 30, 40], p_ticks, "y"
+        "Every candidate's p",
+        ("candidate predictor", 0, 41),
+        ("p", -0.15, 1.04),
+        [1, 10, 20, 30, 40],
+        p_ticks,
     )
+    each.axes.spines["left"].set_bounds(0, 1)
     each.key("significant", colours.REJECT, "", "D")
-    each.key("not", colours.DATA, "", "o")
+    each.key("not significant", colours.DATA, "", "o")
     each.key("α", colours.REJECT, "--")
     f_panels.set_up_sample(winner, "The winner", "best candidate", "outcome")
     winner.key("fit", colours.MODEL)
@@ -85,15 +90,13 @@ def set_up(each: FixedAxes, winner: FixedAxes, long_run: FixedAxes) -> None:
 
 def draw(state: State, each: Panel, winner: Panel, long_run: Panel) -> None:
     tried, p = TRIED[: len(state.every_p)], state.every_p
-    each.area([0, 41], state.alpha, colours.REJECT, 0.07, low=1e-4)
+    each.area([0, 41], state.alpha, colours.REJECT, 0.15)
     each.across(state.alpha, colours.REJECT)
-    each.segments(tried, 1, tried, p, colours.FAINT, width=1.2)
     each.dots(tried[p >= state.alpha], p[p >= state.alpha], size=4.5)
     each.dots(tried[p < state.alpha], p[p < state.alpha], colours.REJECT, 6, "D")
     best = tried[p.argmin()]
-    each.text(
-        best, max(state.p, 4e-4), "winner", colours.MODEL, f"{each.side_with_room(best)} top", bold=True
-    )
+    each.line([best, best], [-0.08, state.p], colours.MODEL, width=1)
+    each.text(best, -0.08, "winner", colours.MODEL, f"{each.side_with_room(best)} center", bold=True)
 
     winner.dots(state.x, state.y)
     winner.across(0, colours.TRUTH, ":", 2.2)
@@ -119,6 +122,20 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    found, tried = int((state.every_p < state.alpha).sum()), len(state.every_p)
+    numbers = f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
+    if found:
+        verdict = f"Yet {found} of the {tried} came out significant, by chance alone."
+    else:
+        verdict = "This time, nothing came out significant."
+    return ReadOut(
+        {f"winner's {label}": value for label, value in numbers.items()}
+        | {"searches that find one (long run)": chance(state.false_positive_rate)},
+        f"Each dot tests a predictor that is pure noise, and the winner is the one with the smallest *p*. {verdict}",
+    )
+
+
 def fishing(**start: Any) -> Explorer:
     """Search noise for a significant predictor. Starting values: candidates, n, alpha, seed."""
     return Explorer(
@@ -133,11 +150,12 @@ def fishing(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("candidates", "n"), first_read_out),
         presets={
             "One planned test": {"candidates": 1},
             "Best of ten": {"candidates": 10},
             "Best of forty, huge sample": {"candidates": 40, "n": 1000},
         },
         start=start,
-        seed=5,
+        seed=187,
     )

@@ -1,6 +1,7 @@
 """How many people a study needs, and why its own result cannot say."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, number, percent, precise
 from labkit.topics.power.power import rejection_rate, sample_size
@@ -44,19 +45,27 @@ class State(Sample):
     observed_power_by_p: np.ndarray
 
 
+@lru_cache(maxsize=64)
+def planned(f2: float, tested: int, alpha: float, target: float) -> tuple[int | None, np.ndarray]:
+    """The people needed, and the power at every size. Neither depends on this study's n."""
+    needed = sample_size(f2=f2, power=target, tested=tested, alpha=alpha) if f2 else None
+    return needed, rejection_rate(f2 * SIZES, tested, SIZES - tested - 1, alpha)
+
+
 def compute(n: int, f2: float, tested: int, alpha: float, target: float, seed: int) -> State:
     sample = simulated_study(seed, tested).sample(n, f2)
     df_den = sample.df_den
     f2_by_p = np.array(critical_f(P_VALUES, tested, df_den)) * tested / df_den  # type: ignore[arg-type]
     power, observed, *by_p = rejection_rate(np.r_[f2, sample.f2, f2_by_p] * n, tested, df_den, alpha)
+    needed, power_by_size = planned(f2, tested, alpha, target)
     return State(
         **vars(sample),
         true_f2=f2,
         alpha=alpha,
         target=target,
         power=float(power),
-        needed=sample_size(f2=f2, power=target, tested=tested, alpha=alpha) if f2 else None,
-        power_by_size=rejection_rate(f2 * SIZES, tested, SIZES - tested - 1, alpha),
+        needed=needed,
+        power_by_size=power_by_size,
         repeated_f2=repeated_f(f2 * n, tested, df_den) * tested / df_den,
         critical_f2=float(critical_f(alpha, tested, df_den)) * tested / df_den,
         observed_power=float(observed),
@@ -67,14 +76,14 @@ def compute(n: int, f2: float, tested: int, alpha: float, target: float, seed: i
 def set_up(plan: FixedAxes, found: FixedAxes, after: FixedAxes) -> None:
     plan.frame(
         "Power, as n grows",
-        ("sample size, n", FEWEST_PEOPLE / 1.1, MOST_PEOPLE * 1.1),
-        ("", 0, 1.03),
-        f_panels.size_ticks(FEWEST_PEOPLE, MOST_PEOPLE),
+        ("sample size, n", 0, MOST_PEOPLE * 1.02),
+        ("power", 0, 1.03),
+        range(0, MOST_PEOPLE + 1, 250),
         SHARES,
-        "x",
     )
-    plan.key("true power", colours.TRUTH, ":")
+    plan.key("power", colours.TRUTH, ":")
     plan.key("target", colours.NULL, "--")
+    plan.key("this n", colours.TRUTH, "", "D")
     ticks = {float(np.sqrt(f2)): f"{f2:g}" for f2 in (0, 0.02, 0.15, 0.35, 0.6, 1)}
     found.frame(
         f"What {REPEATS:,} such studies find",
@@ -98,8 +107,9 @@ def draw(state: State, plan: Panel, found: Panel, after: Panel) -> None:
     plan.across(state.target, colours.NULL)
     if state.needed and FEWEST_PEOPLE <= state.needed <= MOST_PEOPLE:
         plan.line([state.needed] * 2, [0, state.target], colours.NULL, "--", 1.2)
-        anchor = "right" if state.needed > 450 else "left"
-        plan.text(state.needed, 0, f"{state.needed:,}", colours.NULL, f"{anchor} bottom", bold=True)
+        anchor = plan.side_with_room(state.needed)
+        words = f"{state.needed:,} people needed" if plan.is_alone else f"{state.needed:,}"
+        plan.text(state.needed, 0, words, colours.NULL, f"{anchor} bottom", bold=True)
     plan.line(SIZES, state.power_by_size, colours.TRUTH, ":", 2.2)
     plan.highlight(state.n, state.power, colours.TRUTH, "D")
 
@@ -123,6 +133,13 @@ def draw(state: State, plan: Panel, found: Panel, after: Panel) -> None:
     after.highlight(state.p, state.observed_power)
 
 
+def plan_and_test(state: State) -> dict[str, str]:
+    return {
+        "true power" if state.true_f2 else "false-positive rate": chance(state.power),
+        f"*n* for {percent(state.target)} power": f"{state.needed:,}" if state.needed else "none",
+    } | f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
+
+
 def read_out(state: State) -> ReadOut:
     threshold = (
         f"With {state.n:,} people, only a sample *f*² above {precise(state.critical_f2, 3)} is significant"
@@ -134,13 +151,19 @@ def read_out(state: State) -> ReadOut:
     else:
         truth = "That is less than the truth, so a study can be significant without overstating the effect."
     return ReadOut(
-        {
-            "true power" if state.true_f2 else "false-positive rate": chance(state.power),
-            f"*n* for {percent(state.target)} power": f"{state.needed:,}" if state.needed else "none",
-        }
-        | f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
-        | {"“observed power”": chance(state.observed_power)},
+        plan_and_test(state) | {"“observed power”": chance(state.observed_power)},
         f"{threshold}. {truth} This study found {number(state.f2, 3)}.",
+    )
+
+
+def first_read_out(state: State) -> ReadOut:
+    if state.true_f2:
+        long_run = f"With {state.n:,} people, {chance(state.power)} of studies detect this effect."
+    else:
+        long_run = f"There is no effect, so {chance(state.power)} of studies are false positives, whatever their size."
+    verdict = "significant" if state.p < state.alpha else "not significant"
+    return ReadOut(
+        plan_and_test(state), f"{long_run} *F* and *p* come from one such study, which is {verdict}."
     )
 
 
@@ -156,15 +179,16 @@ def power(**start: Any) -> Explorer:
             "target": controls.Slider("Target power", controls.steps(0.5, 0.95, 0.05), 0.8, percent),
         },
         compute=compute,
-        widths=(1, 1.35, 1),
+        widths=(1.15, 1.35, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("n", "f2"), first_read_out),
         presets={
             "Too few people": {"n": 30, "f2": 0.05},
             "Enough people": {"n": 200, "f2": 0.05},
             "A small effect is expensive": {"n": 500, "f2": 0.02},
         },
         start=start,
-        seed=18,
+        seed=28290,
     )

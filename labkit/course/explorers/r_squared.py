@@ -11,7 +11,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import percent, proportion
@@ -78,13 +78,13 @@ def compute(useless: int, n: int, true_r2: float, seed: int) -> State:
     )
 
 
-def set_up(sample: FixedAxes, path: FixedAxes, many: FixedAxes) -> None:
+def set_up(path: FixedAxes, sample: FixedAxes, many: FixedAxes) -> None:
     ticks = [-2, 0, 2]
     sample.frame("This sample", ("fitted value", -3.3, 3.3), ("outcome", -3.3, 3.3), ticks, ticks)
     sample.key("fit", colours.MODEL)
     sample.key("residual", colours.RESIDUAL)
     path.frame(
-        "Its R², as noise is added",
+        "R², as noise is added",
         ("useless predictors", -0.7, MOST_USELESS + 0.7),
         ("", LOWEST, 1),
         range(0, MOST_USELESS + 1, 5),
@@ -99,7 +99,7 @@ def set_up(sample: FixedAxes, path: FixedAxes, many: FixedAxes) -> None:
     many.key("truth", colours.TRUTH, ":")
 
 
-def draw(state: State, sample: Panel, path: Panel, many: Panel) -> None:
+def draw(state: State, path: Panel, sample: Panel, many: Panel) -> None:
     if state.n <= 100:
         sample.segments(state.fitted, state.y, state.fitted, state.fitted, colours.RESIDUAL, width=0.8)
     sample.dots(state.fitted, state.y)
@@ -114,10 +114,10 @@ def draw(state: State, sample: Panel, path: Panel, many: Panel) -> None:
         path.highlight(now, values[now], colour, marker)
 
     many.across(0, colours.FAINT, "-")
-    piles = ((-0.6, state.repeats, colours.REPEATS), (0.6, state.adjusted_repeats, colours.OTHER))
-    counts = [np.histogram(values, EDGES)[0] for _, values, _ in piles]
+    sides = ((-0.6, state.repeats, colours.REPEATS), (0.6, state.adjusted_repeats, colours.OTHER))
+    counts = [np.histogram(values, EDGES)[0] for _, values, _ in sides]
     heights = np.repeat(EDGES, 2)[1:-1]
-    for (centre, values, colour), count in zip(piles, counts, strict=True):
+    for (centre, values, colour), count in zip(sides, counts, strict=True):
         half = np.repeat(0.45 * count / np.max(counts), 2)
         many.shape(np.r_[centre - half, centre + half[::-1]], np.r_[heights, heights[::-1]], colour, 0.6)
         many.line([centre - 0.3, centre + 0.3], [values.mean()] * 2, colours.INK)
@@ -126,7 +126,7 @@ def draw(state: State, sample: Panel, path: Panel, many: Panel) -> None:
         many.note(f"{percent(below)} are lower ↓", colours.OTHER, "right bottom")
 
 
-def read_out(state: State) -> ReadOut:
+def first_read_out(state: State) -> ReadOut:
     now = state.useless
     first = "one real predictor" if state.true_r2 else "a first predictor with no effect"
     model = f"{first} and {counted(now, 'useless predictor')}" if now else f"just {first}"
@@ -141,11 +141,18 @@ def read_out(state: State) -> ReadOut:
             "true *R*²": proportion(state.true_r2, 2),
             "this *R*²": proportion(state.r2[now]),
             "this adjusted *R*²": proportion(state.adjusted[now]),
-            "average *R*²": proportion(state.repeats.mean(), 2),
-            "average adjusted *R*²": proportion(state.adjusted_repeats.mean(), 2),
         },
         f"The model has {model}, for {state.n:,} people. {change}",
     )
+
+
+def read_out(state: State) -> ReadOut:
+    first = first_read_out(state)
+    averages = {
+        "average *R*²": proportion(state.repeats.mean(), 2),
+        "average adjusted *R*²": proportion(state.adjusted_repeats.mean(), 2),
+    }
+    return ReadOut({**first.numbers, **averages}, first.sentence)
 
 
 def r_squared(**start: Any) -> Explorer:
@@ -160,15 +167,16 @@ def r_squared(**start: Any) -> Explorer:
             ),
         },
         compute=compute,
-        widths=(1, 1.3, 1),
+        widths=(1.3, 1, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("useless", "n", "true_r2"), first_read_out),
         presets={
             "One real predictor": {"useless": 0, "n": 40, "true_r2": 0.2},
             "Nothing but noise": {"useless": 20, "n": 30, "true_r2": 0.0},
             "Much noise, huge sample": {"useless": 20, "n": 1000, "true_r2": 0.2},
         },
         start=start,
-        seed=11,
+        seed=238,
     )

@@ -13,9 +13,9 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
-from labkit.page.wording import number, precise
+from labkit.page.wording import level, number, p_value, precise
 
 STUDIES = 20
 LARGEST_T = 7
@@ -77,20 +77,20 @@ def t_density(t: np.ndarray, df: int) -> np.ndarray:
     return (1 + t**2 / df) ** (-(df + 1) / 2) / (np.sqrt(df) * special.beta(0.5, df / 2))
 
 
-def set_up(sample: FixedAxes, null: FixedAxes, intervals: FixedAxes) -> None:
+def set_up(null: FixedAxes, sample: FixedAxes, intervals: FixedAxes) -> None:
     sample.frame("This sample", ("predictor", -3.3, 3.3), ("outcome", -5, 5), [-2, 0, 2], [-4, 0, 4])
     sample.key("no slope", colours.NULL, "--")
     sample.key("fit", colours.MODEL)
     sample.key("truth", colours.TRUTH, ":")
     null.frame(
-        "Its t, if the true slope were zero",
+        "Is this sample's t far from zero?",
         ("t = slope ÷ standard error", -LARGEST_T, LARGEST_T),
         ("", 0, 0.5),
         range(-6, 7, 2),
         [],
     )
     null.axes.spines["left"].set_visible(False)
-    null.key("t distribution", colours.NULL)
+    null.key("t if no slope", colours.NULL)
     null.key("area = p", colours.MODEL, "", "s")
     null.key("critical t", colours.REJECT, "--")
     intervals.frame(
@@ -105,7 +105,7 @@ def set_up(sample: FixedAxes, null: FixedAxes, intervals: FixedAxes) -> None:
     intervals.key("misses truth", colours.REJECT, "", "D")
 
 
-def draw(state: State, sample: Panel, null: Panel, intervals: Panel) -> None:
+def draw(state: State, null: Panel, sample: Panel, intervals: Panel) -> None:
     slope = state.slopes[0]
     sample.dots(state.x, state.y)
     sample.across(0, colours.NULL, width=1.6)
@@ -121,8 +121,9 @@ def draw(state: State, sample: Panel, null: Panel, intervals: Panel) -> None:
     null.line(everywhere, t_density(everywhere, state.df), colours.NULL, width=1.6)
     null.line([state.t, state.t], [0, 0.44], colours.MODEL)
     # The label points outwards, away from the hump, until the edge is near.
-    anchor = "left" if (state.t > 0) == (abs(state.t) < 3.2) else "right"
-    null.text(state.t, 0.44, f"t = {number(state.t)}", colours.MODEL, f"{anchor} center", gap=8, bold=True)
+    anchor = "left" if (state.t > 0) == (abs(state.t) < 2.8) else "right"
+    words = f"t = {number(state.t)}" + ("\n(off the scale)" if abs(state.t) > LARGEST_T else "")
+    null.text(state.t, 0.44, words, colours.MODEL, f"{anchor} center", gap=8, bold=True)
     null.highlight(state.t, 0.44)
 
     low, high = state.slopes - state.margins, state.slopes + state.margins
@@ -157,6 +158,22 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    if state.p < state.alpha:
+        verdict = f"beyond a critical value, so *p* is below {level(state.alpha)}: significant"
+    else:
+        verdict = f"between the two critical values, so *p* is above {level(state.alpha)}: not significant"
+    return ReadOut(
+        {
+            "slope": number(state.slopes[0], 3),
+            "standard error": number(state.se, 3),
+            f"*t*({state.df})": number(state.t),
+            "*p*": p_value(state.p),
+        },
+        f"The curve shows where *t* would fall if the true slope were zero. This sample's *t* is {verdict}.",
+    )
+
+
 def t_test(**start: Any) -> Explorer:
     """Test one slope, and see its confidence interval. Starting values: n, slope, noise, alpha, seed."""
     return Explorer(
@@ -168,15 +185,16 @@ def t_test(**start: Any) -> Explorer:
             "alpha": controls.significance_level(),
         },
         compute=compute,
-        widths=(1, 1.25, 1.1),
+        widths=(1.35, 0.95, 1.1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("n", "slope"), first_read_out),
         presets={
             "No effect": {"n": 40, "slope": 0.0},
-            "Real slope, few people": {"n": 12, "slope": 0.3},
-            "Slight slope, huge sample": {"n": 1000, "slope": 0.1},
+            "Real slope, few people": {"n": 12, "slope": 0.3, "seed": 22},
+            "Slight slope, huge sample": {"n": 1000, "slope": 0.1, "seed": 22},
         },
         start=start,
-        seed=22,
+        seed=2842,
     )

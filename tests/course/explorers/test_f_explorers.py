@@ -52,15 +52,15 @@ def test_a_subsample_that_lacks_a_level_says_so():
     random = np.random.default_rng(0)
     data = {"$y$ <b>": random.normal(size=300), "g": ["rare"] * 2 + ["usual"] * 298}
     explorer = lk.explore.f_test(lk.lm("`$y$ <b>` ~ g", data), n=12)
-    assert "vary too little" in explorer.words.value
+    assert "vary too little" in explorer.read_out.text()
 
 
-def test_each_hurdle_is_where_the_criterion_changes_its_mind():
+def test_each_critical_value_is_where_the_criterion_changes_its_mind():
     for seed in range(40):
         state = criteria.compute(n=25, f2=0.1, tested=2, seed=seed)
         design = simulated_study(seed, 2).full[:25]
         full, empty = sm.OLS(state.y, design).fit(), sm.OLS(state.y, design[:, :1]).fit()
-        chosen = [state.f > hurdle for hurdle in state.hurdles.values()]
+        chosen = [state.f > critical for critical in state.critical_values.values()]
         assert chosen == [full.f_pvalue < 0.05, full.aic < empty.aic, full.bic < empty.bic]
 
 
@@ -72,7 +72,7 @@ def test_fishing_finds_something_as_often_as_it_claims():
     assert states[0].p == pytest.approx(states[0].every_p.min())
 
 
-def test_the_pile_of_null_studies_is_the_f_distribution():
+def test_null_studies_follow_the_f_distribution():
     state = lk.explore.f_distribution(studies=3000, n=15, tested=4).state
     assert stats.kstest(state.repeats, stats.f(4, 10).cdf).pvalue > 0.01
     assert state.repeats[-1] == pytest.approx(state.f)
@@ -84,9 +84,65 @@ def test_a_bad_starting_value_is_refused(start):
         lk.explore.f_test(**start)
 
 
-def test_an_error_while_dragging_is_shown():
+def test_f_test_opens_alone_with_sample_size_effect_size_f_and_p():
+    explorer = lk.explore.f_test(panels=1)
+    assert explorer.in_use == ["n", "f2"]
+    assert list(explorer.read_out.numbers)[:2] == ["*F*(3, 56)", "*p*"]
+    assert "off the scale" not in explorer.scene.strokes(explorer.state, 1)[0]
+    explorer.set(n=1000)
+    assert "off the scale" in explorer.scene.strokes(explorer.state, 1)[0]
+
+
+def test_own_models_are_named_by_their_outcome():
+    explorer = lk.explore.f_test(lk.lm("health ~ age", lk.load("big_five")))
+    assert "health" in explorer.title
+    assert "health" in explorer.read_out.text()
+    assert "your" not in repr(explorer)
+
+
+@pytest.mark.parametrize("f2", [0.1504, 0.15000001, 0.02004])
+def test_a_value_beside_a_mark_is_written_differently(f2):
+    labels = [label for label, _ in lk.explore.f_test(f2=f2).controls["f2"].options]
+    assert len(set(labels)) == len(labels)
+
+
+@pytest.mark.parametrize(
+    ("name", "effect", "statistic"),
+    [("f_test", "f2", "f"), ("criteria", "f2", "f"), ("power", "f2", "f"), ("t_test", "slope", "t")],
+)
+def test_more_people_or_more_effect_raises_the_statistic_at_every_step(name, effect, statistic):
+    explorer = getattr(lk.explore, name)()
+    for control, lowest in ((effect, 0), ("n", explorer.start["n"])):
+        values = []
+        for stop in explorer.scene.stops[control]:
+            if stop >= lowest:
+                explorer.set(**explorer.start | {control: stop})
+                values.append(getattr(explorer.state, statistic))
+        assert (np.diff(values) > 0).all(), control
+
+
+@pytest.mark.parametrize(
+    ("name", "significant", "not_significant"),
+    [
+        ("f_test", ["Tiny effect, huge sample"], ["No effect", "Large effect, small sample"]),
+        ("criteria", ["Tiny effect, huge sample"], ["No effect"]),
+        ("f_distribution", [], ["One study"]),
+        ("fishing", ["Best of ten", "Best of forty, huge sample"], ["One planned test"]),
+        ("power", ["Enough people"], ["Too few people"]),
+        ("t_test", ["Slight slope, huge sample"], ["No effect", "Real slope, few people"]),
+    ],
+)
+def test_each_preset_shows_its_point(name, significant, not_significant):
+    explorer = getattr(lk.explore, name)()
+    for preset in significant + not_significant:
+        explorer.show_preset(preset)
+        assert (explorer.state.p < 0.05) == (preset in significant), preset
+
+
+def test_a_preset_may_carry_its_own_seed():
     explorer = lk.explore.f_test()
-    explorer._compute = lambda **values: 1 / 0
-    with pytest.raises(ZeroDivisionError):
-        explorer.controls["n"].value = 100
-    assert "out of date" in explorer.words.value
+    usual = explorer.seed
+    explorer.show_preset("Large effect, small sample")
+    assert explorer.seed == explorer.presets["Large effect, small sample"]["seed"] != usual
+    explorer.show_preset("No effect")
+    assert explorer.seed == usual

@@ -5,6 +5,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
+import labkit as lk
 from labkit.course.explorers import power, r_squared, t_test
 
 
@@ -48,6 +49,12 @@ def test_repeated_r_squared_matches_fitting_many_samples(true_r2, k):
         y = np.sqrt(true_r2) * x[:, 1] + np.sqrt(1 - true_r2) * random.standard_normal(30)
         fitted.append(1 - np.linalg.lstsq(x, y)[1][0] / (30 * y.var()))
     assert stats.ks_2samp(fitted, r_squared.repeated_r2(true_r2, 30, k)).pvalue > 0.001
+
+
+def test_in_the_first_sample_r_squared_climbs_while_adjusted_stays_near_the_truth():
+    state = lk.explore.r_squared().state
+    assert state.r2[-1] > state.true_r2 + 0.3
+    assert state.adjusted == pytest.approx(state.true_r2, abs=0.07)
 
 
 def power_at(f2, n):

@@ -50,6 +50,31 @@ def f_density(f: np.ndarray, df_num: int, df_den: int) -> np.ndarray:
     )
 
 
+def draw_null(panel: Panel, df_num: int, df_den: int, critical: float) -> None:
+    """The null distribution on an ordinary axis, with its rejection region."""
+    edge, top = panel.xlim[1], panel.ylim[1]
+    if critical < edge:
+        tail = np.linspace(critical, edge, 50)
+        panel.area([critical, edge], top, colours.REJECT, 0.07)
+        panel.area(tail, f_density(tail, df_num, df_den), colours.REJECT, 0.85)
+        panel.upright(critical, colours.REJECT)
+    f = edge * np.linspace(0.01, 1, 120) ** 2
+    panel.line(f, f_density(f, df_num, df_den), colours.NULL, width=1.8)
+    words = f"critical F = {number(critical)}" + (" →" if critical >= edge else "")
+    side = "right" if critical > edge / 2 else "left"
+    panel.text(critical, top, words, colours.REJECT, f"{side} top")
+
+
+def mark_f(panel: Panel, f: float, label: str = "F", height: float = 0.72) -> None:
+    """A flag at one sample's F, on an ordinary axis."""
+    edge, y = panel.xlim[1], height * panel.ylim[1]
+    words = f"{label} = {number(f)}" + ("\n(off the scale)" if f > edge else "")
+    panel.line([f, f], [0, y], colours.MODEL)
+    side = "right" if f > edge / 2 else "left"
+    panel.text(f, y, words, colours.MODEL, f"{side} center", gap=8, bold=True)
+    panel.highlight(f, y)
+
+
 # F runs from 0 to the hundreds, so these panels place it by its square root. Areas are still shares.
 
 
