@@ -29,6 +29,7 @@ c.Spawner.args = [
     "--MappingKernelManager.transport_encryption=required",  # every account can reach a kernel's ports
     "--MappingKernelManager.cull_idle_timeout=3600",  # each notebook that was opened holds a kernel
     "--MappingKernelManager.cull_connected=True",
+    "--ServerApp.contents_manager_class=labkit_server.Contents",  # a saved explorer keeps its picture
     "--ServerApp.shutdown_no_activity_timeout=3600",
     "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

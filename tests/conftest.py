@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -10,7 +11,17 @@ def chromium():
 
     if path := find_chromium():
         return path
-    reason = "Chromium is missing. Put it on PATH, or type: .venv/bin/python -m playwright install chromium"
+    return _missing(
+        "Chromium is missing. Put it on PATH, or type: .venv/bin/python -m playwright install chromium"
+    )
+
+
+@pytest.fixture(scope="session")
+def firefox():
+    return shutil.which("firefox-esr") or shutil.which("firefox") or _missing("Firefox is not on PATH.")
+
+
+def _missing(reason):
     if os.environ.get("LABKIT_REQUIRE_BROWSER"):
         pytest.fail(reason)
     pytest.skip(reason)

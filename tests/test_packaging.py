@@ -21,7 +21,15 @@ from tests.cli.making import code, load, prose, save
 
 ROOT = Path(__file__).resolve().parents[1]
 CONDA_NAMES = {"matplotlib-base": "matplotlib"}  # conda's "matplotlib" would add Qt
-BUILD_FILES = ("pyproject.toml", "hatch_build.py", "README.md", "LICENSE", "LICENSE-TEXT", ".gitignore")
+BUILD_FILES = (
+    "pyproject.toml",
+    "hatch_build.py",
+    "labkit_server.py",
+    "README.md",
+    "LICENSE",
+    "LICENSE-TEXT",
+    ".gitignore",
+)
 
 
 def files_in(folder):
@@ -65,7 +73,7 @@ def test_every_imported_package_is_declared(folders, extras):
         cells = json.loads(path.read_bytes())["cells"]
         sources += ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     imported = {module for source in sources for module in imported_by(source)}
-    imported -= {*sys.stdlib_module_names, "labkit", "tests"}
+    imported -= {*sys.stdlib_module_names, "labkit", "labkit_server", "tests"}
     providers = packages_distributions()
     assert "numpy" in imported
     assert {name for name in imported if declared.isdisjoint(map(package_name, providers[name]))} == set()

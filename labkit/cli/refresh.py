@@ -22,8 +22,8 @@ from labkit.cli.source import Source, add_course_option
 from labkit.page.errors import LabkitError, listing
 from labkit.practice.answers import CORRECT
 from labkit.practice.saved import RECORD_TYPE
+from labkit_server import WIDGET_VIEW
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},

@@ -46,6 +46,7 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     first = min((path.name for path in folder.glob("notebooks/[0-9]*_*.ipynb")), default=None)
     defaults = {
         "--ServerApp.root_dir": str(folder),
+        "--ServerApp.contents_manager_class": "labkit_server.Contents",
         "--LabApp.default_url": f"/lab/tree/notebooks/{quote(first)}" if first else "/lab",
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }

@@ -17,6 +17,7 @@ from labkit.explore.screen import Screen
 from labkit.page.calls import require_names, with_plain_refusals
 from labkit.page.errors import require_whole
 from labkit.page.wording import escape
+from labkit_server import WIDGET_VIEW, this_kernel
 
 _USUAL_LABEL = 24  # letters that fit beside a slider
 
@@ -91,6 +92,8 @@ class Explorer(widgets.VBox):
         super().__init__([widgets.HBox(heading).add_class("labkit-heading"), self._grid, self.screen])
         self.add_class("labkit-explorer")
         self.show_panels(self._first_panels)
+        for widget in self.controls.values():
+            widget.observe(self._on_move, "value")
 
     @property
     def seed(self) -> int | None:
@@ -128,8 +131,6 @@ class Explorer(widgets.VBox):
             self.seed = require_whole("seed", values.pop("seed"), 0, 2**32)
         for name, value in values.items():
             self.controls[name].value = value
-        if any(self.controls[name].value != self.start[name] for name in values.keys() - self.in_use):
-            self.show_panels(self.panels)
 
     def restart(self) -> None:
         """Go back to the first settings and the first sample."""
@@ -143,6 +144,10 @@ class Explorer(widgets.VBox):
             self.seed = self._usual_seed
             preset = {**self._usual, **preset}
         self.set(**preset)
+
+    def _on_move(self, change: Any) -> None:
+        if all(self.controls[name] is not change.owner for name in self.in_use):
+            self.show_panels(self.panels)
 
     def _on_new_sample(self, button: object) -> None:
         self.seed = (self.seed or 0) + 1
@@ -164,4 +169,6 @@ class Explorer(widgets.VBox):
         picture = b64encode(self.scene.still(self.state, self.panels)).decode()
         still = {"image/png": picture, "text/plain": repr(self)}
         size = {"width": STILL_PIXELS[self.panels == 1]}
-        return super()._repr_mimebundle_(**options) | still, {"image/png": size}
+        live = super()._repr_mimebundle_(**options)
+        live[WIDGET_VIEW]["kernel"] = this_kernel()
+        return live | still, {"image/png": size}

@@ -1,6 +1,8 @@
 // Paints frames that Python drew, and reports the pointer. It works out no statistic.
 
 class Picture {
+  #longest = ""; // of the read-outs seen so far
+
   // `move(name, position)` is called when a handle is dragged to another stop of that slider.
   constructor(element, move) {
     element.classList.add("labkit-screen");
@@ -11,11 +13,13 @@ class Picture {
     [this.panels, this.words, this.notice] = element.children;
     this.element = element;
     this.#followDrags(move);
+    new ResizeObserver(() => this.#fit(this.#longest, 0)).observe(this.panels);
   }
 
   setBackgrounds(backgrounds) {
     // A clip in a hidden tab does nothing, so no two pictures may share the name of one.
     const own = Math.random().toString(36).slice(2);
+    this.#longest = this.words.style.minHeight = "";
     this.panels.dataset.panels = backgrounds.length;
     this.panels.innerHTML = backgrounds.map(({ svg, size: [width, height] }) => `
       <svg viewBox="0 0 ${width} ${height}" style="--width: ${width}; --height: ${height}">
@@ -27,14 +31,27 @@ class Picture {
     if (error !== undefined) return this.dim("failed", `This picture could not be drawn. ${error}`);
     this.panels.querySelectorAll(".labkit-strokes").forEach((layer, place) => (layer.innerHTML = strokes[place]));
     this.words.innerHTML = words;
+    this.makeRoomFor({ words });
     delete this.element.dataset.stale;
     this.notice.textContent = "";
+  }
+
+  // The read-out is kept as tall as its longest words need, so that the page does not jump as a slider moves.
+  makeRoomFor({ words = "" }) {
+    if (words.length > this.#longest.length) this.#fit((this.#longest = words), this.words.offsetHeight);
+  }
+
+  #fit(words, least) {
+    const trial = Object.assign(document.createElement("div"), { className: "labkit-read-out", innerHTML: words });
+    this.element.append(trial);
+    this.words.style.minHeight = `${Math.max(least, Math.ceil(trial.getBoundingClientRect().height))}px`;
+    trial.remove();
   }
 
   // The picture no longer belongs to the sliders. `why` is "working", "stopped" or "failed".
   dim(why, sentence) {
     this.element.dataset.stale = why;
-    this.notice.textContent = sentence;
+    if (this.notice.textContent !== sentence) this.notice.textContent = sentence; // or it is read aloud again
   }
 
   #followDrags(move) {

@@ -3,15 +3,21 @@
 
 const MOST_FRAMES_KEPT = 600;
 const REST = 250; // milliseconds after a move, before the other sliders' stops are asked for
-const STOPPED = "This explorer has stopped, so its numbers are out of date. To bring it back, run the cells "
-  + "above it and then its own: click its cell, and choose Run, then Run All Above Selected Cell, then press Shift+Enter.";
+const FIRST_WAIT = 3000; // milliseconds, before a request is taken to be lost
+const MOST_IGNORED = 3; // requests that a kernel takes in and does not answer, before it is taken to be a new one
+const STOPPED = "This explorer has stopped. To bring it back, click its cell, choose Run All Above Selected Cell "
+  + "from the Run menu, and then press Shift+Enter.";
+const CUT_OFF = "This explorer has lost its connection to Jupyter. If it does not come back in a moment, start "
+  + "Jupyter again, then run the cells above this one, and this one.";
 
 // ipywidgets leaves a slider's handle unnamed and has it announce a position, not a value.
 function nameSliders(explorer) {
   for (const slider of explorer?.querySelectorAll(".widget-slider") ?? []) {
     const handle = slider.querySelector("[role=slider]");
-    handle?.setAttribute("aria-label", slider.querySelector("label").textContent);
-    handle?.setAttribute("aria-valuetext", slider.querySelector(".widget-readout").textContent);
+    for (const [attribute, source] of [["aria-label", "label"], ["aria-valuetext", ".widget-readout"]]) {
+      const words = slider.querySelector(source).textContent;
+      if (handle && handle.getAttribute(attribute) !== words) handle.setAttribute(attribute, words);
+    }
   }
 }
 
@@ -20,13 +26,18 @@ async function render({ model, el }) {
     async ([name, id]) => [name, await model.widget_manager.get_model(id.replace("IPY_MODEL_", ""))],
   )));
   const names = Object.keys(controls), frames = new Map();
-  let isAsking = false, isInView = false, lastMoved = names[0], movedAt = 0, timer;
+  const kernel = model.widget_manager.kernel;
+  let isInView = false, lastMoved = names[0], movedAt = 0, timer;
+  let request = null, wait = FIRST_WAIT, ignored = 0;
 
   const picture = new Picture(el, (name, position) => {
     controls[name].set("index", position);
     controls[name].save_changes();
   });
-  const isLive = () => controls[names[0]].comm_live;
+  // ipywidgets notices a restart, but not a shutdown or a lost connection.
+  const hasStopped = () => !controls[names[0]].comm_live || kernel?.isDisposed || kernel?.status === "dead"
+    || ignored >= MOST_IGNORED;
+  const isCutOff = () => kernel && kernel.connectionStatus !== "connected";
   const keyOf = (moved, position) => [
     model.get("view").backgrounds.length,
     model.get("seed") ?? 0,
@@ -37,15 +48,29 @@ async function render({ model, el }) {
   const stopsOf = name => controls[name].get("_options_labels")
     .map((_, position) => [Math.abs(position - controls[name].get("index")), keyOf(name, position)]);
 
+  function endRequest() {
+    clearTimeout(request);
+    request = null;
+    update();
+  }
+
+  function ask(wanted) {
+    // A busy kernel is only slow, so each wait is twice the last and few repeats queue up.
+    const mine = (request = setTimeout(() => ((wait *= 2), endRequest()), wait));
+    const status = ({ content }) => {
+      if (content.execution_state === "idle" && request === mine) (ignored += 1), endRequest();
+    };
+    model.send({ wanted, is_urgent: !frames.has(keyOf()) }, { iopub: { status } });
+  }
+
   function askAhead() {
     clearTimeout(timer);
-    if (isAsking || !isInView || !isLive()) return;
+    if (request || !isInView || hasStopped() || isCutOff()) return;
     const isMoving = performance.now() - movedAt < REST;
     const wanted = (isMoving ? [lastMoved] : model.get("view").in_use).flatMap(stopsOf)
       .sort(([near], [far]) => near - far).map(([, key]) => key).filter(key => !frames.has(key));
     if (wanted.length) {
-      isAsking = true;
-      model.send({ wanted: [...new Set(wanted)], is_urgent: !frames.has(keyOf()) });
+      ask([...new Set(wanted)]);
     } else if (isMoving) {
       timer = setTimeout(askAhead, REST);
     }
@@ -54,8 +79,10 @@ async function render({ model, el }) {
   let painted;
   function update() {
     const key = keyOf();
-    if (!isLive()) {
+    if (hasStopped()) {
       picture.dim("stopped", STOPPED);
+    } else if (isCutOff()) {
+      picture.dim("stopped", CUT_OFF);
     } else if (!frames.has(key)) {
       picture.dim("working", "Working it out…");
     } else if (key !== painted || el.dataset.stale) {
@@ -66,10 +93,13 @@ async function render({ model, el }) {
   }
 
   function receive(message) {
-    isAsking = false;
-    for (const [key, frame] of Object.entries(message.frames)) frames.set(key, frame);
+    [wait, ignored] = [FIRST_WAIT, 0];
+    for (const [key, frame] of Object.entries(message.frames)) {
+      frames.set(key, frame);
+      if (parseInt(key) === parseInt(keyOf())) picture.makeRoomFor(frame);
+    }
     for (const key of [...frames.keys()].slice(0, -MOST_FRAMES_KEPT)) frames.delete(key);
-    update();
+    endRequest();
   }
 
   function showView() {
@@ -80,13 +110,11 @@ async function render({ model, el }) {
     update();
   }
 
-  const explorer = () => el.closest(".labkit-explorer");
   const listener = {};
   for (const name of names) {
     controls[name].on("change:index", () => {
       [lastMoved, movedAt] = [name, performance.now()];
       update();
-      requestAnimationFrame(() => nameSliders(explorer()));
     }, listener);
     controls[name].on("comm_live_update comm:close", update, listener);
   }
@@ -95,15 +123,32 @@ async function render({ model, el }) {
   model.on("msg:custom", receive);
   const watcher = new IntersectionObserver(entries => {
     isInView = entries.at(-1).isIntersecting;
-    nameSliders(explorer());
     update();
   }, { rootMargin: "400px" });
   watcher.observe(el);
+  const kernelSignals = kernel ? [kernel.statusChanged, kernel.connectionStatusChanged, kernel.disposed] : [];
+  const onKernel = (_, news) => {
+    if (news === "connected") endRequest();
+    else if (hasStopped() || isCutOff()) update();
+  };
+  for (const signal of kernelSignals) signal.connect(onKernel);
+
+  // The sliders are drawn apart from the screen, and again at "Show more". The screen gets a size once it is placed.
+  const explorer = () => el.closest(".labkit-explorer");
+  const namer = new MutationObserver(() => nameSliders(explorer()));
+  const placed = new ResizeObserver(() => {
+    if (explorer()) namer.observe(explorer(), { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] });
+    nameSliders(explorer());
+  });
+  placed.observe(el);
   showView();
 
   return () => {
-    watcher.disconnect();
+    isInView = false;
+    for (const observer of [watcher, namer, placed]) observer.disconnect();
+    for (const signal of kernelSignals) signal.disconnect(onKernel);
     clearTimeout(timer);
+    clearTimeout(request);
     for (const name of names) controls[name].off(null, null, listener);
   };
 }

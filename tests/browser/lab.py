@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 180  # seconds; only a failure waits this long
 QUIET_BROWSER = [
@@ -32,6 +32,7 @@ QUIET_BROWSER = [
     "--no-first-run",
 ]
 PANEL = "window.jupyterapp.shell.currentWidget"
+expect.set_options(timeout=60_000)
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ def jupyterlab(folder, *, dark=False, windowing=False):
     """A JupyterLab server for `folder`. Without `windowing`, cells out of view are drawn too."""
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder}"]
     command += [f"--IdentityProvider.token={secrets.token_hex(24)}x", "--ip=127.0.0.1"]
+    command += ["--ServerApp.contents_manager_class=labkit_server.Contents"]  # as `labkit start` does
     with serving(command, dark=dark, windowing=windowing) as server:
         yield server
 
