@@ -176,5 +176,5 @@ def groups(**start: Any) -> Explorer:
             "The right contrast": apart | {"comparison": "last minus the rest"},
         },
         start=start,
-        seed=264,
+        seed=720,
     )

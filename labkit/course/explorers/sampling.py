@@ -127,10 +127,10 @@ def sampling(**start: Any) -> Explorer:
         read_out=read_out,
         first_panel=FirstPanel(["n", "slope"], first_read_out),
         presets={
-            "No effect, ten people": {"n": 10, "slope": 0.0, "noise": 1.0},
+            "No effect, ten people": {"n": 10, "slope": 0.0, "noise": 1.0, "seed": 11},
             "Small effect, large sample": {"n": 500, "slope": 0.2, "noise": 1.0},
             "Noisy outcome": {"n": 25, "slope": 0.5, "noise": 2.0},
         },
         start=start,
-        seed=454,
+        seed=8122,
     )
