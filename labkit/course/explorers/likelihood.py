@@ -13,7 +13,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.models.logistic import LOGISTIC
 from labkit.models.maximum_likelihood import maximise
 from labkit.page import colours
@@ -23,6 +23,7 @@ PEOPLE = 10
 INTERCEPTS = controls.steps(-3, 3, 0.1)
 SLOPES = controls.steps(-1.5, 1.5, 0.05)
 LOWEST = -16  # log-likelihood on the scale
+TILT_AT = 2  # the x of the ring that sets the slope
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,10 @@ class State:
     best_slope: float
     highest: float
     is_revealed: bool
+
+    @property
+    def is_best(self) -> bool:
+        return bool(np.isclose(self.log_likelihood, self.highest, rtol=1e-9))
 
 
 def log_likelihood(x: np.ndarray, y: np.ndarray, intercept: Any, slope: Any) -> np.ndarray:
@@ -82,14 +87,12 @@ def set_up(people: FixedAxes, by_intercept: FixedAxes, by_slope: FixedAxes) -> N
     events.set_up_curve(people, "The probability given to what happened", ("x", -4.9, 4.9), [-4, -2, 0, 2, 4])
     people.key("your curve", colours.OTHER)
     people.key("miss", colours.RESIDUAL)
-    people.key("best curve, if shown", colours.MODEL, "--")
     heights = [-15, -10, -5]
     by_intercept.frame(
         "Moving the intercept", ("intercept", -3.2, 3.2), ("log-likelihood", LOWEST, -2), [-2, 0, 2], heights
     )
     by_slope.frame("Moving the slope", ("slope", -1.6, 1.6), ("", LOWEST, -2), [-1, 0, 1], heights)
     for panel in (by_intercept, by_slope):
-        panel.key("other values", colours.NULL)
         panel.key("your curve", colours.OTHER, "", "o")
 
 
@@ -100,11 +103,23 @@ def draw(state: State, people: Panel, by_intercept: Panel, by_slope: Panel) -> N
     events.draw_curve(people, state.intercept, state.slope, colours.OTHER)
     if state.is_revealed:
         events.draw_curve(people, state.best_intercept, state.best_slope, colours.MODEL, "--", 2)
+        side, x_end = ("left", -4.9) if state.best_slope > 0 else ("right", 4.9)
+        people.text(x_end, 0.3, "dashed: best curve", colours.MODEL, f"{side} center")
     people.dots(x, y, colours.NULL, 6)
     for place, outcome, given in zip(x, y, 1 - np.abs(y - fitted), strict=True):
         words = "<.01" if given < 0.005 else ">.99" if given >= 0.995 else proportion(given, 2)
         anchor = "center bottom" if outcome else "center top"
         people.text(place, outcome, words, anchor=anchor, gap=5, size=8, backed=False)
+    intercept = state.intercept
+    people.handle(0, expit(intercept), colours.OTHER, intercept=lambda stops: (0, expit(stops)))
+    people.handle(
+        TILT_AT,
+        expit(intercept + state.slope * TILT_AT),
+        colours.OTHER,
+        slope=lambda stops: (TILT_AT, expit(intercept + stops * TILT_AT)),
+    )
+    if people.is_alone:
+        return
 
     intercepts, slopes = np.linspace(-3.2, 3.2, 60), np.linspace(-1.6, 1.6, 60)
     for panel, tried, heights, yours in (
@@ -115,6 +130,25 @@ def draw(state: State, people: Panel, by_intercept: Panel, by_slope: Panel) -> N
         if state.is_revealed:
             panel.across(state.highest, colours.MODEL)
         panel.highlight(yours, state.log_likelihood, colours.OTHER)
+        if state.log_likelihood < LOWEST:
+            panel.note("yours is below\nthe scale", colours.OTHER, "center top")
+
+
+def first_read_out(state: State) -> ReadOut:
+    numbers = {
+        "likelihood": precise(np.exp(state.log_likelihood), 5, 3),
+        "log-likelihood": number(state.log_likelihood),
+        "highest possible log-likelihood": number(state.highest),
+    }
+    if state.is_best:
+        verdict = "No curve makes it higher: you have found the maximum-likelihood curve."
+    else:
+        verdict = "Drag the two rings up or down, or use the sliders, to make it higher."
+    return ReadOut(
+        numbers,
+        "Beside each person is the probability that your curve gives to what happened to them. "
+        f"The likelihood is all ten multiplied together. {verdict}",
+    )
 
 
 def read_out(state: State) -> ReadOut:
@@ -126,8 +160,10 @@ def read_out(state: State) -> ReadOut:
     }
     if state.is_revealed:
         numbers["best log-odds"] = equation(state.best_intercept, state.best_slope)
-    if np.isclose(state.log_likelihood, state.highest, rtol=1e-9):
+    if state.is_best:
         verdict = "This is the maximum-likelihood curve: both dots are at the top of their hills."
+    elif state.log_likelihood < LOWEST:
+        verdict = "Yours is so low that it is below the scale. Drag the rings to shorten the longest misses."
     else:
         verdict = "Another curve makes these outcomes more probable. Move each dot up its hill."
     return ReadOut(numbers, f"The likelihood is the product of the ten probabilities. {verdict}")
@@ -147,6 +183,7 @@ def likelihood(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["intercept", "slope", "best_curve"], first_read_out),
         presets={
             "A coin toss for everyone": {"intercept": 0.0, "slope": 0.0, "best_curve": "hidden"},
             "Too confident": {"intercept": 0.0, "slope": 1.5, "best_curve": "hidden"},

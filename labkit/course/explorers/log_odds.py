@@ -11,7 +11,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, precise, proportion
 
@@ -35,11 +35,13 @@ def compute(probability: float, step: float) -> State:
 
 
 def set_up(*panels: FixedAxes) -> None:
-    adding, multiplying, bending = panels
+    bending, multiplying, adding = panels
     across, ticks = ("steps from the start", -EDGE, EDGE), [-4, -2, 0, 2, 4]
     adding.frame("Log-odds: a step adds", across, ("log-odds", -7, 7), ticks, [-6, -3, 0, 3, 6])
     multiplying.frame("Odds: a step multiplies", across, ("odds", 0, 10), ticks, [0, 1, 2, 4, 6, 8, 10])
-    bending.frame("Probability: it depends", across, ("probability", 0, 1), ticks, events.PROBABILITY_TICKS)
+    bending.frame(
+        "Probability: steps differ", across, ("probability", -0.12, 1.12), ticks, events.PROBABILITY_TICKS
+    )
     for panel in panels:
         panel.key("start", colours.NULL, "", "s")
         panel.key("one step on", colours.OTHER, "", "o")
@@ -47,8 +49,8 @@ def set_up(*panels: FixedAxes) -> None:
 
 
 def draw(state: State, *panels: Panel) -> None:
-    x = np.linspace(-EDGE, EDGE, 120)
-    for panel, convert in zip(panels, (np.asarray, np.exp, expit), strict=True):
+    x = np.linspace(-EDGE, EDGE, 80)
+    for panel, convert in zip(panels, (expit, np.exp, np.asarray), strict=True):
         curve, stairs = (convert(state.log_odds[0] + state.step * each) for each in (x, STEPS))
         bottom, top = panel.ylim
         panel.across(float(convert(0.0)), colours.DATA, width=1)
@@ -61,6 +63,34 @@ def draw(state: State, *panels: Panel) -> None:
         panel.highlight(0, before, colours.NULL, "s")
         panel.highlight(1, after, colours.OTHER)
 
+    # Each label goes on the side that the curve leaves free.
+    anchors = ("right bottom", "left top") if state.step >= 0 else ("right top", "left bottom")
+    for place, (colour, anchor) in enumerate(zip((colours.NULL, colours.OTHER), anchors, strict=True)):
+        probability = state.probabilities[place]
+        panels[0].text(place, probability, proportion(probability), colour, anchor, bold=True)
+
+
+def first_read_out(state: State) -> ReadOut:
+    numbers = {
+        "log-odds": " → ".join(map(number, state.log_odds)),
+        "probability": " → ".join(map(proportion, state.probabilities)),
+    }
+    if not state.step:
+        return ReadOut(
+            numbers, "A step of 0 leaves the log-odds as they are, so the probability stays the same."
+        )
+    return ReadOut(
+        numbers,
+        f"Every step adds {number(state.step)} to the log-odds, but the probability moves most near .50 and "
+        f"least near 0 or 1. {_one_step(state)}",
+    )
+
+
+def _one_step(state: State) -> str:
+    change = state.probabilities[1] - state.probabilities[0]
+    verb = "raises" if change > 0 else "lowers"
+    return f"From this start, one step {verb} the probability by {proportion(abs(change))}."
+
 
 def read_out(state: State) -> ReadOut:
     numbers = {
@@ -71,12 +101,10 @@ def read_out(state: State) -> ReadOut:
     }
     if not state.step:
         return ReadOut(numbers, "A step of 0 multiplies the odds by 1, so nothing changes on any scale.")
-    change = state.probabilities[1] - state.probabilities[0]
     return ReadOut(
         numbers,
         f"Every step adds {number(state.step)} to the log-odds and multiplies the odds by "
-        f"{number(np.exp(state.step))}. From this start, one step {'raises' if change > 0 else 'lowers'} the "
-        f"probability by {proportion(abs(change))}.",
+        f"{number(np.exp(state.step))}. {_one_step(state)}",
     )
 
 
@@ -93,6 +121,7 @@ def log_odds(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["probability", "step"], first_read_out),
         presets={
             "From evens": {"probability": 0.5, "step": 1.0},
             "Near the ceiling": {"probability": 0.95, "step": 1.0},

@@ -12,7 +12,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, precise, proportion
 
@@ -36,8 +36,14 @@ class State:
     estimate: float  # of the ratio of odds ratios; NaN when the sample has none
     chi2: float
     p: float
-    repeats: np.ndarray
-    power: float
+
+    @property
+    def repeats(self) -> np.ndarray:
+        return repeated_chi2(self.n // 4, tuple(self.truth))
+
+    @property
+    def power(self) -> float:
+        return float(np.mean(self.repeats > events.critical_chi2(ALPHA)))
 
     @property
     def is_unanimous(self) -> np.ndarray:
@@ -56,12 +62,17 @@ def interaction_chi2(yes: np.ndarray, each: int) -> np.ndarray:
     return np.maximum(reduced - events.own_share_deviance(yes, each).sum(axis=-1), 0)
 
 
+@lru_cache(maxsize=64)
+def repeated_chi2(each: int, truth: tuple[float, ...]) -> np.ndarray:
+    """The χ² of many studies. This is the slow part, and the first panel does without it."""
+    return interaction_chi2(events.luck_of_repeats(18).binomial(each, truth, (events.REPEATS, 4)), each)
+
+
 def compute(n: int, ratio: float, odds_ratio: float, baseline_b: float, seed: int) -> State:
     start, each = logit(baseline_b), n // 4
     truth = expit([0, np.log(odds_ratio), start, start + np.log(odds_ratio * ratio)])
     yes = np.sum(luck(seed)[:each] < truth, axis=0)
-    others = events.luck_of_repeats(18).binomial(each, truth, (events.REPEATS, 4))
-    chi2 = interaction_chi2(np.vstack([yes, others]), each)
+    chi2 = interaction_chi2(yes[None], each)
     is_separated = np.isin(yes, (0, each)).any()
     return State(
         n=4 * each,
@@ -71,12 +82,10 @@ def compute(n: int, ratio: float, odds_ratio: float, baseline_b: float, seed: in
         estimate=np.nan if is_separated else float(np.exp(logit(yes / each) @ [1, -1, -1, 1])),
         chi2=float(chi2[0]),
         p=float(events.p_of(chi2[0])),
-        repeats=chi2[1:],
-        power=float(np.mean(chi2[1:] > events.critical_chi2(ALPHA))),
     )
 
 
-def set_up(log_odds: FixedAxes, probability: FixedAxes, null: FixedAxes) -> None:
+def set_up(probability: FixedAxes, log_odds: FixedAxes, null: FixedAxes) -> None:
     across = "", -0.25, 1.25
     log_odds.frame("In log-odds", across, ("log-odds of yes", LOWEST, HIGHEST), CONDITIONS, [-4, -2, 0, 2])
     probability.frame(
@@ -86,10 +95,10 @@ def set_up(log_odds: FixedAxes, probability: FixedAxes, null: FixedAxes) -> None
         for label, colour, marker in zip("AB", colours.GROUPS, colours.MARKERS, strict=False):
             panel.key(label, colour, "-", marker)
         panel.key("truth", colours.TRUTH, ":")
-    events.set_up_chi2(null, "The interaction's χ², among repeats")
+    events.set_up_chi2(null, "The interaction's χ²")
 
 
-def draw(state: State, log_odds: Panel, probability: Panel, null: Panel) -> None:
+def draw(state: State, probability: Panel, log_odds: Panel, null: Panel) -> None:
     for panel, scale in ((log_odds, logit), (probability, np.asarray)):
         groups = scale(state.shares).reshape(2, 2)
         for fitted, colour, marker in zip(groups, colours.GROUPS, colours.MARKERS, strict=False):
@@ -100,7 +109,48 @@ def draw(state: State, log_odds: Panel, probability: Panel, null: Panel) -> None
         panel.segments(0, truth[::2], 1, truth[1::2], colours.TRUTH, style=":", width=2)
     if state.is_unanimous.any():
         log_odds.note("separated", corner="center bottom", bold=True)
-    events.draw_chi2(null, state.chi2, state.repeats, events.critical_chi2(ALPHA))
+    if probability.is_alone:
+        label_changes(state, probability)
+    if null.is_shown:
+        events.draw_repeats(null, state.repeats, events.critical_chi2(ALPHA))
+        events.draw_chi2(null, state.chi2, events.critical_chi2(ALPHA))
+
+
+def label_changes(state: State, panel: Panel) -> None:
+    """Beside each line's end, how far it rose or fell. Two close labels are moved apart."""
+    ends, changes = state.shares[1::2], state.shares[1::2] - state.shares[::2]
+    apart = np.copysign(max(abs(ends[0] - ends[1]), 0.1), ends[0] - ends[1])
+    heights = np.clip(ends.mean(), 0.05, 0.95) + np.array([apart, -apart]) / 2
+    for group, height, change, colour in zip("AB", heights, changes, colours.GROUPS, strict=False):
+        sign = "+" if change > 0 else ""
+        panel.text(
+            1, height, f"{group}: {sign}{proportion(change, 2)}", colour, "left center", gap=8, bold=True
+        )
+
+
+def first_read_out(state: State) -> ReadOut:
+    numbers = {
+        f"this sample's odds ratio in {group}": (
+            "none" if np.isin(shares, (0, 1)).any() else precise(np.exp(logit(shares) @ [-1, 1]), 2)
+        )
+        for group, shares in zip("AB", state.shares.reshape(2, 2), strict=True)
+    }
+    if state.is_unanimous.any():
+        verdict = f"Here {_unanimous_cell(state)}, so that group has no odds ratio, and *p* is rough."
+    elif state.p < ALPHA:
+        verdict = "Here the odds ratios differ significantly."
+    else:
+        verdict = "Here the odds ratios do not differ significantly."
+    return ReadOut(
+        numbers | events.chi2_numbers(state.chi2, state.p),
+        "Each line shows a change in probability, but the test of the interaction compares the two odds "
+        f"ratios instead. {verdict}",
+    )
+
+
+def _unanimous_cell(state: State) -> str:
+    cell = int(np.argmax(state.is_unanimous))
+    return f"{CELLS[cell]} are all {'yes' if state.shares[cell] else 'no'}"
 
 
 def read_out(state: State) -> ReadOut:
@@ -119,9 +169,8 @@ def read_out(state: State) -> ReadOut:
         (False, False): "The true lines are parallel on neither scale.",
     }[state.ratio == 1, bool(abs(change_a - change_b) < 1e-9)]
     if state.is_unanimous.any():
-        cell = int(np.argmax(state.is_unanimous))
         verdict = (
-            f"This sample is **separated**: {CELLS[cell]} are all {'yes' if state.shares[cell] else 'no'}, so "
+            f"This sample is **separated**: {_unanimous_cell(state)}, so "
             "their log-odds are infinite and the ratio has no estimate. χ² is the limit of the fall in "
             "deviance, and *p* is rough."
         )
@@ -159,6 +208,7 @@ def logistic_interaction(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["n", "ratio", "baseline_b"], first_read_out),
         presets={
             "Parallel in log-odds": {"n": 4000, "ratio": 1.0, "odds_ratio": 4.0, "baseline_b": 0.05},
             "Parallel in probability": {"n": 4000, "ratio": 1.5, "odds_ratio": 4.0, "baseline_b": 0.1},

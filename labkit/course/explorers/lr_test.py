@@ -13,7 +13,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, level, number, precise
 
@@ -36,14 +36,24 @@ class State:
     p: float
     alpha: float
     critical: float
-    repeats: np.ndarray
-    power: float
     sizes: np.ndarray
     p_by_size: np.ndarray
 
     @property
     def is_all_alike(self) -> bool:
         return bool(self.y.all() or not self.y.any())
+
+    @property
+    def is_separated(self) -> bool:
+        return bool(np.isnan(self.estimates[1])) and not self.is_all_alike
+
+    @property
+    def repeats(self) -> np.ndarray:
+        return repeated_chi2(self.n, self.truth)
+
+    @property
+    def power(self) -> float:
+        return float(np.mean(self.repeats > self.critical))
 
 
 @lru_cache(maxsize=2)
@@ -55,10 +65,18 @@ def queue(seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def tests(yes: np.ndarray, people: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each sample's estimates, and its fall in deviance from the empty model."""
+    """Each sample's estimates, and its fall in deviance from the null model."""
     full = events.fit_counts(DESIGN, yes, people)
-    empty = events.own_share_deviance(yes.sum(axis=1), people.sum(axis=1))
-    return full.estimates, np.maximum(empty - full.deviance, 0)
+    null = events.own_share_deviance(yes.sum(axis=1), people.sum(axis=1))
+    return full.estimates, np.maximum(null - full.deviance, 0)
+
+
+@lru_cache(maxsize=64)
+def repeated_chi2(n: int, truth: tuple[float, float]) -> np.ndarray:
+    """The χ² of many studies, each with new people. This is the slow part, and the first panel does without it."""
+    random = events.luck_of_repeats(17)
+    people = random.multinomial(n, SHARES, events.REPEATS)
+    return tests(random.binomial(people, expit(DESIGN @ truth)).astype(float), people.astype(float))[1]
 
 
 def overlaps(x: np.ndarray, y: np.ndarray) -> bool:
@@ -75,11 +93,6 @@ def compute(n: int, odds_ratio: float, baseline: float, alpha: float, seed: int)
     yes, people = (np.cumsum(each, axis=0)[sizes - 1] for each in (has_score * y[:, None], has_score))
     estimates, chi2 = tests(yes, people)
     now, x = np.searchsorted(sizes, n), SCORES[places[:n]]
-
-    random = events.luck_of_repeats(17)
-    others = random.multinomial(n, SHARES, events.REPEATS)
-    repeats = tests(random.binomial(others, chances).astype(float), others.astype(float))[1]
-    critical = events.critical_chi2(alpha)
     return State(
         n=n,
         x=x,
@@ -90,20 +103,18 @@ def compute(n: int, odds_ratio: float, baseline: float, alpha: float, seed: int)
         chi2=float(chi2[now]),
         p=float(events.p_of(chi2[now])),
         alpha=alpha,
-        critical=critical,
-        repeats=repeats,
-        power=float(np.mean(repeats > critical)),
+        critical=events.critical_chi2(alpha),
         sizes=sizes,
         p_by_size=events.p_of(chi2),
     )
 
 
-def set_up(sample: FixedAxes, null: FixedAxes, growth: FixedAxes) -> None:
-    events.set_up_curve(sample, "This sample", ("predictor, in SDs", -2.8, 2.8), [-2, 0, 2])
-    sample.key("empty", colours.NULL, "--")
+def set_up(null: FixedAxes, sample: FixedAxes, growth: FixedAxes) -> None:
+    events.set_up_chi2(null, "This sample's χ²")
+    events.set_up_curve(sample, "The sample itself", ("predictor, in SDs", -2.8, 2.8), [-2, 0, 2])
+    sample.key("null", colours.NULL, "--")
     sample.key("fit", colours.MODEL)
     sample.key("truth", colours.TRUTH, ":")
-    events.set_up_chi2(null, "Its χ², among many repeats")
     across = "sample size, n", SIZES[0] / 1.1, SIZES[-1] * 1.1
     ticks = f_panels.size_ticks(SIZES[0], SIZES[-1])
     growth.frame(
@@ -114,21 +125,31 @@ def set_up(sample: FixedAxes, null: FixedAxes, growth: FixedAxes) -> None:
     growth.key("α", colours.REJECT, "--")
 
 
-def draw(state: State, sample: Panel, null: Panel, growth: Panel) -> None:
+def draw(state: State, null: Panel, sample: Panel, growth: Panel) -> None:
+    if not null.is_alone:
+        events.draw_repeats(null, state.repeats, state.critical)
+    events.draw_chi2(null, None if state.is_all_alike else state.chi2, state.critical)
+    if not null.is_alone:
+        draw_sample(state, sample)
+        draw_growth(state, growth)
+
+
+def draw_sample(state: State, sample: Panel) -> None:
     x, y = state.x, state.y
-    sample.dots(x + 0.12 * state.jitter[:, 0], np.where(y, 1.065, -0.065) + 0.04 * state.jitter[:, 1])
+    sideways = 0 if state.is_separated else 0.12  # a nudge would carry tied people across the cut
+    sample.dots(x + sideways * state.jitter[:, 0], np.where(y, 1.09, -0.09) + 0.06 * state.jitter[:, 1])
     sample.across(y.mean(), colours.NULL, width=1.6)
     if not np.isnan(state.estimates[1]):
         events.draw_curve(sample, state.estimates[0], state.estimates[1], colours.MODEL)
-    elif not state.is_all_alike:  # the step that ever steeper curves approach
+    elif state.is_separated:  # the step that ever steeper curves approach
         rises = x[y].mean() > x[~y].mean()
         cut = (x[y != rises].max() + x[y == rises].min()) / 2
         sample.line([-3, cut, cut, 3], np.repeat([not rises, rises], 2).astype(float), colours.MODEL)
         sample.text(cut, 0.5, "separated", colours.MODEL, f"{sample.side_with_room(cut)} center", bold=True)
     events.draw_curve(sample, *state.truth, colours.TRUTH, ":")
 
-    events.draw_chi2(null, state.chi2, state.repeats, state.critical)
 
+def draw_growth(state: State, growth: Panel) -> None:
     growth.area(growth.xlim, state.alpha, colours.REJECT, 0.07, low=f_panels.SMALLEST_P_SHOWN)
     growth.across(state.alpha, colours.REJECT)
     for part, colour, style, width in (
@@ -136,11 +157,44 @@ def draw(state: State, sample: Panel, null: Panel, growth: Panel) -> None:
         (state.sizes <= state.n, colours.MODEL, "-", 2),
     ):
         growth.line(state.sizes[part], state.p_by_size[part], colour, style, width)
-    growth.highlight(state.n, state.p)
+    if not state.is_all_alike:
+        growth.highlight(state.n, state.p)
+
+
+def _verdict(state: State) -> str:
+    is_significant = state.p < state.alpha
+    if state.truth[1] != 0:
+        meaning = f"The effect is real, and this sample {'detects' if is_significant else 'misses'} it."
+    else:
+        meaning = (
+            f"There is no effect, so this is {'a false positive' if is_significant else 'the right call'}."
+        )
+    if is_significant:
+        return f"χ² is beyond the critical value, so it is significant. {meaning}"
+    return f"χ² is short of the critical value, so it is not significant. {meaning}"
+
+
+def _caution(state: State) -> str:
+    return (
+        " With so few of one outcome, *p* is rough." if 0 < min(state.y.sum(), (~state.y).sum()) < 10 else ""
+    )
+
+
+def first_read_out(state: State) -> ReadOut:
+    numbers = events.chi2_numbers(state.chi2, state.p)
+    if state.is_all_alike:
+        return ReadOut(
+            dict.fromkeys(numbers, "none"),
+            "Everyone in this sample had the same outcome, so there is nothing to test.",
+        )
+    return ReadOut(
+        numbers,
+        f"The curve shows where χ² falls when there is no effect. Here, {_verdict(state)}{_caution(state)}",
+    )
 
 
 def read_out(state: State) -> ReadOut:
-    is_real, significant, slope = state.truth[1] != 0, state.p < state.alpha, state.estimates[1]
+    is_real, slope = state.truth[1] != 0, state.estimates[1]
     numbers = events.chi2_numbers(state.chi2, state.p) | {
         f"critical χ² at α = {level(state.alpha)}": number(state.critical),
         "this sample's odds ratio": "none" if np.isnan(slope) else precise(np.exp(slope), 2),
@@ -150,20 +204,14 @@ def read_out(state: State) -> ReadOut:
     if state.is_all_alike:
         numbers |= dict.fromkeys(events.chi2_numbers(0, 1), "none")
         verdict = "With only one outcome, there is nothing to fit or test."
-    elif np.isnan(slope):
+    elif state.is_separated:
         verdict = (
-            "The sample is **separated**: a cut splits yes from no, ties aside, so a steeper curve always fits "
-            "better and there is no estimate. χ² is the limit of the fall in deviance."
+            "The sample is **separated**: a cut splits yes from no, except for anyone exactly on it. A steeper "
+            "curve always fits better, so there is no estimate. χ² is the limit of the fall in deviance."
         )
     else:
-        verdict = f"χ² is {'beyond' if significant else 'short of'} the critical value. " + (
-            f"The effect is real, and this sample {'detects' if significant else 'misses'} it."
-            if is_real
-            else f"There is no effect, so this is {'a false positive' if significant else 'the right call'}."
-        )
-    if 0 < min(yes, state.n - yes) < 10:
-        verdict += " With so few of one outcome, *p* is rough."
-    return ReadOut(numbers, f"Yes: {yes:,} of {state.n:,} people. {verdict}")
+        verdict = _verdict(state)
+    return ReadOut(numbers, f"Yes: {yes:,} of {state.n:,}. {verdict}{_caution(state)}")
 
 
 def lr_test(**start: Any) -> Explorer:
@@ -177,10 +225,11 @@ def lr_test(**start: Any) -> Explorer:
             "alpha": controls.significance_level(),
         },
         compute=compute,
-        widths=(1.1, 1.4, 1),
+        widths=(1.3, 1.15, 1.05),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["n", "odds_ratio"], first_read_out),
         presets={
             "No effect": {"n": 200, "odds_ratio": 1.0, "baseline": 0.5},
             "Small effect, huge sample": {"n": 1000, "odds_ratio": 1.25, "baseline": 0.5},

@@ -1,6 +1,7 @@
 """Two groups and a yes-or-no outcome: the risk ratio beside the odds ratio."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,9 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
-from labkit.page.wording import chance, precise, proportion
+from labkit.page.wording import chance, number, p_value, precise, proportion
 
 ALPHA = 0.05
 WIDEST = 20  # the largest ratio on the scale
@@ -30,10 +31,22 @@ class State:
     chances: np.ndarray
     ratios: np.ndarray
     true_ratios: np.ndarray
-    usual_ratios: np.ndarray  # the ends of the middle 95% of the repeats, a row a ratio
     chi2: float
     p: float
-    power: float
+
+    @cached_property
+    def repeats(self) -> np.ndarray:
+        """The yeses in many repeats, a row a group. The first panel does without them."""
+        return events.luck_of_repeats(16).binomial(self.n, self.chances[:, None], (2, events.REPEATS))
+
+    @property
+    def usual_ratios(self) -> np.ndarray:
+        """The ends of the middle 95% of the repeats, a row a ratio."""
+        return np.nanquantile(ratios_of(*self.repeats / self.n).clip(1e-3, 1e3), [0.025, 0.975], axis=1).T
+
+    @property
+    def power(self) -> float:
+        return float(np.mean(chi2_of(self.repeats, self.n) > events.critical_chi2(ALPHA)))
 
 
 def ratios_of(a: Any, b: Any) -> np.ndarray:
@@ -52,7 +65,6 @@ def compute(n: int, odds_ratio: float, baseline: float, seed: int) -> State:
     chances = expit(logit(baseline) + np.log([1, odds_ratio]))
     luck = np.random.default_rng(seed).random((2, MOST_PEOPLE))
     yes = np.sum(luck[:, :n] < chances[:, None], axis=1)
-    repeats = events.luck_of_repeats(16).binomial(n, chances[:, None], (2, events.REPEATS))
     chi2 = float(chi2_of(yes, n))
     return State(
         n=n,
@@ -60,16 +72,14 @@ def compute(n: int, odds_ratio: float, baseline: float, seed: int) -> State:
         chances=chances,
         ratios=ratios_of(*yes / n),
         true_ratios=np.array([chances[1] / chances[0], odds_ratio]),
-        usual_ratios=np.nanquantile(ratios_of(*repeats / n).clip(1e-3, 1e3), [0.025, 0.975], axis=1).T,
         chi2=chi2,
         p=float(events.p_of(chi2)),
-        power=float(np.mean(chi2_of(repeats, n) > events.critical_chi2(ALPHA))),
     )
 
 
 def set_up(groups: FixedAxes, estimates: FixedAxes, truths: FixedAxes) -> None:
     names, shares = {0.0: "group A", 1.0: "group B"}, events.PROBABILITY_TICKS
-    groups.frame("This sample", ("", -0.6, 1.6), ("proportion of yes", 0, 1.12), names, shares)
+    groups.frame("Who said yes", ("", -0.6, 1.6), ("proportion of yes", 0, 1.14), names, shares)
     groups.key("sample", colours.MODEL, "", "s")
     groups.key("truth", colours.TRUTH, ":")
     rows = {1.0: "risk\nratio", 0.0: "odds\nratio"}
@@ -89,7 +99,10 @@ def draw(state: State, groups: Panel, estimates: Panel, truths: Panel) -> None:
         groups.area([place - 0.3, place + 0.3], 1, colours.FAINT, 0.5)
         groups.area([place - 0.3, place + 0.3], yes / state.n, colours.MODEL, 0.75)
         groups.line([place - 0.45, place + 0.45], [truth, truth], colours.TRUTH, ":", 2.2)
-        groups.text(place, 1, f"{yes:,} of {state.n:,}", anchor="center bottom", size=8, backed=False)
+        count = f"{yes:,} of {state.n:,}"
+        groups.text(place, 1, count, anchor="center bottom", size=9 if groups.is_alone else 7.5, backed=False)
+    if groups.is_alone:
+        return
 
     estimates.upright(1, colours.DATA, "-", 0.8)
     for row, ratio, truth, ends in zip(
@@ -113,6 +126,30 @@ def _written(ratio: float) -> str:
     return "none" if np.isnan(ratio) else "infinite" if np.isinf(ratio) else precise(ratio, 2)
 
 
+def _test(state: State) -> tuple[dict[str, str], str]:
+    """χ² and p, and what they say. Students meet this a week before they learn the test."""
+    labels = "test statistic, χ²", "*p*"
+    a, b = (proportion(yes / state.n, 2 + (state.n > 100)) for yes in state.yes)
+    sentence = f"The proportion of yes is {a} in A and {b} in B."
+    if state.yes.sum() in (0, 2 * state.n):
+        return dict.fromkeys(labels, "none"), f"{sentence} With only one outcome, there is nothing to test."
+    if state.p < ALPHA:
+        sentence += " Read χ² as you read *F*: here *p* is below .05, so the difference is significant."
+    else:
+        sentence += " Read χ² as you read *F*: here *p* is above .05, so the difference is not significant."
+    if np.isin(state.yes, (0, state.n)).any():
+        sentence += " One outcome is missing from a group, so there is no usable odds ratio."
+    if min(state.yes.sum(), 2 * state.n - state.yes.sum()) < 10:
+        sentence += " With so few of one outcome, *p* is rough."
+    return dict(zip(labels, (number(state.chi2), p_value(state.p)), strict=True)), sentence
+
+
+def first_read_out(state: State) -> ReadOut:
+    test, sentence = _test(state)
+    risk_ratio, odds_ratio = map(_written, state.ratios)
+    return ReadOut({"this sample's risk ratio": risk_ratio, "its odds ratio": odds_ratio} | test, sentence)
+
+
 def read_out(state: State) -> ReadOut:
     numbers = {
         f"{label} (truth {_written(truth)})": _written(ratio)
@@ -120,18 +157,7 @@ def read_out(state: State) -> ReadOut:
             ("risk ratio", "odds ratio"), state.ratios, state.true_ratios, strict=True
         )
     }
-    test = events.chi2_numbers(state.chi2, state.p)
-    a, b = (proportion(yes / state.n, 2 + (state.n > 100)) for yes in state.yes)
-    sentence = f"The proportions are {a} in A and {b} in B"
-    if state.yes.sum() in (0, 2 * state.n):
-        test = dict.fromkeys(test, "none")
-        sentence += ". With only one outcome, there is nothing to test."
-    else:
-        sentence += f", a difference that is {'' if state.p < ALPHA else 'not '}significant at α = .05."
-        if np.isin(state.yes, (0, state.n)).any():
-            sentence += " One outcome is missing from a group, so there is no usable odds ratio."
-        if min(state.yes.sum(), 2 * state.n - state.yes.sum()) < 10:
-            sentence += " With so few of one outcome, *p* is rough."
+    test, sentence = _test(state)
     rate = "false-positive rate" if state.true_ratios[1] == 1 else "power (from the repeats)"
     return ReadOut(numbers | test | {rate: chance(state.power)}, sentence)
 
@@ -146,10 +172,11 @@ def two_proportions(**start: Any) -> Explorer:
             "baseline": events.probability("Probability in group A", 0.4),
         },
         compute=compute,
-        widths=(0.85, 1.4, 1.05),
+        widths=(1.1, 1.35, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(["n", "odds_ratio", "baseline"], first_read_out),
         presets={
             "A rare event": {"n": 1000, "odds_ratio": 3.0, "baseline": 0.02},
             "A common event": {"n": 1000, "odds_ratio": 3.0, "baseline": 0.8},

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from labkit.course.explorers.shared import f_panels
 from labkit.explore import controls
 from labkit.explore.axes import FixedAxes, Ticks
 from labkit.explore.panel import Panel
@@ -16,6 +15,7 @@ from labkit.page.wording import number, p_value, proportion
 
 REPEATS = 2000
 MOST_STEPS = 30
+LARGEST_CHI2 = 30  # on the scale
 PROBABILITY_TICKS = {0.0: "0", 0.25: ".25", 0.5: ".50", 0.75: ".75", 1.0: "1"}
 ODDS_RATIOS = [0.2, 0.25, 0.33, 0.4, 0.5, 0.67, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0]
 PROBABILITIES = [0.01, 0.02, *controls.steps(0.05, 0.95, 0.05), 0.98, 0.99]
@@ -58,7 +58,7 @@ def fit_counts(design: np.ndarray, events: np.ndarray, people: np.ndarray) -> Fi
 
 
 def own_share_deviance(events: np.ndarray, people: np.ndarray | int) -> np.ndarray:
-    """The deviance of giving a group its own proportion. For a whole sample, that is the empty model."""
+    """The deviance of giving a group its own proportion. For a whole sample, that is the null model."""
     share = events / np.maximum(people, 1)
     return -2 * (special.xlogy(events, share) + special.xlogy(people - events, 1 - share))
 
@@ -87,36 +87,54 @@ def chi2_numbers(chi2: float, p: float, df: int = 1) -> dict[str, str]:
 
 def set_up_curve(panel: FixedAxes, title: str, x: tuple[str, float, float], xticks: Ticks) -> None:
     """A probability axis, with room for the people: each yes above 1 and each no below 0."""
-    panel.frame(title, x, ("probability of yes", -0.13, 1.13), xticks, PROBABILITY_TICKS)
+    panel.frame(title, x, ("probability of yes", -0.18, 1.18), xticks, PROBABILITY_TICKS)
 
 
 def draw_curve(
     panel: Panel, intercept: float, slope: float, colour: str, style: str = "-", width: float = 2.2
 ) -> None:
-    x = np.linspace(*panel.xlim, 120)
+    x = np.linspace(*panel.xlim, 80)
     panel.line(x, special.expit(intercept + slope * x), colour, style, width)
 
 
 def set_up_chi2(panel: FixedAxes, title: str) -> None:
-    f_panels.set_up_f_scale(panel, title, 1.15)
-    panel.axes.set_xlabel("χ² (square-root scale)")
-    panel.key("if no effect", colours.NULL)
-    panel.key(f"{REPEATS:,} repeats", colours.REPEATS, "", "s")
-    panel.key("critical χ²", colours.REJECT, "--")
+    panel.frame(title, ("χ²", 0, LARGEST_CHI2), ("", 0, 0.3), range(0, LARGEST_CHI2 + 1, 5), [])
+    panel.axes.spines["left"].set_visible(False)
 
 
-def draw_chi2(panel: Panel, chi2: float, repeats: np.ndarray, critical: float) -> None:
-    """One sample's χ² on 1 df, among those of many repeats."""
-    (_, edge), (_, top), start = panel.xlim, panel.ylim, np.sqrt(critical)
-    panel.area([start, edge], top, colours.REJECT, 0.07)
-    f_panels.draw_repeats(panel, repeats, critical)
-    # On 1 df, the square root of χ² is a normal z without its sign.
-    tail, whole = np.linspace([start, 0], edge, 120).T
-    panel.area(tail, np.sqrt(2 / np.pi) * np.exp(-(tail**2) / 2), colours.REJECT, 0.85)
-    panel.line(whole, np.sqrt(2 / np.pi) * np.exp(-(whole**2) / 2), colours.NULL, width=1.6)
-    panel.upright(start, colours.REJECT)
-    root, y = np.sqrt(chi2), 0.8 * top
-    panel.line([root, root], [0, y], colours.MODEL)
-    anchor = f"{panel.side_with_room(root)} center"
-    panel.text(root, y, f"χ² = {number(chi2)}", colours.MODEL, anchor, gap=8, bold=True)
-    panel.highlight(root, y)
+def _null_density(chi2: np.ndarray) -> np.ndarray:
+    return np.exp(-chi2 / 2) / np.sqrt(2 * np.pi * chi2)
+
+
+def draw_repeats(panel: Panel, repeats: np.ndarray, critical: float) -> None:
+    """A histogram of χ² values, darker beyond the critical value."""
+    bars_before = round(critical)
+    edges = np.r_[
+        np.linspace(0, critical, bars_before + 1), np.arange(critical + 1, LARGEST_CHI2 - 0.5), LARGEST_CHI2
+    ]
+    heights = np.histogram(repeats, edges)[0] / len(repeats) / np.diff(edges)
+    panel.bars(edges[: bars_before + 1], heights[:bars_before], colours.REPEATS, 0.4)
+    panel.bars(edges[bars_before:], heights[bars_before:], colours.REPEATS, 0.95)
+    words = f"bars: {len(repeats):,} repeats"
+    if (beyond := np.mean(repeats > LARGEST_CHI2)) >= 0.005:
+        words += f"\n{beyond:.0%} are off the scale →"
+    panel.text(LARGEST_CHI2, 0.54 * panel.ylim[1], words, colours.INK, "right center")
+
+
+def draw_chi2(panel: Panel, chi2: float | None, critical: float) -> None:
+    """The null distribution on 1 df, and a flag at one sample's χ², if it has one."""
+    top = panel.ylim[1]
+    tail, whole = np.linspace(critical, LARGEST_CHI2, 40), np.geomspace(0.4, LARGEST_CHI2, 60)
+    panel.area([critical, LARGEST_CHI2], top, colours.REJECT, 0.07)
+    panel.area(tail, _null_density(tail), colours.REJECT, 0.85)
+    panel.line(whole, _null_density(whole), colours.NULL, width=1.8)
+    panel.upright(critical, colours.REJECT)
+    panel.text(critical, top, f"critical χ² = {number(critical)}", colours.REJECT, "left top")
+    if chi2 is not None:
+        words, y = f"χ² = {number(chi2)}", 0.75 * top
+        if chi2 > LARGEST_CHI2:
+            words += "\n(off the scale)"
+        panel.line([chi2, chi2], [0, y], colours.MODEL)
+        panel.text(chi2, y, words, colours.MODEL, f"{panel.side_with_room(chi2)} center", gap=8, bold=True)
+        panel.highlight(chi2, y)
+    panel.text(1.8, 0.38 * top, "null distribution", colours.NULL, "left center")
