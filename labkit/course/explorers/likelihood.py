@@ -11,7 +11,7 @@ from labkit.course.explorers.least_squares import equation
 from labkit.course.explorers.shared import events
 from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
-from labkit.explore.frame import Explorer
+from labkit.explore.frame import Explorer, KeepingTheRest
 from labkit.explore.panel import Panel
 from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.models.logistic import LOGISTIC
@@ -179,7 +179,7 @@ def likelihood(**start: Any) -> Explorer:
             "best_curve": controls.Choice("Best curve", ["hidden", "shown"], "hidden"),
         },
         compute=compute,
-        widths=(2, 1, 1),
+        widths=(2, 1.1, 0.95),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
@@ -187,7 +187,7 @@ def likelihood(**start: Any) -> Explorer:
         presets={
             "A coin toss for everyone": {"intercept": 0.0, "slope": 0.0, "best_curve": "hidden"},
             "Too confident": {"intercept": 0.0, "slope": 1.5, "best_curve": "hidden"},
-            "Show the best curve": {"best_curve": "shown"},
+            "Show the best curve": KeepingTheRest(best_curve="shown"),
         },
         start=start,
         seed=1,

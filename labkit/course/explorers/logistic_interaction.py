@@ -216,5 +216,5 @@ def logistic_interaction(**start: Any) -> Explorer:
             "Too few people": {"n": 20, "ratio": 1.0, "odds_ratio": 4.0, "baseline_b": 0.05},
         },
         start=start,
-        seed=1,
+        seed=298,
     )

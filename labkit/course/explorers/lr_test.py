@@ -231,11 +231,11 @@ def lr_test(**start: Any) -> Explorer:
         read_out=read_out,
         first_panel=FirstPanel(["n", "odds_ratio"], first_read_out),
         presets={
-            "No effect": {"n": 200, "odds_ratio": 1.0, "baseline": 0.5},
-            "Small effect, huge sample": {"n": 1000, "odds_ratio": 1.25, "baseline": 0.5},
-            "Large effect, tiny sample": {"n": 12, "odds_ratio": 5.0, "baseline": 0.5},
-            "A rare event": {"n": 100, "odds_ratio": 1.75, "baseline": 0.05},
+            "No effect": {"n": 200, "odds_ratio": 1.0, "baseline": 0.5, "seed": 4},
+            "Small effect, huge sample": {"n": 1000, "odds_ratio": 1.25, "baseline": 0.5, "seed": 4},
+            "Large effect, tiny sample": {"n": 12, "odds_ratio": 5.0, "baseline": 0.5, "seed": 7},
+            "A rare event": {"n": 100, "odds_ratio": 1.75, "baseline": 0.05, "seed": 4},
         },
         start=start,
-        seed=10,
+        seed=3851,
     )

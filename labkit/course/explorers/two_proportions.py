@@ -183,5 +183,5 @@ def two_proportions(**start: Any) -> Explorer:
             "No effect, small groups": {"n": 20, "odds_ratio": 1.0, "baseline": 0.4},
         },
         start=start,
-        seed=3,
+        seed=1818,
     )

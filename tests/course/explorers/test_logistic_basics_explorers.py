@@ -48,7 +48,6 @@ def test_a_separated_sample_is_shown_as_such_with_its_limiting_chi2():
             table = stats.contingency.crosstab(state.x, state.y).count
             expected = stats.chi2_contingency(table, correction=False, lambda_=0).statistic
             assert state.chi2 == pytest.approx(expected, abs=1e-4)
-    explorer.update()
     assert seen and "separated" in explorer.read_out.text()
 
 

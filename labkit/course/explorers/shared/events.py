@@ -100,6 +100,7 @@ def draw_curve(
 def set_up_chi2(panel: FixedAxes, title: str) -> None:
     panel.frame(title, ("χ²", 0, LARGEST_CHI2), ("", 0, 0.3), range(0, LARGEST_CHI2 + 1, 5), [])
     panel.axes.spines["left"].set_visible(False)
+    panel.key("null distribution (no effect)", colours.NULL)
 
 
 def _null_density(chi2: np.ndarray) -> np.ndarray:
@@ -137,4 +138,3 @@ def draw_chi2(panel: Panel, chi2: float | None, critical: float) -> None:
         panel.line([chi2, chi2], [0, y], colours.MODEL)
         panel.text(chi2, y, words, colours.MODEL, f"{panel.side_with_room(chi2)} center", gap=8, bold=True)
         panel.highlight(chi2, y)
-    panel.text(1.8, 0.38 * top, "null distribution", colours.NULL, "left center")
