@@ -110,7 +110,7 @@ def draw_repeats(state: State, null: Panel) -> None:
     is_significant = edges[1:] > state.critical + width / 2
     null.bars(edges, heights * ~is_significant, colours.REPEATS, 0.4)
     null.bars(edges, heights * is_significant, colours.REPEATS, 0.95)
-    words = f"bars: {REPEATS:,} repeats\n{percent(np.mean(state.repeats > state.critical))} significant"
+    words = f"bars: {REPEATS:,} repeats\n{percent((state.repeats > state.critical).mean())} significant"
     if (beyond := float(np.mean(state.repeats > LARGEST_F))) >= 0.01:
         words += f"\n{percent(beyond)} off the scale →"
     null.text(LARGEST_F, 0.55 * null.ylim[1], words, colours.NULL, "right top")

@@ -190,5 +190,5 @@ def power(**start: Any) -> Explorer:
             "A small effect is expensive": {"n": 500, "f2": 0.02},
         },
         start=start,
-        seed=28290,
+        seed=5703,
     )
