@@ -9,9 +9,10 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Transform
+from matplotlib.transforms import Affine2D, Transform
 
 from labkit.page.figure import course_style
 
@@ -19,6 +20,11 @@ Ticks = Sequence[float] | Mapping[float, str]
 # In points. With its controls, either fits JupyterLab on a 1366 × 768 laptop.
 ROW = (634, 202)
 ALONE = (380, 186)
+
+
+def writable(text: str) -> str:
+    """SVG has no way to write a control character, such as the line break in a cell pasted from Word."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text)
 
 
 class FixedAxes:
@@ -45,11 +51,11 @@ class FixedAxes:
             ("y", self.axes.yaxis, y, yticks),
         ):
             if letter in log:
-                self.axes.set(**{f"{letter}scale": "log"})
+                self.axes.update({f"{letter}scale": "log"})
             if ticks is not None:
                 words = ticks if isinstance(ticks, Mapping) else {tick: f"{tick:,g}" for tick in ticks}
                 axis.set_ticks(list(words), [re.sub("^-", "−", word) for word in words.values()])
-            self.axes.set(**{f"{letter}lim": limits[1:]})
+            self.axes.update({f"{letter}lim": limits[1:]})
         self.axes.minorticks_off()
 
     def key(self, label: str, colour: str, style: Any = "-", marker: str = "") -> None:
@@ -82,6 +88,19 @@ class FixedAxes:
         return 0
 
 
+class Scale:
+    """From one axis's values to points. It is half of `to_points`, at a fraction of the cost."""
+
+    def __init__(self, axis: Axis, start: float, end: float) -> None:
+        self._straighten: Callable[[Any], Any] = axis.get_transform().transform_non_affine
+        low, high = self._straighten(np.array(axis.get_view_interval()))
+        self._stretch = (end - start) / (high - low)
+        self._shift = start - self._stretch * low
+
+    def __call__(self, values: Any) -> np.ndarray:
+        return self._stretch * self._straighten(np.asarray(values, float).ravel()) + self._shift
+
+
 @dataclass(frozen=True, eq=False)
 class Background:
     """A laid-out panel. It keeps none of its figure, which would cost a kernel megabytes."""
@@ -92,6 +111,8 @@ class Background:
     xlim: tuple[float, float]
     ylim: tuple[float, float]
     to_points: Transform  # from the data's units, with y running down
+    across: Scale
+    down: Scale
 
 
 @lru_cache(maxsize=64)
@@ -124,14 +145,16 @@ def _background(panel: FixedAxes, size: tuple[float, float], is_shown: bool) -> 
         panel.figure.savefig(file, format="svg", transparent=True)
     # Only the drawing and its clips: matplotlib's style sheet would restyle the whole page.
     drawing = file.getvalue().partition("</style>")[2].partition("</defs>")[2].removesuffix("</svg>\n")
-    drawing = re.sub(r' id="[\w.]+_\d+"|font-family: [^;"]*;?|<!--.*?-->', "", drawing, flags=re.DOTALL)
-    flip = matplotlib.transforms.Affine2D(np.array([[1, 0, 0], [0, -1, size[1]], [0, 0, 1]]))
+    unwanted = re.compile(r' id="[\w.]+_\d+"|font-family: [^;"]*;?|<!--.*?-->', re.DOTALL)
+    drawing = re.sub("<[^>]*>", lambda tag: unwanted.sub("", tag[0]), drawing)
     box = axes.bbox
     return Background(
-        re.sub(r"\n\s*(?=<|$)", "", drawing),
+        writable(re.sub(r"\n\s*(?=<|$)", "", drawing)),
         size,
         (round(box.x0, 1), round(size[1] - box.y1, 1), round(box.width, 1), round(box.height, 1)),
         axes.get_xlim(),
         axes.get_ylim(),
-        (axes.transData + flip).frozen(),
+        (axes.transData + Affine2D().scale(1, -1).translate(0, size[1])).frozen(),
+        Scale(axes.xaxis, box.x0, box.x1),
+        Scale(axes.yaxis, size[1] - box.y0, size[1] - box.y1),
     )

@@ -1,6 +1,7 @@
 """The pens with which an explorer draws everything that moves. Each writes SVG; later strokes cover earlier ones."""
 
 import json
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from html import escape
@@ -10,12 +11,17 @@ from typing import Any, Concatenate, ParamSpec
 import numpy as np
 from matplotlib.markers import MarkerStyle
 
-from labkit.explore.axes import Background
+from labkit.explore.axes import Background, writable
 from labkit.page import colours
 
 FINE = 10  # paths are written in whole tenths of a point, which is quicker and shorter than decimals
 _FAR = 1e6
-_DASHES = {"-": (), "--": (3.7, 1.6), ":": (1, 1.65), "-.": (6.4, 1.6, 1, 1.6)}  # in line widths
+_DASHES: dict[str, tuple[float, ...]] = {
+    "-": (),
+    "--": (3.7, 1.6),
+    ":": (1, 1.65),
+    "-.": (6.4, 1.6, 1, 1.6),
+}  # in line widths
 _HORIZONTAL, _VERTICAL = {"left": 1, "center": 0, "right": -1}, {"bottom": 1, "center": 0, "top": -1}
 _TEXT_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 _LAYERS_OF_DOTS = 4  # one path is one coat of ink, so a crowd takes several to look darker where it is dense
@@ -43,6 +49,8 @@ class Panel:
         self.xlim, self.ylim = background.xlim, background.ylim
         self.is_shown, self.is_alone = bool(background.svg), is_alone
         self._background, self._stops = background, stops
+        across, down = background.across(self.xlim), background.down(self.ylim)
+        self._corners = np.array([[across[0], down[1]], [across[1], down[0]]])  # top left and bottom right
         self._strokes: list[tuple[bool, str]] = []  # each with whether the axes clip it
 
     def svg(self) -> str:
@@ -56,34 +64,32 @@ class Panel:
 
     def points(self, x: Any, y: Any) -> np.ndarray:
         """Where values fall in the picture, in points from its top left: a row each."""
-        x, y = np.broadcast_arrays(x, y)
-        return self._background.to_points.transform(np.column_stack([x.ravel(), y.ravel()]).astype(float))
+        across, down = self._background.across(x), self._background.down(y)
+        points = np.empty((len(down) if len(across) == 1 else len(across), 2))
+        points[:, 0], points[:, 1] = across, down
+        return points
 
-    def _places(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        """The points that can be drawn, in a path's units, and which of the values those are."""
-        points = self.points(x, y)
-        is_real = ~np.isnan(points).any(axis=1)
-        return np.rint(FINE * points[is_real].clip(-_FAR, _FAR)).astype(int), is_real
+    def _inside(self, points: np.ndarray) -> np.ndarray:
+        return np.minimum(np.maximum(points, self._corners[0]), self._corners[1])
 
-    def _path(self, x: Any, y: Any) -> str:
+    def _add_path(self, x: Any, y: Any, ink: str) -> None:
         """Through the points in turn, lifting the pen at a missing one."""
-        places, is_real = self._places(x, y)
-        follows_another = np.r_[False, is_real[:-1]][is_real]
-        return "".join(np.where(follows_another, " %d %d", "M%d %d").tolist()) % tuple(
-            places.ravel().tolist()
-        )
-
-    def _inside(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        return np.clip(x, *sorted(self.xlim)), np.clip(y, *sorted(self.ylim))
+        points = self.points(x, y)
+        is_real = _is_real(points)
+        follows_another = np.concatenate([[False], is_real])[:-1][is_real]
+        points = points[is_real]
+        path = _filled_in([" %d %d" if each else "M%d %d" for each in follows_another.tolist()], points)
+        needs_clip = bool((self._inside(points) != points).any())  # a clip is slow to paint
+        self._strokes.append((needs_clip, f'<path d="{path}" {ink}/>'))
 
     @pen
     def line(self, x: Any, y: Any, colour: str, style: Any = "-", width: float = 2, alpha: float = 1) -> None:
         """`style` is one of matplotlib's."""
         dashes = _DASHES[style] if isinstance(style, str) else style[1]
-        ink = f'fill="none" stroke="{colour}" stroke-width="{FINE * width:.0f}" opacity="{alpha:.2g}"'
+        ink = f'fill="none" stroke="{colour}" stroke-width="{FINE * width:.0f}" stroke-opacity="{alpha:.2g}"'
         if dashes:
             ink += f' stroke-dasharray="{" ".join(f"{FINE * width * dash:.0f}" for dash in dashes)}"'
-        self._strokes.append((True, f'<path d="{self._path(x, y)}" {ink}/>'))
+        self._add_path(x, y, ink)
 
     @pen
     def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, colour: str, **style: Any) -> None:
@@ -112,25 +118,26 @@ class Panel:
         alpha: float | None = None,
     ) -> None:
         """By default, the more dots the smaller and fainter. One off the scale becomes an arrowhead at the edge."""
-        x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
-        crowd = 0 if size else min(max(np.log10(max(len(x), 1)) - 1.3, 0), 2)
+        points = self.points(x, y)
+        crowd = 0 if size else min(max(math.log10(max(len(points), 1)) - 1.3, 0), 2)
         alpha = alpha or (1 if size else 0.85 - 0.25 * crowd)
         width = round(FINE * (size or 5 - 1.3 * crowd))
-        edge_x, edge_y = self._inside(x, y)
-        places, is_real = self._places(edge_x, edge_y)
-        shapes = np.select([x < edge_x, x > edge_x, y < edge_y, y > edge_y], ["<", ">", "v", "^"], marker)[
-            is_real
-        ]
+        points = points[_is_real(points)]
+        inside = self._inside(points)
+        by_shape = {marker: inside}
+        if (inside != points).any():
+            across, down = (points - inside).T
+            shapes = np.select([across < 0, across > 0, down > 0, down < 0], ["<", ">", "v", "^"], marker)
+            by_shape = {shape: inside[shapes == shape] for shape in sorted(set(shapes.tolist()))}
         layers = _LAYERS_OF_DOTS if alpha < 1 else 1
-        for shape in sorted(set(shapes.tolist())):
-            outline = _outline(shape, width)
-            ink = f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round"' if shape == "o" else ""
-            for layer in range(layers):
-                if len(chosen := places[shapes == shape][layer::layers]):
-                    path = (f"M%d %d{outline}" * len(chosen)) % tuple(chosen.ravel().tolist())
-                    self._strokes.append(
-                        (False, f'<path d="{path}" fill="{colour}" {ink} opacity="{alpha:.2g}"/>')
-                    )
+        for shape, places in by_shape.items():
+            ink = f'fill="{colour}" fill-opacity="{alpha:.2g}"'
+            if shape == "o":
+                ink = f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round" stroke-opacity="{alpha:.2g}"'
+            for layer in range(min(layers, len(places))):
+                chosen = places[layer::layers]
+                path = _filled_in([f"M%d %d{_outline(shape, width)}"] * len(chosen), chosen)
+                self._strokes.append((False, f'<path d="{path}" {ink}/>'))
 
     def highlight(self, x: float, y: float, colour: str = colours.MODEL, marker: str = "o") -> None:
         """One value that matters, in a clear ring."""
@@ -145,14 +152,18 @@ class Panel:
 
         The browser only moves each slider to the stop that is nearest to the pointer.
         """
-        ((left, top),), _ = self._places(*self._inside(x, y))
+        ((left, top),) = FINE * self._inside(self.points(x, y))
+        if math.isnan(left + top):
+            return
         stops = {name: self.points(*track(np.array(self._stops[name]))) for name, track in tracks.items()}
-        places = json.dumps({name: each.clip(-_FAR, _FAR).round(1).tolist() for name, each in stops.items()})
+        places = json.dumps(
+            {name: np.fmax(np.fmin(each, _FAR), -_FAR).round(1).tolist() for name, each in stops.items()}
+        )
         ring = f'r="75" fill="{colour}" fill-opacity=".2" stroke="{colour}" stroke-width="15"'
         self._strokes.append(
             (
                 False,
-                f'<g class="labkit-handle" transform="translate({left} {top})" data-tracks=\'{places}\'>'
+                f'<g class="labkit-handle" transform="translate({left:.0f} {top:.0f})" data-tracks=\'{places}\'>'
                 f'<circle r="170" opacity="0"/><circle {ring}/></g>',
             )
         )
@@ -160,7 +171,7 @@ class Panel:
     @pen
     def shape(self, x: Any, y: Any, colour: str, alpha: float = 1) -> None:
         """A filled polygon."""
-        self._strokes.append((True, f'<path d="{self._path(x, y)}" fill="{colour}" opacity="{alpha:.2g}"/>'))
+        self._add_path(x, y, f'fill="{colour}" fill-opacity="{alpha:.2g}"')
 
     @pen
     def area(self, x: Any, high: Any, colour: str, alpha: float = 1, low: Any = 0) -> None:
@@ -189,8 +200,10 @@ class Panel:
     ) -> None:
         """Words whose `anchor`, such as "left bottom", is `gap` points from (x, y)."""
         horizontal, vertical = anchor.split()
-        ((left, middle),) = self.points(*self._inside(x, y))
-        lines = words.split("\n")
+        ((left, middle),) = self._inside(self.points(x, y)).tolist()
+        if math.isnan(left + middle):
+            return
+        lines = writable(words).split("\n")
         left += gap * _HORIZONTAL[horizontal]
         middle -= (gap + 0.6 * size * len(lines)) * _VERTICAL[vertical]
         first_baseline = middle - 0.6 * size * (len(lines) - 1) + 0.35 * size
@@ -217,11 +230,23 @@ class Panel:
         return "right" if self.points(x, self.ylim[0])[0, 0] > left + 0.6 * width else "left"
 
 
+def _is_real(points: np.ndarray) -> np.ndarray:
+    return ~(np.isnan(points[:, 0]) | np.isnan(points[:, 1]))
+
+
+def _filled_in(steps: list[str], points: np.ndarray) -> str:
+    """A path, from a template for each point."""
+    places = np.rint(FINE * np.minimum(np.maximum(points, -_FAR), _FAR)).astype(int)
+    return "".join(steps) % tuple(places.ravel().tolist())
+
+
 @cache
 def _outline(marker: str, width: int) -> str:
     """One of matplotlib's markers, as a path from its centre. A circle is a stroke of no length with round ends."""
     if marker == "o":
         return "h0"
     style = MarkerStyle(marker)
-    corners = np.rint(style.get_transform().transform(style.get_path().vertices[:-1]) * [width, -width])
+    corners = np.rint(
+        style.get_transform().transform(np.asarray(style.get_path().vertices)[:-1]) * [width, -width]
+    )
     return "m" + " ".join(f"{step:.0f}" for step in np.diff(corners, axis=0, prepend=0).ravel()) + "z"
