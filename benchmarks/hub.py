@@ -5,7 +5,6 @@ it and moves the F-test explorer's sliders. One student uses Chromium, and the o
 """
 
 import argparse
-import random
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -18,15 +17,20 @@ from tempfile import TemporaryDirectory
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import psutil
-from explorers import WATCH
-from hub_student import EXPLORER, LESSON, Student
+from explorers import PACE, TimedCell
+from hub_screen import EXPLORER, ScriptedScreen
+from hub_student import LESSON, Student
 from local_hub import PATIENCE, Hub, local_hub
 
 from tests.browser.lab import browser_page, error_outputs, run_all, wait_for_notebook
 
-MOVES = 30  # by each student, at each pace
+PACES = {
+    "moving a slider once a second": (20, 1.0),
+    "dragging without a pause": (300, PACE),
+}  # moves, and seconds between
 LONG_MOVES, RERUNS = 1000, 50
-MOST_KERNEL_MB = 300
+MOST_KERNEL_MB = 250
+LONGEST_MEDIAN_WAIT = 0.05
 
 
 def together(jobs: Iterable[Callable], meanwhile: Callable = lambda: None) -> tuple[list, object]:
@@ -36,15 +40,6 @@ def together(jobs: Iterable[Callable], meanwhile: Callable = lambda: None) -> tu
         running = [pool.submit(job) for job in jobs]
         own = meanwhile()
         return [each.result() for each in running], own
-
-
-def moves(move: Callable[[], float], pause: float, seed: int = 0) -> list[float]:
-    """Update times, with a pause that averages `pause` seconds before each move."""
-    chance, times = random.Random(seed), []
-    for _ in range(MOVES):
-        time.sleep(chance.uniform(0, 2 * pause))
-        times.append(move())
-    return times
 
 
 def run_in_browser(page, hub: Hub, name: str) -> None:
@@ -57,32 +52,6 @@ def run_in_browser(page, hub: Hub, name: str) -> None:
     run_all(page)
 
 
-def browser_mover(page) -> Callable[[], float]:
-    """Presses a key on the explorer's first slider, and times the new picture."""
-    page.evaluate(
-        """source => {
-            const notebook = window.jupyterapp.shell.currentWidget.content;
-            return notebook.scrollToItem(notebook.widgets.findIndex(cell => cell.model.sharedModel.source === source));
-        }""",
-        EXPLORER,
-    )
-    output = page.locator(
-        ".labkit-explorer", has_text="Predictors tested", has=page.get_by_text("The F-test: s")
-    )
-    slider = output.get_by_role("slider").first
-    keys = iter((["ArrowRight"] * 5 + ["ArrowLeft"] * 5) * MOVES)
-
-    def move() -> float:
-        slider.focus()
-        output.evaluate(WATCH)
-        page.keyboard.press(next(keys))
-        return page.evaluate(
-            f"Promise.race([window.timed, new Promise((_, no) => setTimeout(no, {PATIENCE}e3))])"
-        )
-
-    return move
-
-
 def errors_on_purpose(student: Student) -> list[str]:
     """The refusals that the stored lesson shows."""
     cells = student.ask("GET", f"contents/{LESSON}")["content"]["cells"]
@@ -90,29 +59,33 @@ def errors_on_purpose(student: Student) -> list[str]:
     return [f"{output['ename']}: {output['evalue']}" for output in outputs if "ename" in output]
 
 
-def report_times(what: str, times: list[float], alone: list[float]) -> None:
-    slow = quantiles(times, n=20)[-1]
-    print(
-        f"  {what}: median {1000 * median(times):,.0f} ms, 95th percentile {1000 * slow:,.0f} ms, "
-        f"{median(times) / median(alone):.1f} times one student alone"
-    )
+def report_waits(what: str, waits: list[float]) -> None:
+    slow = quantiles(waits, n=20)[-1]
+    print(f"  {what}: median {1000 * median(waits):,.0f} ms, 95th percentile {1000 * slow:,.0f} ms")
 
 
-def time_updates(scripted: list[Student], in_browser: Callable[[], float]) -> None:
-    before = scripted[0].processor_seconds()
-    alone = moves(scripted[0].move, 0.1)
-    cost = (scripted[0].processor_seconds() - before) / MOVES
-    browser_alone = moves(in_browser, 0.1)
-    print(
-        f"One student alone: median {1000 * median(alone):.0f} ms ({1000 * median(browser_alone):.0f} in Chromium)"
-    )
-    print(f"  processor time a move, server and kernel: {1000 * cost:.0f} ms")
-    for pace, pause in (("pausing a second between moves", 1), ("dragging without a pause", 0)):
-        jobs = (partial(moves, student.move, pause, seed) for seed, student in enumerate(scripted, start=1))
-        times, browser_times = together(jobs, partial(moves, in_browser, pause))
-        print(f"Everyone {pace}")
-        report_times("scripts", [each for its_times in times for each in its_times], alone)
-        report_times("Chromium, key press to picture", browser_times, browser_alone)
+def time_waits(scripted: list[Student], page) -> float:
+    """The scripted students' median wait at the worse pace. Each pace starts with a new explorer and no frames."""
+    medians = []
+    print("One student alone, dragging without a pause")
+    report_waits("wait for a frame", ScriptedScreen(scripted[0]).drag(100, PACE))
+    for doing, (moves, pace) in PACES.items():
+        screens, cell = together(
+            (partial(ScriptedScreen, each) for each in scripted), partial(TimedCell, page, EXPLORER)
+        )
+        before = sum(each.processor_seconds() for each in scripted)
+        jobs = (partial(screen.drag, moves, pace) for screen in screens)
+        by_student, in_browser = together(jobs, partial(cell.press_keys, moves, pace))
+        waits = [wait for its_waits in by_student for wait in its_waits]
+        cost = (sum(each.processor_seconds() for each in scripted) - before) / len(waits)
+        print(f"Everyone {doing}")
+        report_waits("scripts, wait for a frame", waits)
+        report_waits("Chromium, key press to painted picture", in_browser)
+        print(f"  processor time a move, server and kernel: {1000 * cost:.0f} ms")
+        medians.append(median(waits))
+    verdict = "within" if max(medians) <= LONGEST_MEDIAN_WAIT else "ABOVE"
+    print(f"The median wait is {verdict} the target of {1000 * LONGEST_MEDIAN_WAIT:.0f} ms")
+    return max(medians)
 
 
 def privacy_failures(students: list[Student]) -> list[str]:
@@ -150,8 +123,7 @@ def report_memory(scripted: list[Student], hub: Hub) -> None:
 
 def long_use(student: Student) -> float:
     """A kernel's resident megabytes after a long lab."""
-    for _ in range(LONG_MOVES):
-        student.move()
+    ScriptedScreen(student).drag(LONG_MOVES, 0.01)
     print(f"A kernel after {LONG_MOVES:,} more moves: {megabytes(student.kernel):.0f} MB resident")
     for _ in range(RERUNS):
         student.run(EXPLORER)
@@ -179,7 +151,7 @@ def main(count: int) -> bool:
             print(f"Everyone had run week 4 after a further {time.perf_counter() - start:.0f} s")
             cost = median(each.processor_seconds() for each in scripted)
             print(f"  processor time a student so far, server and kernel: {cost:.0f} s")
-            time_updates(scripted, browser_mover(page))
+            wait = time_waits(scripted, page)
             errors = [error for error in error_outputs(page) if error not in errors_on_purpose(scripted[0])]
         report_memory(scripted, hub)
         failures = privacy_failures(students)
@@ -189,7 +161,7 @@ def main(count: int) -> bool:
     print(
         f"Errors in notebooks, updates and the servers' logs: {len(errors)}", *errors, *failures, sep="\n  "
     )
-    return not errors and not failures and kernel <= MOST_KERNEL_MB
+    return not errors and not failures and kernel <= MOST_KERNEL_MB and wait <= LONGEST_MEDIAN_WAIT
 
 
 if __name__ == "__main__":

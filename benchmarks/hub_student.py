@@ -1,7 +1,6 @@
 """A student on the hub, played by a script that sends a browser's messages over the kernel's websocket."""
 
 import json
-import time
 from typing import Any
 
 import psutil
@@ -11,15 +10,13 @@ from jupyter_server.services.kernels.connection.base import deserialize_msg_from
 from local_hub import PATIENCE, Hub, session_with
 
 LESSON = "notebooks/04_f_tests.ipynb"
-EXPLORER = "lk.explore.f_test()"
-SLIDERS = ("Sample size, n", "Effect size, f²")
 
 
 class Student:
     def __init__(self, hub: Hub, name: str) -> None:
         self.hub, self.name, self.token = hub, name, hub.start_server(name)
         self.errors: list[str] = []
-        self.messages, self.moves = Session(), 0
+        self.messages = Session()
         self.ask("PUT", f"contents/work_of_{name}.txt", type="file", format="text", content="mine")
 
     def request(self, owner: str, method: str, path: str, body: Any = None) -> Any:
@@ -61,42 +58,28 @@ class Student:
         self.server = self.kernel.parent()
 
     def run(self, code: str, may_fail: bool = False) -> list[dict]:
-        replies = self._send(
-            "execute_request", {"code": code, "silent": False, "allow_stdin": False}, may_fail
-        )
-        if code == EXPLORER:
-            made = [(each["comm_id"], each["data"]["state"]) for each in replies if "target_name" in each]
-            self.sliders = [(comm, state) for comm, state in made if state.get("description") in SLIDERS]
-            [self.picture] = [comm for comm, state in made if state["_model_name"] == "ImageModel"]
-        return replies
-
-    def move(self) -> float:
-        """Move one slider by one stop, and return the seconds until the new picture and numbers are back."""
-        self.moves += 1
-        comm, state = self.sliders[self.moves // 10 % len(self.sliders)]
-        state["index"] = (state["index"] + 1) % len(state["_options_labels"])
-        update = {"method": "update", "state": {"index": state["index"]}, "buffer_paths": []}
-        start = time.perf_counter()
-        replies = self._send("comm_msg", {"comm_id": comm, "data": update})
-        if not any(each.get("comm_id") == self.picture for each in replies):
-            self.errors.append(f"{self.name}: no new picture after move {self.moves}")
-        return time.perf_counter() - start
-
-    def _send(self, kind: str, content: dict, may_fail: bool = False) -> list[dict]:
         """The content of every reply, until the kernel is idle again."""
-        message = self.messages.msg(kind, {"stop_on_error": False, **content})
-        self.socket.send_binary(serialize_msg_to_ws_v1(message, "shell", self.messages.pack))
-        replies = []
+        request = {"code": code, "silent": False, "allow_stdin": False, "stop_on_error": False}
+        sent, replies = self.send("execute_request", request), []
         while True:
-            channel, parts = deserialize_msg_from_ws_v1(self.socket.recv())
-            header, parent, _, reply = map(json.loads, parts[:4])
-            if channel != "iopub" or parent.get("msg_id") != message["msg_id"]:
-                continue
-            if reply.get("execution_state") == "idle":
-                return replies
-            if (header["msg_type"] == "error" or reply.get("name") == "stderr") and not may_fail:
-                self.errors.append(f"{self.name}: {reply.get('evalue') or reply.get('text')}")
-            replies.append(reply)
+            answered, reply = self.receive(may_fail)
+            if answered == sent:
+                if reply.get("execution_state") == "idle":
+                    return replies
+                replies.append(reply)
+
+    def send(self, kind: str, content: dict) -> str:
+        message = self.messages.msg(kind, content)
+        self.socket.send_binary(serialize_msg_to_ws_v1(message, "shell", self.messages.pack))
+        return message["msg_id"]
+
+    def receive(self, may_fail: bool = False) -> tuple[str | None, dict]:
+        """The kernel's next message: which of ours it answers, and its content."""
+        channel, parts = deserialize_msg_from_ws_v1(self.socket.recv())
+        header, parent, _, reply = map(json.loads, parts[:4])
+        if (header["msg_type"] == "error" or reply.get("name") == "stderr") and not may_fail:
+            self.errors.append(f"{self.name}: {reply.get('evalue') or reply.get('text')}")
+        return (parent.get("msg_id"), reply) if channel == "iopub" else (None, {})
 
     def processor_seconds(self) -> float:
         return sum(sum(process.cpu_times()[:2]) for process in (self.server, self.kernel))
