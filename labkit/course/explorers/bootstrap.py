@@ -1,4 +1,4 @@
-"""Resampling one sample: a resample, the pile of their slopes, and the interval settling as draws mount up."""
+"""Resampling one sample: the bootstrap distribution, the latest resample, and the interval as draws mount up."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +12,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import number
@@ -74,7 +74,7 @@ def compute(draws: int, n: int, slope: float, resampling: str, seed: int) -> Sta
     )
 
 
-def set_up(resample: FixedAxes, pile: FixedAxes, settling: FixedAxes) -> None:
+def set_up(distribution: FixedAxes, resample: FixedAxes, settling: FixedAxes) -> None:
     ticks = [-0.5, 0, 0.5, 1]
     resample.frame(
         "The latest resample", ("predictor", -3.3, 3.3), ("outcome", -3.5, 5), [-2, 0, 2], [-3, 0, 3]
@@ -82,11 +82,12 @@ def set_up(resample: FixedAxes, pile: FixedAxes, settling: FixedAxes) -> None:
     resample.key("left out", colours.DATA, "", "X")
     resample.key("its fit", colours.REPEATS)
     resample.key("sample's", colours.MODEL, "--")
-    pile.frame("The resamples' slopes", ("slope", LOWEST, HIGHEST), ("", -0.1, 1.05), ticks, [])
-    pile.axes.spines["left"].set_visible(False)
-    pile.key("resamples", colours.REPEATS, "", "s")
-    pile.key("new samples", colours.NULL)
-    pile.key("truth", colours.TRUTH, ":")
+    distribution.frame(
+        "The bootstrap distribution", ("slope", LOWEST, HIGHEST), ("how often", -0.14, 1.05), ticks, []
+    )
+    distribution.key("resamples", colours.REPEATS, "", "s")
+    distribution.key("new samples", colours.NULL)
+    distribution.key("truth", colours.TRUTH, ":")
     settling.frame(
         "The 95% interval", ("draws", 8, 2500), ("slope", LOWEST, HIGHEST), [10, 100, 1000], ticks, "x"
     )
@@ -94,20 +95,24 @@ def set_up(resample: FixedAxes, pile: FixedAxes, settling: FixedAxes) -> None:
     settling.key("truth", colours.TRUTH, ":")
 
 
-def draw_pile(state: State, pile: Panel) -> None:
+def draw_distribution(state: State, distribution: Panel) -> None:
     edges = state.slope + state.repeats.std() * 0.3 * (np.arange(-40, 40) + 0.5)
     shares = np.histogram(state.slopes, edges)[0] / max(len(state.slopes), 40)
     truth = np.histogram(state.repeats, edges)[0] / REPEATS
     top = max(truth.max() / 0.75, shares.max())  # one scale for both, so that their areas compare
-    pile.bars(edges, shares / top, colours.REPEATS, 0.75)
-    pile.line((edges[1:] + edges[:-1]) / 2, truth / top, colours.NULL, width=1.4)
-    pile.upright(state.true_slope, colours.TRUTH, ":", 2.2)
+    distribution.bars(edges, shares / top, colours.REPEATS, 0.75)
+    distribution.line((edges[1:] + edges[:-1]) / 2, truth / top, colours.NULL, width=1.4)
+    distribution.upright(state.true_slope, colours.TRUTH, ":", 2.2)
     if state.intervals:
-        pile.line(state.intervals[len(state.slopes)], [-0.05, -0.05], colours.MODEL, width=3)
-    pile.dots(state.slope, -0.05, colours.MODEL, 7)
+        low, high = state.intervals[len(state.slopes)]
+        distribution.line([low, high], [-0.07, -0.07], colours.MODEL, width=3)
+        if distribution.is_alone:
+            end, side = (low, "right") if low - LOWEST > HIGHEST - high else (high, "left")
+            distribution.text(end, -0.07, "95% interval", colours.MODEL, f"{side} center", gap=7)
+    distribution.dots(state.slope, -0.07, colours.MODEL, 7)
 
 
-def draw(state: State, resample: Panel, pile: Panel, settling: Panel) -> None:
+def draw(state: State, distribution: Panel, resample: Panel, settling: Panel) -> None:
     x, y, counts = state.x, state.y, state.counts
     size = 5.5 - len(x) / 80
     resample.dots(x[counts == 0], y[counts == 0], colours.DATA, size, "X", 0.6)
@@ -116,7 +121,7 @@ def draw(state: State, resample: Panel, pile: Panel, settling: Panel) -> None:
     resample.slope(*fit_line(x.repeat(counts), y.repeat(counts)), colours.REPEATS, width=2.6)
     resample.slope(*fit_line(x, y), colours.MODEL, "--", width=1.6)
 
-    draw_pile(state, pile)
+    draw_distribution(state, distribution)
 
     settling.across(0, colours.FAINT, "-")
     if state.intervals:
@@ -149,6 +154,21 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    n, draws = len(state.x), len(state.slopes)
+    numbers = {"sample's slope": number(state.slope), "95% interval": "too few draws"}
+    spread = f"An interval needs at least {FEWEST_FOR_INTERVAL} draws."
+    if state.intervals:
+        numbers["95% interval"] = " to ".join(map(number, state.intervals[draws]))
+        spread = f"Their SD, {number(state.slopes.std(ddof=1), 3)}, is the bootstrap standard error."
+    test = f_panels.test_numbers(state.f, 1, n - 2, state.p)
+    return ReadOut(
+        numbers | {f"usual {label}": value for label, value in test.items()},
+        f"The bars count the slopes of {counted(draws, 'resample')} of the same {n} people. {spread} The outline "
+        "is the sampling distribution, which shows how the slopes of new samples vary.",
+    )
+
+
 def bootstrap(**start: Any) -> Explorer:
     """Resample one sample, again and again. Starting values: draws, n, slope, resampling, seed."""
     return Explorer(
@@ -160,10 +180,11 @@ def bootstrap(**start: Any) -> Explorer:
             "resampling": controls.Choice("Resample", (WITH, WITHOUT), WITH),
         },
         compute=compute,
-        widths=(1.2, 1.3, 0.9),
+        widths=(1.4, 1.2, 0.9),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("draws", "n", "slope"), first_read_out),
         presets={
             "One resample": {"draws": 1, "n": 20, "resampling": WITH},
             "Many draws, few people": {"draws": 2000, "n": 20, "resampling": WITH},
@@ -171,5 +192,5 @@ def bootstrap(**start: Any) -> Explorer:
             "Without replacement": {"draws": 500, "n": 40, "resampling": WITHOUT},
         },
         start=start,
-        seed=19,
+        seed=9115,
     )

@@ -1,6 +1,7 @@
 """A 2 × 2 design: its cell means, the effects made from them, and the power of two of those."""
 
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, number
 from labkit.topics.power.power import rejection_rate
@@ -33,6 +34,13 @@ EFFECTS = {
 }
 WEIGHTS = np.array(list(EFFECTS.values()))
 ROWS = np.array([5.0, 4, 2.7, 1.7, 0.4])
+# Raising one cell's mean by 1, and no other's, changes each slider by that cell's weight.
+SLIDER_WEIGHTS = {
+    "grand_mean": np.full(4, 0.25),
+    "main_a": A,
+    "main_b": B,
+    "interaction": EFFECTS["interaction"],
+}
 PLACES = A + 0.22 * B
 LINES = {"B1": (colours.GROUPS[0], "o"), "B2": (colours.GROUPS[1], "s")}
 
@@ -59,15 +67,22 @@ class State:
     interaction: Power
 
 
-def power_of(effect: float, weights: np.ndarray, n: int) -> Power:
+@lru_cache(maxsize=64)
+def power_curve(effect: float, squared_weights: float) -> np.ndarray:
     """A contrast's variance is its squared weights' sum over n: 1/n for a main effect, 4/n for the interaction."""
-    rates = rejection_rate(effect**2 * EVERY_SIZE / np.sum(weights**2), 1, 4 * (EVERY_SIZE - 1), ALPHA)
+    return rejection_rate(effect**2 * EVERY_SIZE / squared_weights, 1, 4 * (EVERY_SIZE - 1), ALPHA)
+
+
+def power_of(effect: float, weights: np.ndarray, n: int) -> Power:
+    rates = power_curve(abs(effect), np.sum(weights**2))
     enough = EVERY_SIZE[rates >= TARGET]
     return Power(effect, float(rates[n - EVERY_SIZE[0]]), rates, int(enough[0]) if enough.size else None)
 
 
-def compute(n: int, interaction: float, main_a: float, main_b: float, seed: int) -> State:
-    cells = grouped_sample(main_a * A + main_b * B + interaction * A * B, [n] * 4, 1, seed)
+def compute(
+    n: int, interaction: float, main_a: float, main_b: float, seed: int, grand_mean: float = 0
+) -> State:
+    cells = grouped_sample(grand_mean + main_a * A + main_b * B + interaction * A * B, [n] * 4, 1, seed)
     estimates = WEIGHTS @ cells.means
     se = np.sqrt(cells.noise * np.sum(WEIGHTS**2, axis=1) / n)
     f = float(estimates[-1] / se[-1]) ** 2
@@ -85,7 +100,7 @@ def compute(n: int, interaction: float, main_a: float, main_b: float, seed: int)
 
 def set_up(sample: FixedAxes, effects: FixedAxes, power: FixedAxes) -> None:
     sample.frame(
-        "This sample's cell means",
+        "Cell means: drag one",
         ("factor A", -0.85, 0.85),
         ("outcome (SDs)", -3.5, 3.5),
         {-0.5: "A1", 0.5: "A2"},
@@ -96,9 +111,9 @@ def set_up(sample: FixedAxes, effects: FixedAxes, power: FixedAxes) -> None:
     sample.key("truth", colours.TRUTH, ":")
     effects.frame(
         "Its effects",
-        ("difference (SDs)", -2.2, 3.2),
+        ("difference (SDs)", -3.2, 3.2),
         ("", -0.3, 5.6),
-        [-2, -1, 0, 1, 2, 3],
+        [-2, 0, 2],
         dict(zip(ROWS, EFFECTS, strict=True)),
     )
     effects.key("95% interval", colours.NULL, "-", "^")
@@ -115,6 +130,11 @@ def set_up(sample: FixedAxes, effects: FixedAxes, power: FixedAxes) -> None:
     power.key("interaction", colours.OTHER, "--", "D")
 
 
+def dragged_to(cells: Grouped, cell: int, weights: np.ndarray, stops: np.ndarray) -> tuple[float, np.ndarray]:
+    """Where a cell's mean would have to be, with the other three left alone, to put a slider at each stop."""
+    return PLACES[cell], cells.means[cell] + (stops - weights @ cells.true_means) / weights[cell]
+
+
 def draw(state: State, sample: Panel, effects: Panel, power: Panel) -> None:
     cells = state.cells
     x = PLACES[cells.group] + 0.08 * cells.nudge
@@ -124,8 +144,16 @@ def draw(state: State, sample: Panel, effects: Panel, power: Panel) -> None:
     for level, (colour, marker) in enumerate(LINES.values()):
         sample.line(PLACES[level::2], cells.true_means[level::2], colours.TRUTH, ":")
         sample.line(PLACES[level::2], cells.means[level::2], colour)
-        sample.dots(PLACES[level::2], cells.means[level::2], colours.PAPER, 12, marker)
-        sample.dots(PLACES[level::2], cells.means[level::2], colour, 8.5, marker)
+        sample.dots(PLACES[level::2], cells.means[level::2], colours.PAPER, 11, marker)
+        sample.dots(PLACES[level::2], cells.means[level::2], colour, 7.5, marker)
+        for cell in (level, level + 2):
+            tracks = {
+                name: partial(dragged_to, cells, cell, weights) for name, weights in SLIDER_WEIGHTS.items()
+            }
+            sample.handle(PLACES[cell], cells.means[cell], colour, **tracks)
+    if sample.is_alone:
+        sample.text(PLACES[0], cells.means[0], "B1", anchor="right center", gap=16, bold=True)
+        sample.text(PLACES[3], cells.means[3], "B2", anchor="left center", gap=16, bold=True)
 
     truths = WEIGHTS @ cells.true_means
     effects.upright(0, colours.DATA, "-", 0.8)
@@ -162,22 +190,35 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    verdict = "differ" if state.p < ALPHA else "do not differ"
+    return ReadOut(
+        {"B2 − B1 at A1": number(state.estimates[2]), "B2 − B1 at A2": number(state.estimates[3])}
+        | f_panels.test_numbers(state.f, 1, state.cells.df_den, state.p),
+        "With no interaction the true lines are parallel, so B makes the same difference at A1 as at A2. "
+        f"*F* and *p* test that. In this sample, the two differences {verdict} significantly at α = .05.",
+    )
+
+
 def cell_means(**start: Any) -> Explorer:
-    """Cross two factors. Starting values: n (per cell), interaction, main_a, main_b (all in SDs), seed."""
-    main_effects = controls.steps(0, 1.5, 0.1)
+    """Cross two factors. Starting values: n (per cell), interaction, main_a, main_b, grand_mean (in SDs), seed."""
+    # Dragging a mean by 0.1 moves each of the four sliders by exactly one stop, so the other means stay still.
+    main_effects = controls.steps(-1.5, 1.5, 0.05)
     return Explorer(
         "Two factors: main effects and the interaction",
         controls={
             "n": controls.Slider("People per cell", SIZES, 30),
-            "interaction": controls.Slider("Interaction, in SDs", controls.steps(0, 2, 0.1), 0.6),
+            "interaction": controls.Slider("Interaction, in SDs", controls.steps(-2, 2, 0.1), 0.6),
             "main_a": controls.Slider("Main effect of A, in SDs", main_effects, 0.0),
             "main_b": controls.Slider("Main effect of B, in SDs", main_effects, 0.6),
+            "grand_mean": controls.Slider("Grand mean, in SDs", controls.steps(-0.75, 0.75, 0.025), 0.0),
         },
         compute=compute,
         widths=(1.15, 1.1, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("interaction", "n", "main_a", "main_b"), first_read_out),
         presets={
             "Parallel lines": {"n": 30, "interaction": 0.0, "main_a": 0.8, "main_b": 0.8},
             "A crossover": {"n": 30, "interaction": 1.6, "main_a": 0.0, "main_b": 0.0},
@@ -185,5 +226,5 @@ def cell_means(**start: Any) -> Explorer:
             "B works only at A2": {"n": 30, "interaction": 0.8, "main_a": 0.4, "main_b": 0.4},
         },
         start=start,
-        seed=47,
+        seed=3935,
     )

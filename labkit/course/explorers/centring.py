@@ -13,12 +13,13 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.wording import number, p_equals, precise, proportion
 
-TERM_COLOURS = (colours.MODEL, colours.OTHER, colours.NULL)
+TERM_COLOURS = (colours.NULL, colours.OTHER, colours.DATA)
+LOOKS = [*zip(colours.GROUPS[:2], colours.MARKERS[:2], strict=True)]  # for low z, and for high
 ROWS = np.array([3, 2, 1])
 
 
@@ -39,6 +40,7 @@ class Example:
     x_zero: controls.Slider
     z_zero: controls.Slider
     t_ticks: range
+    gap: str  # what the gap between those lines equals
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +65,11 @@ def conformity() -> Example:
         Variable("authoritarianism", x, (-4, 84), range(0, 81, 20)),
         Variable("status", z, (-0.3, 1.3), {0: "0 (low)", 1: "1 (high)"}),
         Variable("conformity", y, (0, 27), range(0, 26, 5)),
-        {0: "low", 1: "high"},
+        {0: "low\nstatus", 1: "high\nstatus"},
         subtract("authoritarianism", x, 80, 5),
         controls.Slider("Status dummy minus", [0.0, 0.5, 1.0], 0.0, marks={0.0: "low", 1.0: "high"}),
         range(-4, 7, 2),
+        "b₂",
     )
 
 
@@ -82,6 +85,7 @@ def depression() -> Example:
         subtract("anxiety", x, 80, 5),
         subtract("neuroticism", z, 24, 2),
         range(-3, 10, 3),
+        "b₂ × 2 SDs",
     )
 
 
@@ -100,19 +104,20 @@ def set_up(along_x: FixedAxes, along_z: FixedAxes, tests: FixedAxes, *, example:
         (along_x, along_z), (x, z), ("b₁", "b₂"), TERM_COLOURS, strict=False
     ):
         axis = (f"{each.name}, before subtracting", *each.limits)
-        panel.frame(f"Slope of {each.name}", axis, (y.name * (each is x), *y.limits), each.ticks, y.ticks)
-        for rows, marker, shade in ((~is_upper, "o", colours.DATA), (is_upper, "D", colours.NULL)):
+        panel.frame(f"Slope of {each.name}", axis, (y.name, *y.limits), each.ticks, y.ticks)
+        for rows, (shade, marker) in zip((~is_upper, is_upper), LOOKS, strict=True):
             size = 4.2 if len(rows) < 100 else 3
             panel.axes.plot(
                 each.values[rows], y.values[rows], marker, color=shade, ms=size, mew=0, alpha=0.45
             )
         panel.key(f"slope {term}", colour)
         panel.key("b₀", colours.INK, "", "o")
-        panel.key("zero", colours.NULL, "--")
+        panel.key("new zero", colours.NULL, "--")
     fit, ends = fit_product(x.values, z.values, y.values), np.array(x.limits)
-    for value, label in example.lines.items():  # the model never changes, so these are painted once
+    # The model never changes, so these are painted once.
+    for (value, label), (shade, _) in zip(example.lines.items(), LOOKS, strict=True):
         heights = fit.predict(ends, value)
-        along_x.axes.plot(ends, heights, color=colours.NULL, linewidth=0.9)
+        along_x.axes.plot(ends, heights, color=shade, linewidth=1.8)
         along_x.axes.annotate(
             label, (ends[1], heights[1]), (2, 0), textcoords="offset points", fontsize=8, va="center"
         )
@@ -132,28 +137,50 @@ def draw(state: State, along_x: Panel, along_z: Panel, tests: Panel) -> None:
         (along_x, along_z), (state.x_zero, state.z_zero), b[1:], TERM_COLOURS, strict=False
     ):
         panel.upright(zero, colours.NULL)
-        panel.slope(b[0] - slope * zero, slope, colour, width=2.8)
-        panel.highlight(zero, b[0], colours.INK)
+        panel.slope(b[0] - slope * zero, slope, colour, width=5, alpha=0.4)
+    ends = state.fit.predict(0, np.array(list(state.example.lines)) - state.z_zero)
+    along_x.line(state.x_zero, ends, colours.OTHER, width=4)
+    side = along_x.side_with_room(state.x_zero)
+    along_x.text(
+        state.x_zero, ends.mean(), state.example.gap, colours.OTHER, f"{side} center", gap=8, bold=True
+    )
+    along_x.highlight(state.x_zero, b[0], colours.INK)
+    along_z.highlight(state.z_zero, b[0], colours.INK)
     for row, value, colour in zip(ROWS, t, TERM_COLOURS, strict=True):
         tests.line([0, value], [row, row], colour, width=3)
         tests.highlight(value, row, colour)
 
 
+def coefficients(state: State) -> dict[str, str]:
+    b, p = state.fit.b, state.fit.p
+    terms = [f"*b*₁, {state.example.x.name}", f"*b*₂, {state.example.z.name}", "*b*₃, interaction"]
+    return {"*b*₀": number(b[0])} | {
+        term: f"{precise(b[i], 2)}, {p_equals(p[i])}" for i, term in enumerate(terms, 1)
+    }
+
+
 def read_out(state: State) -> ReadOut:
-    x, z, b, p = state.example.x, state.example.z, state.fit.b, state.fit.p
+    x, z = state.example.x, state.example.z
 
     def place(variable: Variable, zero: float) -> str:
         if variable.values.min() <= zero <= variable.values.max():
             return f"{variable.name} was {zero:.3g} before subtracting"
         return f"{variable.name} was {zero:.3g} before subtracting (outside the data)"
 
-    terms = [f"*b*₁, {x.name}", f"*b*₂, {z.name}", "*b*₃, interaction"]
     return ReadOut(
-        {"*b*₀": number(b[0])}
-        | {term: f"{precise(b[i], 2)}, {p_equals(p[i])}" for i, term in enumerate(terms, 1)}
-        | {"*R*²": proportion(state.fit.r2)},
+        coefficients(state) | {"*R*²": proportion(state.fit.r2)},
         f"*b*₁ is the slope of {x.name} where {place(z, state.z_zero)}. *b*₂ is the slope of {z.name} where "
         f"{place(x, state.x_zero)}. *b*₀ is the prediction where both are so.",
+    )
+
+
+def first_read_out(state: State) -> ReadOut:
+    x, z = state.example.x, state.example.z
+    return ReadOut(
+        coefficients(state),
+        f"The dashed line is the new zero of {x.name}, and the gap between the two thin lines there is "
+        f"{state.example.gap}. The wide line, whose slope is *b*₁, is for the new zero of {z.name}. "
+        "The thin lines never move.",
     )
 
 
@@ -171,10 +198,11 @@ def centring(example: str = "conformity", **start: Any) -> Explorer:
         "Centring: the same model from another zero",
         controls={"x_zero": chosen.x_zero, "z_zero": chosen.z_zero},
         compute=partial(compute, chosen),
-        widths=(1.3, 1, 1),
+        widths=(1.45, 1.15, 0.95),
         set_up=partial(set_up, example=chosen),
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("x_zero", "z_zero"), first_read_out),
         presets={
             "Raw scores": {"x_zero": 0.0, "z_zero": 0.0},
             "Both in the middle": {"x_zero": float(x.mean()), "z_zero": middle},

@@ -13,7 +13,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.errors import counted
 from labkit.page.wording import chance
@@ -36,6 +36,7 @@ class State:
     f: float
     p: float
     df_den: int
+    pairs: np.ndarray  # a row for each, with its two groups
     pair_p: np.ndarray
     cut_offs: np.ndarray
     is_real: np.ndarray
@@ -64,6 +65,7 @@ def tukey_t(groups: int, df: int) -> float:
     return optimize.brentq(excess, 1, 10)
 
 
+@lru_cache(maxsize=256)
 def critical_values(groups: int, df: int) -> np.ndarray:
     """For each correction, what the largest t must exceed, then the next largest, and so on."""
     pairs = groups * (groups - 1) // 2
@@ -71,7 +73,7 @@ def critical_values(groups: int, df: int) -> np.ndarray:
     return np.array(np.broadcast_arrays(holm[-1], holm[0], holm, tukey_t(groups, df)))
 
 
-def hurdles(t: np.ndarray, critical: np.ndarray) -> list[Any]:
+def t_needed(t: np.ndarray, critical: np.ndarray) -> list[Any]:
     """The t that each correction asks of each study (a column). Holm's method stops at its first failure."""
     none, bonferroni, holm, tukey = critical
     fails = np.sort(t, axis=0)[::-1] <= holm[:, None]
@@ -94,10 +96,31 @@ def many_studies(true_means: np.ndarray, n: int) -> np.ndarray:
     return np.abs(means[first] - means[second])
 
 
-def compute(n: int, gap: float, groups: int, correction: str, seed: int) -> State:
+def design(gap: float, groups: int) -> tuple[np.ndarray, np.ndarray]:
+    """The true means, and whether each pair of them differs."""
     true_means = gap * ((np.arange(groups) >= groups / 2) - 0.5)
     first, second = np.triu_indices(groups, 1)
-    is_real, df = true_means[first] != true_means[second], groups * (n - 1)
+    return true_means, true_means[first] != true_means[second]
+
+
+@lru_cache(maxsize=1024)
+def long_run_rates(n: int, gap: float, groups: int) -> tuple[np.ndarray, np.ndarray | None]:
+    """Each correction's familywise error rate, and its power."""
+    true_means, is_real = design(gap, groups)
+    repeats = many_studies(true_means, n)
+    found = [repeats > needed for needed in t_needed(repeats, critical_values(groups, groups * (n - 1)))]
+    error_rates = np.array([each[~is_real].any(axis=0).mean() for each in found])
+    if not gap:
+        return error_rates, None
+    return error_rates, np.array([np.count_nonzero(each[is_real]) for each in found]) / (
+        STUDIES * is_real.sum()
+    )
+
+
+def compute(n: int, gap: float, groups: int, correction: str, seed: int) -> State:
+    true_means, is_real = design(gap, groups)
+    first, second = np.triu_indices(groups, 1)
+    df = groups * (n - 1)
     critical, chosen = critical_values(groups, df), CORRECTIONS.index(correction)
 
     y = true_means[:, None] + errors(seed, LARGEST_GROUP)[:groups, :n]
@@ -106,8 +129,7 @@ def compute(n: int, gap: float, groups: int, correction: str, seed: int) -> Stat
     t = np.abs(means[first] - means[second]) / np.sqrt(2 * noise / n)
     order = np.argsort(-t)
 
-    repeats = many_studies(true_means, n)
-    found = [repeats > hurdle for hurdle in hurdles(repeats, critical)]
+    error_rates, power = long_run_rates(n, gap, groups)
     return State(
         correction=correction,
         y=y,
@@ -115,20 +137,20 @@ def compute(n: int, gap: float, groups: int, correction: str, seed: int) -> Stat
         f=f,
         p=float(p_of(f, groups - 1, df)),
         df_den=df,
+        pairs=np.c_[first, second][order],
         pair_p=p_of(t[order] ** 2, 1, df),
         cut_offs=p_of(critical[chosen] ** 2, 1, df),
         is_real=is_real[order],
-        is_significant=t[order] > hurdles(t[:, None], critical)[chosen],
-        familywise=np.array([each[~is_real].any(axis=0).mean() for each in found]),
-        power=np.array([np.count_nonzero(each[is_real]) for each in found]) / (STUDIES * is_real.sum())
-        if gap
-        else None,
+        is_significant=t[order] > t_needed(t[:, None], critical)[chosen],
+        familywise=error_rates,
+        power=power,
     )
 
 
 def set_up(sample: FixedAxes, pairs: FixedAxes, long_run: FixedAxes) -> None:
-    sample.frame("This sample", ("groups", 0, 1), ("outcome (SDs)", -3.5, 3.5), [], [-3, 0, 3])
-    sample.key("mean", colours.MODEL)
+    sample.frame("Arcs join significant pairs", ("groups", 0, 1), ("outcome (SDs)", -3.5, 6), [], [-3, 0, 3])
+    sample.key("real", colours.MODEL)
+    sample.key("false positive", colours.REJECT, "--")
     sample.key("truth", colours.TRUTH, ":")
     p_ticks = {1.0: "1", 0.05: ".05", 0.01: ".01", 0.001: ".001", 1e-4: ".0001"}
     pairs.frame(
@@ -157,7 +179,15 @@ def draw(state: State, sample: Panel, pairs: Panel, long_run: Panel) -> None:
         np.repeat(np.arange(groups + 1) / groups, 2)[1:-1], state.true_means.repeat(2), colours.TRUTH, ":"
     )
     means = state.y.mean(axis=1)
-    sample.segments(places - half, means, places + half, means, colours.MODEL, width=2.6)
+    sample.segments(places - half, means, places + half, means, colours.INK, width=2.6)
+    turn = np.linspace(0, np.pi, 17)
+    for kind, colour, style, width in (
+        (state.is_real, colours.MODEL, "-", 1),
+        (~state.is_real, colours.REJECT, "--", 2),
+    ):
+        for left, right in places[state.pairs[kind & state.is_significant]]:
+            across = (left + right + (right - left) * np.cos(turn)) / 2
+            sample.line(across, 3 + 3 * (right - left) ** 0.5 * np.sin(turn), colour, style, width)
 
     edges = np.linspace(0, 1, len(state.pair_p) + 1)
     steps, middles = edges.repeat(2)[1:-1], edges[1:] - edges[1] / 2
@@ -199,6 +229,22 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    chosen, real, found = CORRECTIONS.index(state.correction), state.is_real, state.is_significant
+    test = f_panels.test_numbers(state.f, len(state.y) - 1, state.df_den, state.p)
+    long_run = (
+        f"In the long run, {chance(state.familywise[chosen])} of studies have at least one false positive"
+    )
+    if state.power is not None:
+        long_run += f", and {chance(state.power[chosen])} of real differences are found"
+    return ReadOut(
+        {"significant pairs": f"{found.sum()} of {len(found)}", "false positives": f"{(found & ~real).sum()}"}
+        | {f"omnibus {label}": value for label, value in test.items()},
+        f"Each short bar is a group's mean. A dashed arc is a false positive, since it joins two groups whose true "
+        f"means are equal. {long_run}.",
+    )
+
+
 def familywise(**start: Any) -> Explorer:
     """Test every pair of groups. Starting values: n (per group), gap (in SDs), groups, correction, seed."""
     return Explorer(
@@ -210,10 +256,11 @@ def familywise(**start: Any) -> Explorer:
             "correction": controls.Choice("Correction", CORRECTIONS, "none"),
         },
         compute=compute,
-        widths=(0.9, 1.35, 1.15),
+        widths=(1.25, 1.2, 1.1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("groups", "correction", "n", "gap"), first_read_out),
         presets={
             "Nothing to find": {"n": 20, "gap": 0.0, "groups": 8, "correction": "none"},
             "Tukey holds 5%": {"n": 20, "gap": 0.0, "groups": 8, "correction": "Tukey"},
@@ -221,5 +268,5 @@ def familywise(**start: Any) -> Explorer:
             "Holm's staircase": {"n": 30, "gap": 1.0, "groups": 6, "correction": "Holm"},
         },
         start=start,
-        seed=4,
+        seed=69,
     )

@@ -12,7 +12,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import chance, number, precise
 from labkit.topics.power.power import rejection_rate, sample_size
@@ -20,6 +20,7 @@ from labkit.topics.power.power import rejection_rate, sample_size
 FEWEST_PEOPLE, MOST_PEOPLE = 20, 2000
 SIZES = [n for n in controls.sizes(FEWEST_PEOPLE, MOST_PEOPLE) if n % 2 == 0]
 TARGET = 0.8
+MOST_DOTS = 600
 LINE_ENDS = np.array([-3.1, 3.1])  # marked, so that colour is not all that tells the lines apart
 ROWS = {4.2: "slope in A", 3.2: "slope in B", 1.8: "average", 0.8: "B − A"}
 MAIN, INTERACTION = colours.NULL, colours.OTHER
@@ -92,11 +93,11 @@ def compute(n: int, difference: float, average: float, seed: int) -> State:
 
 
 def set_up(sample: FixedAxes, estimates: FixedAxes, powers: FixedAxes) -> None:
-    f_panels.set_up_sample(sample, "This sample", "predictor", "outcome")
+    f_panels.set_up_sample(sample, "A line for each group", "predictor", "outcome")
     for label, (colour, marker) in zip("AB", LOOKS, strict=False):
         sample.key(label, colour, "-", marker)
     sample.key("truth", colours.TRUTH, ":")
-    estimates.frame("Estimates and 95% intervals", ("slope", -1.1, 1.7), ("", 0.2, 4.8), [-1, 0, 1], ROWS)
+    estimates.frame("95% intervals", ("slope", -1.1, 1.7), ("", 0.2, 4.8), [-1, 0, 1], ROWS)
     estimates.axes.axhline(2.5, color=colours.FAINT, linewidth=0.8)
     estimates.key("truth", colours.TRUTH, ":")
     estimates.key("zero", colours.NULL, "--")
@@ -104,7 +105,7 @@ def set_up(sample: FixedAxes, estimates: FixedAxes, powers: FixedAxes) -> None:
         "Power",
         ("people in all (log scale)", 18, 2200),
         ("", 0, 1.04),
-        [20, 50, 100, 200, 500, 2000],
+        [20, 100, 500, 2000],
         {share: f"{share:.0%}" for share in (0.05, 0.5, TARGET, 1)},
         "x",
     )
@@ -114,15 +115,21 @@ def set_up(sample: FixedAxes, estimates: FixedAxes, powers: FixedAxes) -> None:
 
 
 def draw(state: State, sample: Panel, estimates: Panel, powers: Panel) -> None:
-    crowd = np.log10(len(state.y) / FEWEST_PEOPLE)
+    crowd = np.log10(min(len(state.y), MOST_DOTS) / FEWEST_PEOPLE)
     for z, (colour, marker) in enumerate(LOOKS[:2]):
-        rows = state.in_b == z
+        rows = np.flatnonzero(state.in_b[:MOST_DOTS] == z)
         sample.dots(state.x[rows], state.y[rows], colour, 4.6 - 1.2 * crowd, marker, 0.6 - 0.18 * crowd)
     for z, (colour, marker) in enumerate(LOOKS[:2]):
         sample.slope(state.fit.predict(0, z), state.estimates[z], colour, width=2.4)
         sample.dots(LINE_ENDS, state.fit.predict(LINE_ENDS, z), colour, 7, marker)
     for truth in state.truths[:2]:
         sample.slope(0, truth, colours.TRUTH, ":", width=1.8)
+    if sample.is_alone:
+        ends = state.fit.predict(LINE_ENDS[1], np.arange(2)).clip(-2.8, 2.8)
+        for z, side in zip(np.argsort(ends), ("top", "bottom"), strict=True):
+            sample.text(LINE_ENDS[1], ends[z], f"group {'AB'[z]}", anchor=f"right {side}", gap=6)
+    if len(state.y) > MOST_DOTS:
+        sample.note(f"the first {MOST_DOTS} people", colours.NULL, "left top")
 
     rows = np.array(list(ROWS))
     estimates.upright(0, colours.NULL)
@@ -168,6 +175,17 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    fit = state.fit
+    return ReadOut(
+        {"slope in A": number(state.estimates[0]), "slope in B": number(state.estimates[1])}
+        | f_panels.test_numbers(fit.t[3] ** 2, 1, fit.df, fit.p[3]),
+        f"The interaction is the difference between the two slopes, B − A, which is {number(fit.b[3])} in this "
+        f"sample. It is {'significant' if fit.p[3] < ALPHA else 'not significant'} at α = .05. The dotted true "
+        f"lines {f'differ in slope by {state.truths[3]:g}' if state.truths[3] else 'are the same'}.",
+    )
+
+
 def interaction(**start: Any) -> Explorer:
     """Compare the slopes of two equal groups. Starting values: n, difference, average, seed.
 
@@ -186,6 +204,7 @@ def interaction(**start: Any) -> Explorer:
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("difference", "n"), first_read_out),
         presets={
             "Parallel lines": {"n": 90, "difference": 0.0, "average": 0.3},
             "As large as the main effect": {"n": 90, "difference": 0.3, "average": 0.3},
@@ -194,5 +213,5 @@ def interaction(**start: Any) -> Explorer:
             "Opposite slopes": {"n": 90, "difference": 0.8, "average": 0.0},
         },
         start=start,
-        seed=24,
+        seed=1773,
     )

@@ -13,7 +13,7 @@ from labkit.explore import controls
 from labkit.explore.axes import FixedAxes
 from labkit.explore.frame import Explorer
 from labkit.explore.panel import Panel
-from labkit.explore.scene import ReadOut
+from labkit.explore.scene import FirstPanel, ReadOut
 from labkit.page import colours
 from labkit.page.wording import number, p_equals
 from labkit.topics.slopes.johnson_neyman import crossings
@@ -72,12 +72,14 @@ def compute(n: int, interaction: float, slope: float, at: float, seed: int) -> S
     return State(interaction, slope, at, x[0], z[0], y[0], fits[0], list(map(region, fits, z)))
 
 
-def set_up(sample: FixedAxes, slopes: FixedAxes, repeats: FixedAxes) -> None:
+def set_up(slopes: FixedAxes, sample: FixedAxes, repeats: FixedAxes) -> None:
     f_panels.set_up_sample(sample, "The line at the chosen z", "predictor, x", "outcome")
     sample.key("fit", colours.MODEL)
     sample.key("truth", colours.TRUTH, ":")
     sample.key("near that z", colours.INK, "", "D")
-    slopes.frame("The slope of x at every z", Z_AXIS, ("simple slope", -1.7, 2.1), Z_TICKS, [-1, 0, 1, 2])
+    slopes.frame(
+        "The slope of x at every z", Z_AXIS, ("simple slope of x", -1.7, 2.1), Z_TICKS, [-1, 0, 1, 2]
+    )
     slopes.key("fit, 95% band", colours.MODEL)
     slopes.key("truth", colours.TRUTH, ":")
     slopes.key("bound", colours.REJECT, "--")
@@ -88,7 +90,7 @@ def set_up(sample: FixedAxes, slopes: FixedAxes, repeats: FixedAxes) -> None:
     repeats.key("not", colours.DATA)
 
 
-def draw(state: State, sample: Panel, slopes: Panel, repeats: Panel) -> None:
+def draw(state: State, slopes: Panel, sample: Panel, repeats: Panel) -> None:
     fit, own = state.fit, state.regions[0]
     chosen, is_near = fit.simple_slope(state.at)[0], np.abs(state.z - state.at) <= NEAR
     size = 4.8 - 1.2 * np.log10(len(state.x) / 20)
@@ -108,6 +110,10 @@ def draw(state: State, sample: Panel, slopes: Panel, repeats: Panel) -> None:
     slopes.line(z, estimates, colours.MODEL, width=2.2)
     slopes.slope(state.slope, state.interaction, colours.TRUTH, ":", width=2.2)
     slopes.highlight(state.at, chosen)
+    if slopes.is_alone:
+        for start, end in own.significant:
+            if end - start > 1.2:  # room for the word
+                slopes.text((start + end) / 2, slopes.ylim[1], "significant", colours.REJECT, "center top")
 
     lows, highs = np.transpose([(each.low, each.high) for each in state.regions])
     repeats.segments(lows, ROWS, highs, ROWS, colours.DATA, width=1)
@@ -149,6 +155,14 @@ def read_out(state: State) -> ReadOut:
     )
 
 
+def first_read_out(state: State) -> ReadOut:
+    return ReadOut(
+        read_out(state).numbers,
+        "The height of the solid line is the slope of x, and the dot marks the chosen z. The slope is significant "
+        f"where its band misses zero. Within this sample's range of z, it is {where_significant(state.regions[0], state.fit)}.",
+    )
+
+
 def moderation(**start: Any) -> Explorer:
     """Probe an interaction of two numbers. Starting values: n, interaction, slope, at, seed.
 
@@ -165,10 +179,11 @@ def moderation(**start: Any) -> Explorer:
             ),
         },
         compute=compute,
-        widths=(1, 1.25, 1),
+        widths=(1.25, 1.05, 1),
         set_up=set_up,
         draw=draw,
         read_out=read_out,
+        first_panel=FirstPanel(("n", "interaction", "at"), first_read_out),
         presets={
             "A slope that grows": {"n": 150, "interaction": 0.25, "slope": 0.3},
             "The same, with 1,000 people": {"n": 1000, "interaction": 0.25, "slope": 0.3},
@@ -176,5 +191,5 @@ def moderation(**start: Any) -> Explorer:
             "A slope that reverses": {"n": 150, "interaction": 0.4, "slope": 0.0},
         },
         start=start,
-        seed=10,
+        seed=1057,
     )
