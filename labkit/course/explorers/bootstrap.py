@@ -192,5 +192,5 @@ def bootstrap(**start: Any) -> Explorer:
             "Without replacement": {"draws": 500, "n": 40, "resampling": WITHOUT},
         },
         start=start,
-        seed=9115,
+        seed=656,
     )

@@ -168,9 +168,10 @@ def read_out(state: State) -> ReadOut:
         return f"{variable.name} was {zero:.3g} before subtracting (outside the data)"
 
     return ReadOut(
-        coefficients(state) | {"*R*²": proportion(state.fit.r2)},
+        coefficients(state),
         f"*b*₁ is the slope of {x.name} where {place(z, state.z_zero)}. *b*₂ is the slope of {z.name} where "
-        f"{place(x, state.x_zero)}. *b*₀ is the prediction where both are so.",
+        f"{place(x, state.x_zero)}. *b*₀ is the prediction where both are so. "
+        f"*R*² is {proportion(state.fit.r2)}.",
     )
 
 

@@ -160,7 +160,8 @@ def first_read_out(state: State) -> ReadOut:
         }
         | {f"top study's {label}": value for label, value in test.items()},
         f"Each line is one study's {100 * state.level:g}% *t* interval for the slope, and it catches the true slope "
-        f"if it crosses the dotted line. The long-run coverage is the share that do so in {REPEATS:,} simulated studies.",
+        f"if it crosses the dotted line. The long-run coverage is the share that do so in {REPEATS:,} "
+        "simulated studies.",
     )
 
 

@@ -156,10 +156,11 @@ def read_out(state: State) -> ReadOut:
 
 
 def first_read_out(state: State) -> ReadOut:
+    verdict = where_significant(state.regions[0], state.fit)
     return ReadOut(
         read_out(state).numbers,
         "The height of the solid line is the slope of x, and the dot marks the chosen z. The slope is significant "
-        f"where its band misses zero. Within this sample's range of z, it is {where_significant(state.regions[0], state.fit)}.",
+        f"where its band misses zero. Within this sample's range of z, it is {verdict}.",
     )
 
 

@@ -48,6 +48,8 @@ def test_the_bootstrap_opens_beside_the_truth_and_agrees_with_the_usual_test():
     assert 0.3 < (state.slope - state.true_slope) / state.repeats.std() < 1
     assert state.p < 0.05
     assert state.intervals[500][0] > 0
+    many = after(lk.explore.bootstrap(), "Fewer draws, many people")
+    assert many.slopes.std() == pytest.approx(many.repeats.std(), rel=0.15)
 
 
 def test_coverage_draws_the_misses_that_its_presets_speak_of():

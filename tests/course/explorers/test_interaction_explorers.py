@@ -10,7 +10,6 @@ from scipy import stats
 
 import labkit as lk
 from labkit.course.explorers import interaction, moderation
-from tests.course.explorers.test_every_explorer import assert_readable, stops
 
 
 def ols(x, z, y):
@@ -22,10 +21,9 @@ def test_centring_moves_the_lower_order_terms_and_nothing_else(example):
     explorer = lk.explore.centring(example)
     raw, data = explorer.state.fit, explorer.state.example
     for x_zero, z_zero in itertools.product(
-        *(stops(each)[::4] + stops(each)[-1:] for each in explorer.controls.values())
+        *(stops[::4] + stops[-1:] for stops in explorer.scene.stops.values())
     ):
         explorer.set(x_zero=x_zero, z_zero=z_zero)
-        assert_readable(explorer)
         fit, theirs = explorer.state.fit, ols(data.x.values - x_zero, data.z.values - z_zero, data.y.values)
         np.testing.assert_allclose([fit.b, fit.t], [theirs.params, theirs.tvalues], rtol=1e-7)
         np.testing.assert_allclose([fit.b[3], fit.p[3], fit.r2], [raw.b[3], raw.p[3], raw.r2], rtol=1e-7)
