@@ -85,3 +85,8 @@ def test_it_keeps_a_picture_and_its_numbers_for_readers_with_no_kernel(explorer)
 def test_an_unknown_control_is_refused(name):
     with pytest.raises(lk.LabkitError, match="no argument called colour"):
         getattr(lk.explore, name)(colour=3)
+
+
+def test_it_has_a_first_panel_that_stands_alone(explorer):
+    assert explorer.scene.first_panel
+    assert set(explorer.scene.first_panel.controls) <= set(explorer.controls)
