@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from io import StringIO
-from typing import Any
+from typing import Any, cast
 
 import matplotlib
 import numpy as np
@@ -93,7 +93,7 @@ class Scale:
 
     def __init__(self, axis: Axis, start: float, end: float) -> None:
         self._straighten: Callable[[Any], Any] = axis.get_transform().transform_non_affine
-        low, high = self._straighten(np.array(axis.get_view_interval()))
+        low, high = np.asarray(self._straighten(np.array(axis.get_view_interval())))
         self._stretch = (end - start) / (high - low)
         self._shift = start - self._stretch * low
 
@@ -115,13 +115,30 @@ class Background:
     down: Scale
 
 
-@lru_cache(maxsize=64)
 def lay_out(widths: tuple[float, ...], set_up: Callable[..., None], shown: int) -> tuple[Background, ...]:
     """Every panel's background, when the first `shown` of them share the picture."""
+    # Rerunning a cell makes a new partial, so one that is given only plain values is known by those.
+    if isinstance(set_up, partial) and not set_up.args and _is_plain(tuple(set_up.keywords.values())):
+        return _lay_out(widths, set_up.func, shown, **set_up.keywords)
+    return _lay_out(widths, set_up, shown)
+
+
+def _is_plain(value: object) -> bool:
+    return (
+        all(map(_is_plain, value))
+        if isinstance(value, tuple)
+        else isinstance(value, str | float | int | None)
+    )
+
+
+@lru_cache(maxsize=64)
+def _lay_out(
+    widths: tuple[float, ...], set_up: Callable[..., None], shown: int, /, **given: Any
+) -> tuple[Background, ...]:
     sizes = [ALONE if shown == 1 else (round(ROW[0] * each / sum(widths[:shown])), ROW[1]) for each in widths]
     with course_style(), matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "labkit"}):
         panels = [FixedAxes(size) for size in sizes]
-        set_up(*panels)
+        set_up(*panels, **given)
         _align(panels[:shown])
         return tuple(_background(each, sizes[place], place < shown) for place, each in enumerate(panels))
 
@@ -154,7 +171,7 @@ def _background(panel: FixedAxes, size: tuple[float, float], is_shown: bool) -> 
         (round(box.x0, 1), round(size[1] - box.y1, 1), round(box.width, 1), round(box.height, 1)),
         axes.get_xlim(),
         axes.get_ylim(),
-        (axes.transData + Affine2D().scale(1, -1).translate(0, size[1])).frozen(),
+        cast(Transform, (axes.transData + Affine2D().scale(1, -1).translate(0, size[1])).frozen()),
         Scale(axes.xaxis, box.x0, box.x1),
         Scale(axes.yaxis, size[1] - box.y0, size[1] - box.y1),
     )

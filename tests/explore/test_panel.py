@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from xml.etree import ElementTree
 
 import numpy as np
@@ -135,3 +136,12 @@ def test_users_text_stays_text():
     fixed = ElementTree.fromstring(f'<g xmlns:xlink="x">{background.svg}</g>')
     assert {AWKWARD, "one two"} <= {each.text for each in fixed.iter("text")}
     assert scene.still(None, 1).startswith(b"\x89PNG")
+
+
+def test_a_rerun_reuses_the_layout_unless_its_values_differ():
+    def set_up(panel, limits):
+        panel.frame("", ("x", *limits), ("y", 0, 1))
+
+    first, again, other = (lay_out((1,), partial(set_up, limits=(0, high)), 1) for high in (2, 2, 3))
+    assert again is first
+    assert other[0].xlim == (0, 3)
