@@ -107,7 +107,7 @@ def draw_means(state: State, sample: Panel) -> None:
     draw_baselines(state, sample)
     draw_groups(sample, state, PLACES, 0.3)
     sample.segments(kept + 0.38, intercept, kept + 0.38, state.means[kept], colours.MODEL, width=1.4)
-    for level in kept:
+    for level in kept.tolist():
         head = "^" if state.effects[level] > 0 else "v"
         sample.dots(
             level + 0.38, state.means[level] - 0.8 * np.sign(state.effects[level]), colours.MODEL, 6, head

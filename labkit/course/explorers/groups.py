@@ -139,12 +139,13 @@ def read_out(state: State) -> ReadOut:
     truth = "not zero" if state.comparison_is_real else "zero"
     finding = "not significant" if state.comparison_p >= ALPHA else "significant"
     rate = {True: "power", False: "false positives"}
+    comparison_rate = "comparison: power" if state.comparison_is_real else "its false positives"
     return ReadOut(
         f_panels.test_numbers(state.f, state.df_num, state.df_den, state.p)
         | {
             f"*F*-test: {rate[state.true_f2 > 0]}": chance(state.power),
             "comparison: *p*": p_value(state.comparison_p),
-            f"comparison: {rate[state.comparison_is_real]}": chance(state.comparison_power),
+            comparison_rate: chance(state.comparison_power),
         },
         f"There are {len(state.means)} groups of {state.n}, and α = .05. {verdict(state)} The one comparison, "
         f"{state.comparison}, is {truth} in the population, and is {finding} in this sample.",

@@ -67,7 +67,7 @@ def test_groups_matches_scipy_statsmodels_and_simulation(pattern, comparison, we
 def test_a_comparison_that_is_truly_zero_has_false_positives_and_no_power():
     state = groups.compute(50, 0.35, 3, "last group apart", "B minus A", seed=1)
     numbers = groups.read_out(state).numbers
-    assert numbers["comparison: false positives"] == "5.0%"
+    assert numbers["its false positives"] == "5.0%"
     assert "*F*-test: power" in numbers
 
 
