@@ -3,7 +3,6 @@
 import json
 import subprocess
 import time
-from base64 import b64decode
 from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -55,9 +54,6 @@ class Tab:
         steps = [to_start, {"type": "pointerDown", "button": 0}, to_end, {"type": "pointerUp", "button": 0}]
         mouse = {"type": "pointer", "id": "mouse", "actions": steps}
         self._send("input.performActions", context=self._tab, actions=[mouse])
-
-    def screenshot(self):
-        return b64decode(self._send("browsingContext.captureScreenshot", context=self._tab)["data"])
 
 
 def _eventually(attempt, what):
