@@ -337,3 +337,46 @@ def test_an_estimate_alone_is_asked_for_its_interval():
     odds_ratio = (339 / 127) / (161 / 682)
     (problem,) = lk.check_report(f"Females had higher odds, OR = {odds_ratio:.2f}.", model).problems
     assert problem.startswith("Give the interval for")
+
+
+def with_moderator_named(symbol):
+    return lk.lm(
+        f"depression_post ~ hardship * {symbol} * age", JOBS.rename(columns={"depression_pre": symbol})
+    )
+
+
+@pytest.mark.parametrize("symbol", ["z", "t", "p", "b", "F", "r", "M", "b_1"])
+def test_a_variable_may_share_its_name_with_a_statistic(symbol):
+    model = with_moderator_named(symbol)
+    for result in (model, lk.slopes(model, "hardship", by=symbol)):
+        verdict = lk.check_report(lk.report(result), result)
+        assert verdict.correct, verdict.problems
+
+
+@pytest.mark.parametrize("symbol", ["p", "b"])
+def test_the_statistic_of_that_name_is_still_checked(symbol):
+    model = with_moderator_named(symbol)
+    text = str(lk.report(model))
+    places = list(re.finditer(rf"(?<=, ){symbol} = (-?\d*\.\d+)", text))
+    assert places
+    for place in places:
+        wrong = f"{text[: place.start(1)]}.777{text[place.end(1) :]}"
+        assert not lk.check_report(wrong, model).correct, wrong
+
+
+def test_a_proportion_is_checked_with_its_interval():
+    model = lk.logistic("survived ~ 1", TITANIC)
+    text = str(lk.report(model))
+    assert lk.check_report(text, model).correct
+    assert not lk.check_report(re.sub(r"\[\.\d+", "[.111", text), model).correct
+    assert not lk.check_report(re.sub(r"proportion of \.\d+", "proportion of .777", text), model).correct
+
+
+@pytest.mark.parametrize(
+    ("fit", "outcome"), [(lk.lm, "depression_post"), (lk.logistic, "I(depression_post > 2)")]
+)
+def test_the_value_of_a_centre_is_not_taken_for_an_estimate(fit, outcome):
+    model = fit(f"{outcome} ~ hardship * center(age)", JOBS.assign(hardship=JOBS["hardship"].iloc[50:]))
+    text = str(lk.report(model))
+    assert "its mean before rows" in text
+    assert lk.check_report(text, model).correct

@@ -84,6 +84,16 @@ def _about_row(label: object, model: Model) -> dict[str, Any]:
     return {"labels": labels, "outcome": _outcome(model), "group": sides[0] if len(sides) == 2 else ""}
 
 
+def variables_of(result: Any) -> set[str]:
+    """The columns that a result's models were fitted to."""
+    if isinstance(result, Comparison | ModelSequence):
+        return {each for model in result.models for each in variables_of(model)}
+    if not isinstance(result, Model):
+        return variables_of(result.full if isinstance(result, FTest | LRTest) else result.model)
+    formula = result.design_info.formula
+    return {column for each in (formula.outcome, *formula.variables.values()) for column in each.columns}
+
+
 def _outcome(model: Model) -> str:
     return model.formula.partition("~")[0].strip()
 
@@ -209,6 +219,10 @@ def _by_likelihood(model: LikelihoodModel) -> Iterator[Finding]:
         if ratio:  # an interval may follow an odds ratio that is given in words
             in_words = {"CI": ratio["OR CI"], "OR": ratio["OR"], "z": z, "p": p}
             yield _finding(f"{label}, as an odds ratio", in_words, **about)
+        if label == "Intercept" and not model.df_model:  # its report gives the mean, such as a proportion
+            mean, *ends = model.family.mean(row[["estimate", "ci_low", "ci_high"]].to_numpy(dtype=float))
+            values = {"estimate": mean, "M": mean, "CI": tuple(ends)}
+            yield _finding(f"the overall {model.family.mean_scale.noun or 'mean'}", values, **about)
         squared = ratio | {"estimate": row["estimate"], "SE": row["se"], "χ²": z**2, "p": p}
         yield _finding(label, squared, 1, n=model.n, **about)
         if ratio and about.get("group"):

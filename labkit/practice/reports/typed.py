@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 TESTS = ("F", "t", "z", "χ²")
@@ -48,12 +49,18 @@ _PATTERN = re.compile(
     re.IGNORECASE,
 )
 _LOOSE = re.compile(
-    rf"(?<![\w.,])(?P<label>[^\W\d]\w{{0,20}} ?= ?)?(?P<value>(?=[-+]?\.?\d){NUMBER})(?P<percent> ?%)?"
+    rf"(?<![\w.,])(?P<label>[^\W\d]\w{{0,20}}\s?= ?)?(?P<value>(?=[-+]?\.?\d){NUMBER})(?P<percent> ?%)?"
 )
 _SENTENCE_END = re.compile(r"[.!?][\"')]?\s|\n")
 _NEXT_SUBJECT = re.compile(r",(?! (?:which )?(?:was|were) )|;|\b(?:and|but|whereas|while)\b")
 _THRESHOLD = re.compile(r"(?i)(signific[^.;=]{0,40}?) \(?at (?:the )?p ?<=? ?(0?\.\d+)(?: level)?")
-_OTHER_TEST = re.compile(r"\b(?:r|rs|rho|ρ|τ|W|U|H|D|BP)(?: ?\(\d+\))? ?= ?\S+ $")
+_OTHER_SYMBOL = "r|rs|rho|ρ|τ|W|U|H|D|BP"
+_OTHER_TEST = re.compile(rf"\b(?:{_OTHER_SYMBOL})(?: ?\(\d+\))? ?= ?\S+ $")
+# The words that lead to a variable's value: "when", or "when x = 0, w is at its mean and".
+_CONDITION = re.compile(
+    r"(?i)\b(?:when|where|for|if|had|(?<!significant )at|(?:odds|probability) of) "
+    r"(?P<others>(?:[^\s=]+(?: ?= ?| is at )[^,;=]{1,80}?(?:,? and |, )){0,4})$"
+)
 _JOINING = re.compile(r"[\s,;:()\[\]]*(?:(?:and|with|bootstrap|Wald|adjusted|\w+-adjusted|Cohen'?s) )?")
 _PLAIN = {
     # Outside a raw string, Python reads the start of \beta, \text, \approx and \right as control characters.
@@ -133,9 +140,13 @@ class Run:
     statistics: list[Statistic] = field(default_factory=list)
 
 
-def read(text: str) -> tuple[list[Run], list[str]]:
+def read(text: str, variables: Iterable[str] = ()) -> tuple[list[Run], list[str]]:
     """A write-up's runs of statistics, and its sentences without them. A run's words are in lower case."""
-    text = _THRESHOLD.sub(_threshold, _plain(text))
+    text = _plain(text)
+    for variable in map(_plain, variables):
+        if re.fullmatch(f"(?i:{_SYMBOL})|{_OTHER_SYMBOL}", variable):
+            text = re.sub(rf"(?<![\w.])({re.escape(variable)}) ?(= ?{NUMBER})", _value_of_variable, text)
+    text = _THRESHOLD.sub(_threshold, text)
     runs: list[Run] = []
     sentences, end = [""], 0
     for match in _PATTERN.finditer(text):
@@ -167,6 +178,20 @@ def _add_words(gap: str, sentences: list[str], runs: list[Run]) -> list[str]:
         if rest or len(pieces) > 1:
             runs[-1].tail, pieces[0] = tail.lower(), "".join(rest)
     return [each.lower() for each in pieces]
+
+
+def _value_of_variable(match: re.Match[str]) -> str:
+    """In "when z = 0", z is the variable of that name. A no-break space keeps it from reading as a statistic."""
+    before, after = match.string[: match.start()][-200:], match.string[match.end() :]
+    condition = _CONDITION.search(_SENTENCE_END.split(before)[-1])
+    if not condition:
+        return match[0]
+    if condition["others"].endswith(", "):  # either the list of conditions goes on, or the statistics begin
+        following = _PATTERN.search(after)
+        is_in_run = following and re.fullmatch(r"[ ,;(]*", after[: following.start()])
+        if is_in_run or not re.match(r",| and | \(", after):
+            return match[0]
+    return f"{match[1]}\N{NO-BREAK SPACE}{match[2]}"
 
 
 def _threshold(match: re.Match[str]) -> str:

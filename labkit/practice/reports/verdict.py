@@ -12,7 +12,7 @@ from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, is_blank
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.reports import typed
 from labkit.practice.reports.agreement import ESTIMATES, INTERVALS, advice, faults, same_size
-from labkit.practice.reports.findings import Finding, findings
+from labkit.practice.reports.findings import Finding, findings, variables_of
 from labkit.practice.reports.matching import Match, Matcher
 from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
 from labkit.practice.reports.typed import TESTS, Number, Run, Statistic
@@ -102,7 +102,7 @@ def check_report(text: Any, *results: Any) -> ReportVerdict:
             f"That is {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Check a section at a time."
         )
     expected = [[each for each in findings(result) if each.values] for result in results]
-    runs, sentences = typed.read(text)
+    runs, sentences = typed.read(text, {each for result in results for each in variables_of(result)})
     if len(runs) > MOST_RUNS:
         raise LabkitError(
             f"That is over the limit of {MOST_RUNS} tests and estimates. Check a section at a time."
