@@ -53,8 +53,8 @@ def _squares_sentence(model: LinearModel) -> str:
     spread = f"Residual SD = {precise(model.sigma)} on {model.df_residual} df."
     if not model.df_model:
         return spread
-    f = (model.r2 * model.tss / model.df_model) / model.sigma**2
-    test = f_equals(f, model.df_model, model.df_residual, stats.f.sf(f, model.df_model, model.df_residual))
+    f, p = model.family.test_fall(model.r2 * model.tss, model.df_model, model.rss, model.df_residual)
+    test = f_equals(f, model.df_model, model.df_residual, p)
     if not model.has_empty_model:
         return f"{spread} Against predicting zero for everyone, {test}."
     return f"*R*² = {proportion(model.r2)}, adjusted *R*² = {proportion(model.adj_r2)}. {spread} {test}."
@@ -102,7 +102,7 @@ def _logistic(model: LogisticModel) -> list[Block]:
     return [
         Title(f"Logistic model: {name(model.formula)}"),
         Note(
-            f"The event is {model.event_words()} ({model.events:,} of the rows used), against "
+            f"The event is {model.outcome_words()} ({model.events:,} of the rows used), against "
             f"{literal(model.non_event)} ({model.n - model.events:,}). {model.rows_sentence()}"
         ),
         Table(table, {"statistic": number, "odds_ratio": lambda ratio: precise(ratio, 3, 3)}),

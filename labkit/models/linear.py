@@ -43,7 +43,10 @@ class Linear(Family):
         return solution.misfit, solution.rank
 
     def test_fall(self, fall: Any, df: Any, misfit: float, df_residual: int) -> tuple[Any, Any]:
-        f = (fall / df) / (misfit / df_residual)
+        """F: the improvement per added coefficient, relative to the noise that the full model leaves."""
+        improvement = fall / df
+        noise = misfit / df_residual
+        f = improvement / noise
         return f, np.maximum(stats.f.sf(f, df, df_residual), SMALLEST_P)
 
 

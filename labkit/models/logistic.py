@@ -99,14 +99,12 @@ class LogisticModel(LikelihoodModel):
     _lacks: ClassVar[Mapping[str, str]] = LINEAR_ONLY
     family: ClassVar[LikelihoodFamily] = LOGISTIC
 
-    def event_words(self, quote: Quote = name) -> str:
+    def outcome_words(self, quote: Quote = name) -> str:
         """'survived = yes', or 'score > 5' for an outcome that is a comparison."""
         outcome = self.design_info.formula.outcome
         if self.event == "True" and (outcome.kind, outcome.value) == ("call", "I"):
             return quote(outcome.parts[0].text)
         return f"{quote(self.outcome)} = {literal(self.event)}"
-
-    outcome_words = event_words
 
     @property
     def events(self) -> int:

@@ -14,6 +14,7 @@ from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.wording import literal, name
 
 MOST_HELD_LISTED = 3
+MEAN_OF_MEANS = "the unweighted mean of the group means"
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,16 @@ class Meaning:
     step: str = ""
     conditions: str = ""
     caution: str = ""  # whole sentences
+    baseline: str = ""  # what a step to a group starts from
+
+    @property
+    def comparison(self) -> str:
+        return f"{self.step} than for {self.baseline}" if self.baseline else self.step
 
     @property
     def words(self) -> str:
         """A phrase that needs no estimate: 'how much higher predicted y is for each extra unit of x'."""
-        core = f"how much higher {self.subject} is {self.step}" if self.step else self.subject
+        core = f"how much higher {self.subject} is {self.comparison}" if self.step else self.subject
         return core + self.conditions
 
     def reading(self, estimate: str, verb: str = "is") -> str:
@@ -47,7 +53,7 @@ class Meaning:
         if not self.step:
             return f"{subject} {verb} {estimate}{self.conditions}"
         direction = "lower" if estimate.startswith("-") else "higher"
-        return f"{subject} {verb} {estimate.removeprefix('-')} {direction} {self.step}{self.conditions}"
+        return f"{subject} {verb} {estimate.removeprefix('-')} {direction} {self.comparison}{self.conditions}"
 
 
 def find_coefficient(design: Design, wanted: object) -> str:
@@ -138,13 +144,14 @@ def meaning(
     *first, last = compared
     subject = _effect(design, first, quote) if first else quantity
     step = _step(design, last, quote, in_sds)
-    if first and last.level is not None and design.factors[last.label].coding == "sum":
+    baseline = "" if last.level is None else _baseline(design, last.label)
+    if first and baseline == MEAN_OF_MEANS:
         # The baseline is then a mean of slopes or of differences, not of the groups' means.
-        step = f"{step.rpartition(' than for ')[0]} than its unweighted mean over the levels of {quote(last.label)}"
+        step, baseline = f"{step} than its unweighted mean over the levels of {quote(last.label)}", ""
     term = tuple(own)
     if first and any(set(term) - set(lower) <= varied for lower in design.lacking.get(term, [])):
         caution = f"{caution} {lower_terms_note(design, term, quote)}".strip()
-    return Meaning(subject, step, conditions, caution)
+    return Meaning(subject, step, conditions, caution, baseline)
 
 
 def _holding(columns: list[str], quote: Quote) -> str:
@@ -155,13 +162,13 @@ def _holding(columns: list[str], quote: Quote) -> str:
 
 def _baseline(design: Design, label: str) -> str:
     factor = design.factors[label]
-    return "the unweighted mean of the group means" if factor.coding == "sum" else literal(factor.reference)
+    return MEAN_OF_MEANS if factor.coding == "sum" else literal(factor.reference)
 
 
 def _step(design: Design, part: Part, quote: Quote, in_sds: bool) -> str:
-    """The comparison that takes this part from 0 to 1."""
+    """The step that takes this part from 0 to 1."""
     if part.level is not None:
-        return f"for {quote(part.label)} = {literal(part.level)} than for {_baseline(design, part.label)}"
+        return f"for {quote(part.label)} = {literal(part.level)}"
     if in_sds:
         return f"for each extra SD of {quote(part.label)}"
     variable = design.formula.variables[part.label]

@@ -19,7 +19,7 @@ from labkit.topics.apa_tables.apa_table import Labels, cell, tabulation
 from labkit.topics.coefficients.coefficient_words import coefficients_of
 from labkit.topics.coefficients.model_report_words import in_units, overall_test
 from labkit.topics.coefficients.odds_words import ratios
-from labkit.topics.coefficients.partial import has_interaction
+from labkit.topics.coefficients.one_coefficient import has_interaction
 from labkit.topics.coefficients.standardised import standardised_slopes
 from labkit.topics.coefficients.standardised_words import B_STAR
 from labkit.topics.comparing.f_test import require_noise

@@ -12,7 +12,7 @@ from labkit.page.working import estimate
 from labkit.topics.bootstrap.bootstrap import Bootstrap, percentile_shares
 from labkit.topics.coefficients.coefficient_words import fitted_meaning, is_intercept
 from labkit.topics.coefficients.model_report_words import in_units
-from labkit.topics.coefficients.partial import estimated_coefficient
+from labkit.topics.coefficients.one_coefficient import estimated_coefficient
 from labkit.topics.influence.estimable import estimable_names, relearnt
 
 METHOD_NAMES = {"percentile": "percentile", "bca": "bias-corrected and accelerated (BCa)"}

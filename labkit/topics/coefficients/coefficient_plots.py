@@ -15,7 +15,12 @@ from labkit.page.generics import picture
 from labkit.page.wording import as_text, name
 from labkit.page.working import estimate
 from labkit.topics.coefficients.coefficient_words import is_intercept
-from labkit.topics.coefficients.partial import estimated_coefficient, has_interaction, left_over, simple_slope
+from labkit.topics.coefficients.one_coefficient import (
+    estimated_coefficient,
+    has_interaction,
+    left_over,
+    simple_slope,
+)
 from labkit.topics.coefficients.standardised import Standardised
 from labkit.topics.coefficients.standardised_words import standardised_notes
 from labkit.topics.fitted.choice_of_plots import model_plot
@@ -89,7 +94,7 @@ def plot_odds_ratios(model: LogisticModel) -> Plot:
         remark += " For an interaction, the dot is a ratio of odds ratios."
     table = model.odds_ratios.iloc[int(model.design_info.formula.intercept) :]
     return plot_intervals(
-        table, f"odds ratio for {as_text(model.event_words())}", remark, "odds ratio", is_ratio=True
+        table, f"odds ratio for {as_text(model.outcome_words())}", remark, "odds ratio", is_ratio=True
     )
 
 

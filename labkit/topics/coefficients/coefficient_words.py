@@ -15,7 +15,7 @@ from labkit.page.errors import counted
 from labkit.page.tables import Block, Math, Title
 from labkit.page.wording import chi2_equals, name, number, p_equals
 from labkit.page.working import bracketed, estimate, without_dust, worked
-from labkit.topics.coefficients.partial import left_over, stands_alone
+from labkit.topics.coefficients.one_coefficient import left_over, stands_alone
 from labkit.topics.comparing.f_test import require_noise
 
 

@@ -40,7 +40,7 @@ def _three_scales(model: LogisticModel) -> list[Block]:
             r"\text{odds} &= \exp(\text{log-odds})",
             r"\text{probability} &= \frac{\text{odds}}{1 + \text{odds}}",
         ),
-        f"predicted log-odds of {model.event_words()} = {equation(model)}",
+        f"predicted log-odds of {model.outcome_words()} = {equation(model)}",
         "exp(*x*) is *e* (about 2.718) to the power *x*. A coefficient adds to the log-odds, and so multiplies "
         "the odds. What that does to the probability depends on where the probability starts.",
     ]
@@ -102,7 +102,7 @@ def _not_a_risk_ratio(model: LogisticModel, coefficient: str, ratio: str) -> lis
 @write_up.register
 def report_logistic(model: LogisticModel, coefficient: str | None = None) -> Page:
     cases = f"{model.n:,} cases, {model.events:,} of them with that outcome"
-    fitted = f"of {model.event_words(literal)} was fitted to {cases}"
+    fitted = f"of {model.outcome_words(literal)} was fitted to {cases}"
     return report_of(model, coefficient, partial(_sentence, model), _proportion, fitted)
 
 
@@ -110,7 +110,7 @@ def _proportion(model: LogisticModel) -> str:
     """All that the empty model estimates. Its test against .5 is seldom the question, so it is left out."""
     low, high = map(probability_text, expit(model.coefficients.iloc[0][["ci_low", "ci_high"]]))
     return (
-        f"Of {model.n:,} cases, {model.events:,} had {model.event_words(literal)}{left_out(model)}. "
+        f"Of {model.n:,} cases, {model.events:,} had {model.outcome_words(literal)}{left_out(model)}. "
         f"That is a proportion of {probability_text(model.events / model.n)}, 95% CI [{low}, {high}]. "
         "The interval is a profile-likelihood interval."
     )

@@ -21,7 +21,7 @@ from labkit.page.wording import as_text, chi2_equals, literal, number, p_equals,
 from labkit.topics.anova.anova_words import term_sentence
 from labkit.topics.anova.term_tests import term_tests
 from labkit.topics.coefficients.coefficient_words import coefficients_of, fitted_meaning
-from labkit.topics.coefficients.partial import estimated_coefficient
+from labkit.topics.coefficients.one_coefficient import estimated_coefficient
 from labkit.topics.coefficients.standardised import standardised_slopes
 from labkit.topics.coefficients.standardised_words import B_STAR
 from labkit.topics.comparing.f_test import f_test, require_noise

@@ -19,7 +19,7 @@ from labkit.topics.coefficients.coefficient_words import (
     reading,
     slope_blocks,
 )
-from labkit.topics.coefficients.partial import estimated_coefficient, has_interaction
+from labkit.topics.coefficients.one_coefficient import estimated_coefficient, has_interaction
 from labkit.topics.coefficients.squares_words import explain_r2, explain_squares
 from labkit.topics.means.means_words import explain_factor, factor_called
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.models.logistic import LogisticModel
-from labkit.models.meaning import Quote, parts_of
+from labkit.models.meaning import MEAN_OF_MEANS, Quote, parts_of
 from labkit.page.wording import name, precise, proportion
 from labkit.page.working import estimate, worked
 from labkit.topics.coefficients.coefficient_words import fitted_meaning
@@ -52,17 +52,12 @@ def odds_reading(
     model: LogisticModel, coefficient: str, ratio: str, quote: Quote = name, verb: str = "are"
 ) -> str:
     """A sentence, less its full stop, for a coefficient whose exp is odds or an odds ratio."""
-    its, subject = (
-        fitted_meaning(model, coefficient, quote),
-        f"The predicted odds of {model.event_words(quote)}",
-    )
+    its = fitted_meaning(model, coefficient, quote)
+    subject = f"The predicted odds of {model.outcome_words(quote)}"
     if not its.step:
         return f"{subject} {verb} {ratio}{its.conditions}"
-    group, is_between_groups, baseline = its.step.partition(" than for ")
-    if not is_between_groups:
+    if not its.baseline:
         return f"{subject} {verb} multiplied by {ratio} {its.step}{its.conditions}"
-    if baseline == "the unweighted mean of the group means":  # a mean of logarithms
-        return (
-            f"{subject} {group} {verb} {ratio} times the geometric mean of the groups' odds{its.conditions}"
-        )
-    return f"{subject} {group} {verb} {ratio} times those for {baseline}{its.conditions}"
+    is_mean_of_logs = its.baseline == MEAN_OF_MEANS
+    others = "the geometric mean of the groups' odds" if is_mean_of_logs else f"those for {its.baseline}"
+    return f"{subject} {its.step} {verb} {ratio} times {others}{its.conditions}"

@@ -9,7 +9,7 @@ from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number
 from labkit.page.working import estimate, worked
 from labkit.topics.coefficients.coefficient_words import fitted_meaning, is_intercept
-from labkit.topics.coefficients.partial import estimated_coefficient
+from labkit.topics.coefficients.one_coefficient import estimated_coefficient
 from labkit.topics.coefficients.standardised import Standardised
 
 B_STAR = "*b*" + literal("*")

@@ -1,6 +1,6 @@
 """The F-test: does the full model fit better than the reduced one, by more than chance would give?"""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from scipy import stats
 
@@ -12,23 +12,11 @@ from labkit.topics.comparing.comparable import nested_pair
 from labkit.topics.comparing.nested_test import NestedTest
 
 
-class EmptyModel(NamedTuple):
-    rss: float
-    df_residual: int
-
-
-def incremental_f(reduced: LinearModel | EmptyModel, full: LinearModel) -> float:
-    """Improvement per added coefficient, relative to the noise that the full model leaves."""
-    improvement = (reduced.rss - full.rss) / (reduced.df_residual - full.df_residual)
-    noise = full.rss / full.df_residual
-    return improvement / noise
-
-
 class FTest(NestedTest[LinearModel]):
     @property
     def f(self) -> float:
-        reduced = self.reduced or EmptyModel(self.full.tss, self.df_den + self.df_num)
-        return max(0.0, incremental_f(reduced, self.full))  # only rounding error could make it negative
+        """(ss / df_num) / (the full model's rss / df_den)."""
+        return self.full.family.test_fall(self.ss, self.df_num, self.full.rss, self.df_den)[0]
 
     @property
     def statistic(self) -> float:
@@ -52,7 +40,7 @@ class FTest(NestedTest[LinearModel]):
 
     @property
     def ss(self) -> float:
-        """The fall in the residual sum of squares."""
+        """The fall in the residual sum of squares. Only rounding error could make it negative."""
         return max(0.0, self.rss_reduced - self.full.rss)
 
     @property

@@ -9,7 +9,7 @@ from labkit.page.errors import LabkitError
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
 from labkit.page.wording import name, proportion
-from labkit.topics.coefficients.partial import simple_slope
+from labkit.topics.coefficients.one_coefficient import simple_slope
 from labkit.topics.correlations.correlations import Correlations
 from labkit.topics.correlations.correlations_words import rows_sentence
 from labkit.topics.fitted.model_plots import scatter

@@ -47,7 +47,7 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
     expected = table["n"] * (0.5 - (table["observed"] - table["residual"] - 0.5).abs())
     caption = (
         f"The rows are sorted by {words} into {counted(len(table), 'bin')}. Each dot is a bin's share with "
-        f"{model.event_words()}, minus its mean fitted probability. If the model is right, about 95% of the dots, "
+        f"{model.outcome_words()}, minus its mean fitted probability. If the model is right, about 95% of the dots, "
         f"or more, fall in the band, with no pattern. Outside it (crosses): {is_outside.sum()} of {len(table)}."
     )
     if (expected < FEWEST_EXPECTED).any():

@@ -22,7 +22,7 @@ from labkit.page.wording import (
 )
 from labkit.page.working import bracketed, worked
 from labkit.topics.coefficients.model_report_words import in_units
-from labkit.topics.coefficients.partial import estimated_coefficient
+from labkit.topics.coefficients.one_coefficient import estimated_coefficient
 from labkit.topics.comparing.f_test import require_noise
 from labkit.topics.influence.estimable import relearnt
 from labkit.topics.influence.row_labels import rows_in_words
