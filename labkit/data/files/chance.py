@@ -2,9 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Callable
 from functools import partial
 from math import comb
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def _called(word: str) -> re.Pattern[str]:
 
 
 # Each pattern is what a row's label may call the statistic. A label helps, but never decides alone.
-_STATISTICS: dict[str, list[Callable[..., np.ndarray]]] = {
+_STATISTICS: dict[str, list[Any]] = {  # mypy cannot match overloaded functions to a Callable here
     r"(sub)?totals?|sums?": [np.nansum, np.nanmean, _count],
     r"m|means?|av(g|e|erages?)|overall": [np.nanmean],
     r"s\.?d|st(d|andard|\.)? ?(dev\w*)?": [_sd, np.nanstd],

@@ -59,7 +59,7 @@ def find_table(
     body = without(qualtrics, "added by Qualtrics")
     if top >= 0:
         first = int(filled[top].argmax())
-        alike = np.flatnonzero(cells[:, first] == cells[top, first]) if counts[top] else []
+        alike = np.flatnonzero(cells[:, first] == cells[top, first]).tolist() if counts[top] else []
         body = without((row for row in alike if (cells[row] == cells[top]).all()), "repeating the header")
     if len(body):
         if sums := find_summaries(grid, filled, body, keep):
