@@ -68,7 +68,7 @@ class Stage(anywidget.AnyWidget):
     _esm = web_file("stage.js")
     _css = web_file("stage.css")
 
-    tabs = traitlets.List().tag(sync=True, **widgets.widget_serialization)
+    tabs = traitlets.List[dict[str, Any]]().tag(sync=True, **widgets.widget_serialization)
 
     def __init__(self, explorers: Sequence[Explorer]) -> None:
         self.explorers = list(explorers)

@@ -21,8 +21,8 @@ SOON = {"timeout": 60_000}
 LESSON = """import labkit as lk
 lk.explore.f_test(n=60, tested=3, panels=1)
 lk.explore.f_test(n=60, tested=3)
-lk.explore.coding()"""
-ALONE, F_TEST, CODING = range(3)
+lk.explore.sampling(panels=1)"""
+ALONE, F_TEST, SAMPLING = range(3)
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +133,7 @@ def test_it_is_private_runs_no_other_code_and_ends_with_its_kernel_on_ctrl_c(tmp
 @pytest.mark.parametrize(("width", "height"), [(1024, 768), (1920, 1080), (1280, 720)])
 def test_every_explorer_fills_the_screen_in_large_type(opened, width, height):
     opened.set_viewport_size({"width": width, "height": height})
-    for place in (ALONE, F_TEST, CODING):
+    for place in (ALONE, F_TEST, SAMPLING):
         choose(opened, place)
         assert clipped(opened) == []
         assert opened.evaluate("document.documentElement.scrollHeight") <= height
@@ -171,10 +171,19 @@ def test_one_panel_opens_alone_and_a_key_shows_more(page):
     few = rows.count()
     page.keyboard.press("m")
     expect(panels.nth(1)).to_be_visible(**SOON)
-    assert rows.count() == shown(page, ".labkit-row").count()
+    assert few < rows.count() == shown(page, ".labkit-row").count()
     page.get_by_role("button", name="Show less").press("Enter")
     expect(panels).to_have_count(1, **SOON)
     assert rows.count() == few
+
+
+def test_a_preset_that_moves_a_hidden_control_shows_it(page):
+    choose(page, SAMPLING)
+    expect(slider(page, "Noise")).to_have_count(0)
+    page.keyboard.press(key_of(page, "Noisy outcome"))
+    expect(slider(page, "Noise")).to_be_visible(**SOON)
+    page.keyboard.press("0")
+    expect(slider(page, "Noise")).to_have_count(0)
 
 
 def test_the_result_hides_in_place_while_the_sliders_still_move(page):
