@@ -167,3 +167,31 @@ def test_a_slip_in_a_file_is_named(week_one, old, new, message):
     week_one.write_text(ONE_QUESTION.replace(old, new), encoding="utf-8")
     with pytest.raises(lk.LabkitError, match=message):
         lk.quiz(1)
+
+
+def test_a_term_may_have_an_example(week_one):
+    term = 'slope = { means = "A rise.", example = "2 <b>marks an hour." }\n'
+    week_one.write_text(ONE_QUESTION + term, encoding="utf-8")
+    for shown in (lk.cards(1), lk.glossary()):
+        for text in (str(shown), said(tree(shown))):
+            assert (
+                text.count("Example:") == 1 and "A rise." in text and "Example: 2 <b>marks an hour." in text
+            )
+    week_one.write_text(ONE_QUESTION + term.replace("means", "mean"), encoding="utf-8")
+    with pytest.raises(lk.LabkitError, match="slope: 'mean' does not belong"):
+        lk.cards(1)
+
+
+def test_an_id_outlasts_rewording_and_is_used_once(week_one):
+    named = ONE_QUESTION.replace("section = 2", 'id = "price"\nsection = 2')
+    for text in (named, named.replace("Is <b>", "Was <b>").replace("section = 2", "section = 5")):
+        week_one.write_text(text, encoding="utf-8")
+        assert lk.quiz(1).questions[0].item == "1:price"
+    week_one.write_text(named.partition("[terms]")[0] + named, encoding="utf-8")
+    with pytest.raises(lk.LabkitError, match='question 2: this week already has the id "price"'):
+        lk.quiz(1)
+
+
+def test_every_question_of_the_course_has_an_id():
+    for path in Course.built_in().folder.glob("week*/quiz.toml"):
+        assert all("id" in entry for entry in source.read_toml(path).get("question", [])), path

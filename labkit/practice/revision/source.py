@@ -1,7 +1,9 @@
 """Read a week's quiz questions and terms."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Self
+from zlib import crc32
 
 from labkit.data.entries import checked, read_toml
 from labkit.page.errors import LabkitError, listing
@@ -22,9 +24,15 @@ class QuizQuestion:
     """`section` is the numbered part of that week's lesson that teaches the answer."""
 
     week: int
+    id: str
     section: int | None
     ask: str
     options: tuple[Option, ...]
+
+    @property
+    def item(self) -> str:
+        """Its name in a student's record, which outlasts a change of wording, section or order."""
+        return f"{self.week}:{self.id}"
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Term:
     week: int
     name: str
     definition: str
+    example: str | None = None
 
 
 @dataclass(frozen=True)
@@ -77,15 +86,28 @@ def content_of(week: int, course: Course) -> Content:
     for path in course.files(week, "quiz.toml"):
         document = checked(read_toml(path), path, {}, {"question": list[dict], "terms": dict})
         for number, entry in enumerate(document.get("question", []), start=1):
-            questions.append(_question(week, entry, f"{path}, question {number}"))
-        defined = document.get("terms", {})
-        checked(defined, f"{path}, [terms]", dict.fromkeys(defined, str))
-        terms += [Term(week, name, definition) for name, definition in defined.items()]
+            place = f"{path}, question {number}"
+            question = _question(week, entry, place)
+            if "id" in entry and any(each.id == question.id for each in questions):
+                raise LabkitError(f'{place}: this week already has the id "{question.id}". Choose another.')
+            questions.append(question)
+        terms += [_term(week, *each, f"{path}, [terms]") for each in document.get("terms", {}).items()]
     return Content(tuple(questions), tuple(terms))
 
 
+def _term(week: int, name: str, entry: Any, place: str) -> Term:
+    if isinstance(entry, dict):
+        checked(entry, f"{place}, {name}", {"means": str}, {"example": str})
+        return Term(week, name, entry["means"], entry.get("example"))
+    checked({name: entry}, place, {name: str})
+    return Term(week, name, entry)
+
+
 def _question(week: int, entry: dict[str, Any], place: str) -> QuizQuestion:
-    checked(entry, place, {"ask": str, "right": dict, "wrong": list[dict]}, {"section": int})
+    checked(entry, place, {"ask": str, "right": dict, "wrong": list[dict]}, {"id": str, "section": int})
+    identity = entry.get("id", f"{crc32(entry['ask'].encode()):08x}")
+    if not re.fullmatch(r"\w{1,60}", identity):
+        raise LabkitError(f'{place}: id must be one word of up to 60 letters, such as "lower_bic".')
     if not 1 <= len(entry["wrong"]) < len(LETTERS):
         raise LabkitError(f"{place}: give it from 1 to {len(LETTERS) - 1} [[question.wrong]] options.")
     right = _option(entry["right"], f"{place}, right option", correct=True)
@@ -93,7 +115,7 @@ def _question(week: int, entry: dict[str, Any], place: str) -> QuizQuestion:
         _option(each, f"{place}, wrong option {number}", correct=False)
         for number, each in enumerate(entry["wrong"], start=1)
     ]
-    return QuizQuestion(week, entry.get("section"), entry["ask"], (right, *wrong))
+    return QuizQuestion(week, identity, entry.get("section"), entry["ask"], (right, *wrong))
 
 
 def _option(entry: dict[str, Any], place: str, *, correct: bool) -> Option:

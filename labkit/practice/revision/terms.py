@@ -42,7 +42,7 @@ class Cards(Shown):
         return column(
             Title(self.covered.heading("cards")).html(),
             Text(opening).html(),
-            *(fold(term.name, Text(f"{term.definition} (Week {term.week})").html()) for term in self.terms),
+            *(fold(term.name, _back_html(term)) for term in self.terms),
             Note(f"For another deal, run `lk.cards({self.covered.week}, seed={self.seed + 1})`.").html(),
         )
 
@@ -113,14 +113,23 @@ def _as_spoken(term: Term) -> str:
     return " ".join(re.findall(r"\w+", as_text(term.name).casefold().translate(SPELT_OUT)))
 
 
+def _example(term: Term) -> list[str]:
+    return [f"*Example:* {term.example}"] if term.example else []
+
+
+def _back_html(term: Term) -> str:
+    return "".join(Text(each).html() for each in [f"{term.definition} (Week {term.week})", *_example(term)])
+
+
 def _entry(term: Term) -> str:
-    return f"{term.name}: {term.definition} (Week {term.week})"
+    return " ".join([f"{term.name}: {term.definition} (Week {term.week})", *_example(term)])
 
 
 def _entry_html(term: Term) -> str:
     # JupyterLab sets a term and its definition side by side, in columns too narrow for these.
     stacked = "float:none;width:auto;padding:0"
+    lines = [f"{as_html(term.definition)} (Week&nbsp;{term.week})", *map(as_html, _example(term))]
     return (
         f'<dt style="{stacked};margin:10px 0 0 0;font-weight:bold">{as_html(term.name)}</dt>'
-        f'<dd style="{stacked};margin:0 0 0 20px">{as_html(term.definition)} (Week&nbsp;{term.week})</dd>'
+        f'<dd style="{stacked};margin:0 0 0 20px">{"<br/>".join(lines)}</dd>'
     )
