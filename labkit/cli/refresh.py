@@ -21,6 +21,7 @@ from labkit.cli.materials import label, notebook_bytes, read_notebook, select, w
 from labkit.cli.source import Source, add_course_option
 from labkit.page.errors import LabkitError, listing
 from labkit.practice.answers import CORRECT
+from labkit.practice.record import SWITCHED_OFF
 from labkit.practice.saved import RECORD_TYPE
 from labkit_server import WIDGET_VIEW
 
@@ -100,7 +101,7 @@ def run(notebook: NotebookNode, path: Path) -> NotebookNode:
     # An empty profile keeps one person's IPython settings out of the stored outputs.
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         try:
-            client.execute(env={**os.environ, "IPYTHONDIR": profile})
+            client.execute(env={**os.environ, "IPYTHONDIR": profile, SWITCHED_OFF: "1"})
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raise LabkitError(f"{label(path)} did not run. {COLOUR_CODE.sub('', str(error))}") from error
     for number, cell in enumerate(notebook.cells, start=1):

@@ -21,6 +21,7 @@ class Week:
     title: str
     revises: tuple[int, ...] = ()
     borrowed: bool = False
+    write_up: str | None = None  # the label of the exercise that `check_report` marks
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,9 @@ def unit_name(unit: int | str) -> str:
 
 
 def _week(entry: dict[str, Any], place: str, ours: Course | None) -> Week:
-    checked(entry, place, {"number": int}, {"title": str, "revises": list[int], "borrowed": bool})
+    checked(
+        entry, place, {"number": int}, {"title": str, "revises": list[int], "borrowed": bool, "write_up": str}
+    )
     number = entry["number"]
     if not 1 <= number <= LAST_NUMBER:
         raise LabkitError(f"{place}: number must be from 1 to {LAST_NUMBER}.")
@@ -145,7 +148,10 @@ def _week(entry: dict[str, Any], place: str, ours: Course | None) -> Week:
             f"{place}: give it a title or, to take labkit's week {number}, add borrowed = true."
         )
     revises = tuple(sorted(set(entry.get("revises", ()))))
-    return Week(number, entry["title"], revises, entry.get("borrowed", False))
+    write_up = entry.get("write_up")
+    if write_up is not None and not re.fullmatch(rf"{number}\.[0-9]{{1,3}}", write_up):
+        raise LabkitError(f'{place}: write_up is the label of one of its exercises, such as "{number}.12".')
+    return Week(number, entry["title"], revises, entry.get("borrowed", False), write_up)
 
 
 def _extra(entry: dict[str, Any], place: str, ours: Course | None) -> Extra:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from labkit.page.errors import LabkitError
 from labkit.page.tables import Block, Note, Page, Shown, Table, Title
-from labkit.practice import questions
+from labkit.practice import questions, record
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, Judgement
 from labkit.practice.course import Course, unit_name
 from labkit.practice.overview import course_folder, overview
@@ -54,8 +54,8 @@ class Verdict(Shown):
         return barred(super()._repr_html_(), self.verdict)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        record = {"format": RECORD_FORMAT, "question": self.question, "verdict": self.verdict}
-        return {RECORD_TYPE: record | {"mistake": self.mistake}}
+        stored = {"format": RECORD_FORMAT, "question": self.question, "verdict": self.verdict}
+        return {RECORD_TYPE: stored | {"mistake": self.mistake}}
 
 
 def check(question: str, answer: Any = ...) -> Verdict | Page:
@@ -71,6 +71,7 @@ def check(question: str, answer: Any = ...) -> Verdict | Page:
         return Page(str(notice))
     judgement = found.answer.judge(answer)
     _latest[question] = judgement.verdict
+    record.note(record.CHECK, question, judgement.verdict, judgement.mistake)
     return Verdict.of(question, judgement, if_stuck=found.hint_offer)
 
 

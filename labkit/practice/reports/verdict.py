@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from labkit.page.errors import LabkitError, counted
 from labkit.page.tables import Block, Note, Page, Shown
 from labkit.page.wording import literal, name, precise
+from labkit.practice import questions, record
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, is_blank
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.reports import typed
@@ -16,6 +17,7 @@ from labkit.practice.reports.findings import Finding, findings, variables_of
 from labkit.practice.reports.matching import Match, Matcher
 from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
 from labkit.practice.reports.typed import TESTS, Number, Run, Statistic
+from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 
 MOST_CHARACTERS, MOST_RUNS = 20_000, 400
 EFFECT_SIZES = (*ESTIMATES, "R²", "adjusted R²", "ΔR²", "f²", "η²", "partial η²")
@@ -36,6 +38,7 @@ class ReportVerdict(Shown):
     advice: tuple[str, ...] = ()
     agreed: tuple[str, ...] = ()
     unmatched: tuple[str, ...] = ()
+    exercise: str | None = None
 
     @property
     def correct(self) -> bool:
@@ -69,8 +72,14 @@ class ReportVerdict(Shown):
     def _repr_html_(self) -> str:
         return barred(super()._repr_html_(), self.verdict)
 
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        if self.exercise is None:
+            return {}
+        stored = {"format": RECORD_FORMAT, "question": self.exercise, "verdict": self.verdict}
+        return {RECORD_TYPE: stored | {"mistake": None, "kind": record.WRITE_UP}}
 
-def check_report(text: Any, *results: Any) -> ReportVerdict:
+
+def check_report(text: Any, *results: Any, exercise: str | None = None) -> ReportVerdict:
     """Check the statistics in your write-up against your own results. It does not judge the interpretation.
 
     Parameters
@@ -80,11 +89,23 @@ def check_report(text: Any, *results: Any) -> ReportVerdict:
     *results
         The results that it reports: models, tests, contrasts, slopes, means, Johnson–Neyman bounds, bootstraps or
         comparisons.
+    exercise : str, optional
+        The number of the exercise, such as "4.12", so that the write-up counts in your progress.
 
     Examples
     --------
     >>> check_report("F(2, 893) = 25.63, p < .001, ΔR² = .044", f_test(baseline, full))
     """
+    if exercise is None:
+        return _judge(text, results)
+    if not isinstance(exercise, str) or not re.fullmatch(questions.EXERCISE, exercise):
+        raise LabkitError('Give the number of the exercise in quotes, as in exercise="4.12".')
+    judged = replace(_judge(text, results), exercise=exercise)
+    record.note(record.WRITE_UP, exercise, judged.verdict)
+    return judged
+
+
+def _judge(text: Any, results: tuple[Any, ...]) -> ReportVerdict:
     text = str(text) if isinstance(text, Page) else text
     if (
         is_blank(text)
