@@ -10,6 +10,7 @@ from labkit.data.course_folder import BUILT_IN, data_files, folder_in_force
 from labkit.data.entries import checked, read_toml
 from labkit.data.read import read
 from labkit.page.errors import LabkitError, counted, did_you_mean, listing
+from labkit.page.labels import carry_labels
 from labkit.page.tables import Block, Note, Page, Table, Title
 from labkit.page.wording import literal
 
@@ -18,6 +19,7 @@ MOST_VALUES_LISTED = 12
 _KEYS = dict.fromkeys(["title", "story", "citation", "source", "licence", "changes"], str) | {
     "columns": dict,
     "levels": dict,
+    "labels": dict,
 }
 
 
@@ -44,7 +46,7 @@ def _entries(path: Path, saved: int) -> dict[str, Any]:
     entries = read_toml(path)
     for name, entry in checked(entries, path, dict.fromkeys(entries, dict)).items():
         checked(entry, f"{path}, [{name}]", {}, _KEYS)
-        for key, kind in (("columns", str), ("levels", list)):
+        for key, kind in (("columns", str), ("levels", list), ("labels", str)):
             checked(entry.get(key, {}), f"{path}, [{name}.{key}]", dict.fromkeys(entry.get(key, {}), kind))
     return entries
 
@@ -69,7 +71,7 @@ def load(name: str) -> pd.DataFrame:
         _require_described_files()
         raise LabkitError(
             f"The course has no data set called {name!r}.{did_you_mean(name, files)} "
-            f"It has {listing(files, most=20)}."
+            f"It has {listing(files, most=30)}."
         )
     path = files[name]
     if not path.is_relative_to(BUILT_IN):
@@ -85,7 +87,8 @@ def load(name: str) -> pd.DataFrame:
     categories = {
         column: pd.CategoricalDtype(order) for column, order in _entry(path).get("levels", {}).items()
     }
-    return pd.read_csv(path, dtype=categories, keep_default_na=False, na_values=[""])
+    data = pd.read_csv(path, dtype=categories, keep_default_na=False, na_values=[""])
+    return carry_labels(data, _entry(path).get("labels", {}))
 
 
 def _require_described_files() -> None:
@@ -98,7 +101,7 @@ def _require_described_files() -> None:
 def _as_described(data: pd.DataFrame, path: Path) -> pd.DataFrame:
     """An instructor's data, with the levels that their catalogue lists. No value is lost to a slip there."""
     entry, place = _entry(path), f"{path.with_name(CATALOGUE)}, [{path.stem}]"
-    for column in [*entry.get("columns", {}), *entry.get("levels", {})]:
+    for column in [*entry.get("columns", {}), *entry.get("levels", {}), *entry.get("labels", {})]:
         if column not in data:
             raise LabkitError(
                 f"{place}: {path.name} has no column {column!r}.{did_you_mean(column, data)} It has {listing(data)}."
@@ -112,7 +115,7 @@ def _as_described(data: pd.DataFrame, path: Path) -> pd.DataFrame:
                 f"{place}: levels.{column} leaves out {listing(map(repr, left_out))}, which {path.name} has."
             )
         data[column] = pd.Categorical(values.astype(object), levels)
-    return data
+    return carry_labels(data, entry.get("labels", {}))
 
 
 def _as_level(value: object) -> str:

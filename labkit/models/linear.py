@@ -10,6 +10,7 @@ from scipy import stats
 
 from labkit.formula.columns import Groups
 from labkit.formula.design import build_design
+from labkit.formula.labels import with_labels
 from labkit.formula.syntax import Expression
 from labkit.formula.variables import Variables
 from labkit.models.family import SMALLEST_P, Family, Units, wald_table
@@ -154,6 +155,7 @@ def lm(
     *,
     coding: Mapping[str, str] | None = None,
     reference: Mapping[str, Any] | None = None,
+    labels: Mapping[str, str] | None = None,
 ) -> LinearModel:
     """Fit a linear model by least squares.
 
@@ -167,12 +169,15 @@ def lm(
         For example ``{"film": "sum"}``. The default is ``"treatment"``.
     reference
         For example ``{"film": "nature"}``. The default is the first level.
+    labels
+        Words for readers, such as ``{"rt": "reaction time"}``. Every report, plot and APA table that is made
+        from the model uses them.
 
     Examples
     --------
     >>> model = lm("health ~ age + sex", load("big_five"))
     """
-    return _fit(formula, data, coding, reference)
+    return _fit(formula, with_labels(data, labels), coding, reference)
 
 
 def _fit(formula: Any, data: Any, coding: Any, reference: Any) -> LinearModel:

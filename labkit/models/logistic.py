@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from labkit.formula.design import build_design
+from labkit.formula.labels import with_labels
 from labkit.models.event import EventReader
 from labkit.models.family import Units
 from labkit.models.foreign_names import LINEAR_ONLY
@@ -140,12 +141,13 @@ def logistic(
     event: Any = None,
     coding: Mapping[str, str] | None = None,
     reference: Mapping[str, Any] | None = None,
+    labels: Mapping[str, str] | None = None,
 ) -> LogisticModel:
     """Fit a logistic model, for an outcome with two values, by maximum likelihood.
 
     Parameters
     ----------
-    formula, data, coding, reference
+    formula, data, coding, reference, labels
         As in `lm`.
     event
         The value of the outcome whose probability is modelled. It can be left out only for yes and no,
@@ -156,7 +158,7 @@ def logistic(
     >>> model = logistic("switched ~ arsenic + distance", load("wells"))
     >>> model.odds_ratios
     """
-    return _fit(formula, data, event, coding, reference)
+    return _fit(formula, with_labels(data, labels), event, coding, reference)
 
 
 def _fit(formula: Any, data: Any, event: Any, coding: Any, reference: Any) -> LogisticModel:

@@ -13,6 +13,7 @@ from labkit.data.frames import require_frame
 from labkit.formula.coding import needs_every_level
 from labkit.formula.columns import Groups
 from labkit.formula.design import Design
+from labkit.formula.labels import Labels
 from labkit.formula.terms import Term
 from labkit.models.family import Family
 from labkit.models.foreign_names import refuse_foreign_attribute
@@ -45,6 +46,11 @@ class Model(Shown):
     @property
     def outcome(self) -> str:
         return self.design_info.formula.outcome.label
+
+    @cached_property
+    def labels(self) -> Labels:
+        """The readers' words for its columns, terms and coefficients."""
+        return Labels.of_design(self.design_info)
 
     @property
     def n(self) -> int:

@@ -1,13 +1,15 @@
 """Figures in the course's style, which show themselves once and carry a description in words."""
 
 import textwrap
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from io import BytesIO
 from typing import Any
 
 import matplotlib
 from cycler import cycler
 from IPython.display import display
+from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
@@ -29,6 +31,7 @@ _FIGURE_ARGUMENTS = (
         "gridspec_kw",
     ),  # matplotlib's
 )
+_TUTORIAL = "tutorial"
 DPI = 100
 SHARPNESS = 2  # pixels drawn for each pixel shown, for high-resolution screens
 
@@ -85,6 +88,19 @@ class Plot(Figure):
     """A matplotlib Figure that a notebook shows without pyplot, with its `caption` underneath."""
 
     caption = ""
+    plain_caption = ""  # for a report, where `caption` teaches
+
+    @contextmanager
+    def for_report(self) -> Iterator[str]:
+        """Hide the tutorial text while the figure is saved, and give the caption that goes with that."""
+        hidden = self.findobj(lambda artist: artist.get_gid() == _TUTORIAL and artist.get_visible())
+        for artist in hidden:
+            artist.set_visible(False)
+        try:
+            yield self.plain_caption or self.caption
+        finally:
+            for artist in hidden:
+                artist.set_visible(True)
 
     def draw(self, renderer: RendererBase) -> None:
         with course_style():  # ticks are made only now
@@ -103,6 +119,12 @@ class Plot(Figure):
         display({"image/png": png, "text/plain": "Figure"}, metadata={"image/png": size}, raw=True)
         if self.caption:
             display(Page(Caption(self.caption)))
+
+
+def tutorial(*artists: Artist) -> None:
+    """Mark titles and notes that teach, which a figure for a report leaves out."""
+    for artist in artists:
+        artist.set_gid(_TUTORIAL)
 
 
 def new_plot(

@@ -7,6 +7,7 @@ from typing import Any
 from labkit.page.calls import require_arguments
 from labkit.page.errors import LabkitError
 from labkit.page.figure import Plot, course_style
+from labkit.page.labels import GivenLabels, relabelled
 from labkit.page.tables import Page, Shown
 
 
@@ -30,14 +31,18 @@ def explain(result: Any, *details: Any, **options: Any) -> Page:
     return _with_reservations(_call("explain", explanation, result, details, options), result)
 
 
-def report(result: Any, *details: Any, **options: Any) -> Page:
-    """Write a result up in APA style. ``str(report(result))`` is the same as plain text."""
-    return _with_reservations(_call("report", write_up, result, details, options), result)
+def report(result: Any, *details: Any, labels: GivenLabels = None, **options: Any) -> Page:
+    """Write a result up in APA style. ``str(report(result))`` is the same as plain text.
+
+    `labels` gives words for readers, such as ``{"rt": "reaction time"}``.
+    """
+    with relabelled(labels):
+        return _with_reservations(_call("report", write_up, result, details, options), result)
 
 
-def plot(result: Any, *details: Any, **options: Any) -> Plot:
+def plot(result: Any, *details: Any, labels: GivenLabels = None, **options: Any) -> Plot:
     """Draw a result. The answer is a matplotlib Figure: keep a copy with ``.savefig("name.png")``."""
-    with course_style():
+    with course_style(), relabelled(labels):
         return _call("plot", picture, result, details, options)
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from labkit.data.files.columns import Missing, some_names, whole_if_possible
 from labkit.data.files.grid import require_few_cells
 from labkit.page.errors import LabkitError, counted, listing
+from labkit.page.labels import carry_labels
 from labkit.page.wording import literal, name
 
 # Both programs store a date as a count from a day of their own. For each format: that day, and milliseconds a count.
@@ -72,7 +73,15 @@ def read_labelled(
     if partly:
         notes.append(f"Only some values have labels, so the codes were kept in {listing(partly, most=4)}.")
     data.attrs["labelled"] = grouped  # so that a model which needs numbers can say how to get them
+    carry_labels(data, _variable_labels(about.column_names_to_labels))
     return data, f"{kind}, {literal(about.file_encoding)}" if about.file_encoding else kind
+
+
+def _variable_labels(labels: dict[str, str | None]) -> dict[str, str]:
+    """Those that tell their column from every other."""
+    tidy = {column: " ".join((label or "").split()) for column, label in labels.items()}
+    uses = Counter(tidy.values())
+    return {column: label for column, label in tidy.items() if label and uses[label] == 1}
 
 
 def _times(column: str, counts: np.ndarray, origin: str | None, step: int, notes: list[str]) -> np.ndarray:
