@@ -53,7 +53,7 @@ def _squares_sentence(model: LinearModel) -> str:
     spread = f"Residual SD = {precise(model.sigma)} on {model.df_residual} df."
     if not model.df_model:
         return spread
-    f, p = model.family.test_fall(model.r2 * model.tss, model.df_model, model.rss, model.df_residual)
+    f, p = model.f_against(None, model.r2 * model.tss, model.df_model)
     test = f_equals(f, model.df_model, model.df_residual, p)
     if not model.has_empty_model:
         return f"{spread} Against predicting zero for everyone, {test}."

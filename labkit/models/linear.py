@@ -1,7 +1,8 @@
 """The linear model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from labkit.models.family import SMALLEST_P, Family, Units, wald_table
 from labkit.models.foreign_names import LOGISTIC_ONLY
 from labkit.models.least_squares import ROUNDING, Solution, solve
 from labkit.models.model import Model
+from labkit.models.robust import WITHOUT, Sandwich, sandwich
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, counted, listing
 
@@ -54,12 +56,33 @@ class Linear(Family):
 LINEAR = Linear()
 
 
+def wald_f(wald: Any, df: Any, df_residual: int) -> tuple[Any, Any]:
+    """F and p from Wald's χ², which is a fall in misfit where the noise is 1."""
+    return LINEAR.test_fall(wald, df, df_residual, df_residual)
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class LinearModel(Model):
     """A linear model fitted by least squares. `lm` makes one."""
 
     family: ClassVar[Family] = LINEAR
     _lacks: ClassVar[Mapping[str, str]] = LOGISTIC_ONLY
+    errors: str = field(default="ordinary", kw_only=True)
+
+    @cached_property
+    def sandwich(self) -> Sandwich | None:
+        return (
+            sandwich(self.design_info, self.solution)
+            if self.errors == "robust" and not self.is_exact
+            else None
+        )
+
+    def f_against(self, reduced: np.ndarray | None, fall: float, df: int) -> tuple[float, float]:
+        """F and p against a smaller design matrix, or None for the empty model, whose RSS is higher by `fall`."""
+        if not self.sandwich:
+            return self.family.test_fall(fall, df, self.rss, self.df_residual)
+        columns = np.ones((self.n, int(self.has_empty_model))) if reduced is None else reduced
+        return wald_f(self.sandwich.wald(columns, self.design_info.y), df, self.df_residual)
 
     @property
     def rss(self) -> float:
@@ -138,6 +161,11 @@ class LinearModel(Model):
         """
         if interval not in ("confidence", "prediction"):
             raise LabkitError(f'interval must be "confidence" or "prediction", not {interval!r}.')
+        if interval == "prediction" and self.sandwich:
+            raise LabkitError(
+                "A prediction interval needs everyone to have the same spread, which a model with robust standard "
+                f'errors does not assume. {WITHOUT}, or use model.predict(new, interval="confidence") for the mean.'
+            )
         fit, se, labels = self._predict(new)
         if interval == "prediction":
             se = np.hypot(se, self.sigma)
@@ -145,7 +173,7 @@ class LinearModel(Model):
         return pd.DataFrame({"fit": fit, "low": fit - margin, "high": fit + margin}, labels)
 
     def _fitted_to(self, data: pd.DataFrame, coding: Any, reference: Any) -> Model:
-        return _fit(self.design_info.formula, data, coding, reference)
+        return _with_errors(_fit(self.design_info.formula, data, coding, reference), self.errors)
 
 
 @called_as('lk.lm("y ~ x + z", data)', too_many="lm takes one formula, in quotes, and then the data.")
@@ -155,6 +183,7 @@ def lm(
     *,
     coding: Mapping[str, str] | None = None,
     reference: Mapping[str, Any] | None = None,
+    errors: str = "ordinary",
     labels: Mapping[str, str] | None = None,
 ) -> LinearModel:
     """Fit a linear model by least squares.
@@ -169,6 +198,8 @@ def lm(
         For example ``{"film": "sum"}``. The default is ``"treatment"``.
     reference
         For example ``{"film": "nature"}``. The default is the first level.
+    errors
+        ``"robust"`` for HC3 standard errors, which allow unequal spread, in every test and interval from the model.
     labels
         Words for readers, such as ``{"rt": "reaction time"}``. Every report, plot and APA table that is made
         from the model uses them.
@@ -177,7 +208,15 @@ def lm(
     --------
     >>> model = lm("health ~ age + sex", load("big_five"))
     """
-    return _fit(formula, with_labels(data, labels), coding, reference)
+    if not isinstance(errors, str) or errors.lower() not in ("ordinary", "robust"):
+        raise LabkitError(f'errors must be "ordinary" or "robust" (which is HC3), not {errors!r}.')
+    return _with_errors(_fit(formula, with_labels(data, labels), coding, reference), errors.lower())
+
+
+def _with_errors(model: LinearModel, errors: str) -> LinearModel:
+    model = replace(model, errors=errors)
+    _ = model.sandwich  # so that a refusal comes now, and not when the model is shown
+    return model
 
 
 def _fit(formula: Any, data: Any, coding: Any, reference: Any) -> LinearModel:

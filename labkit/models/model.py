@@ -21,6 +21,7 @@ from labkit.models.least_squares import ALIASED, Solution, solve, weighted_sums
 from labkit.models.levels import omitted_weights
 from labkit.models.meaning import Quote
 from labkit.models.repeats import Repeats, repeats_in
+from labkit.models.robust import NAMED, Sandwich
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.tables import Shown
 from labkit.page.wording import as_text, literal, name
@@ -122,8 +123,22 @@ class Model(Shown):
 
     @property
     def noise(self) -> float:
-        """What turns `solution.root` into standard errors: the residual SD, or 1 if the family fixes the variance."""
+        """What turns `solution.root` into ordinary SEs: the residual SD, or 1 if the family fixes the variance."""
         return 1.0
+
+    @property
+    def sandwich(self) -> Sandwich | None:
+        """What robust standard errors are made from, if the model has them."""
+        return None
+
+    @property
+    def covariance_root(self) -> np.ndarray:
+        """This times its transpose is the covariance of the estimable coefficients. Every SE comes from it."""
+        root = self.solution.root
+        return root @ self.sandwich.spread.T if self.sandwich else root * self.noise
+
+    def _sums(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return weighted_sums(replace(self.solution, root=self.covariance_root), weights, 1.0)
 
     @property
     def design(self) -> pd.DataFrame:
@@ -175,7 +190,7 @@ class Model(Shown):
 
     def estimate_sums(self, weights: np.ndarray) -> pd.DataFrame:
         """Each row of weights times the coefficients, with its SE, test and 95% interval, or else NaN."""
-        return self.test_table(*weighted_sums(self.solution, weights, self.noise))
+        return self.test_table(*self._sums(weights))
 
     def test_table(self, estimate: np.ndarray, se: np.ndarray) -> pd.DataFrame:
         """Tests against zero and 95% intervals, by t or z as the family has it."""
@@ -183,7 +198,7 @@ class Model(Shown):
 
     def _wald_coefficients(self) -> pd.DataFrame:
         se = np.full(len(self.design_info.names), np.nan)
-        se[self.solution.kept] = self.noise * np.linalg.norm(self.solution.root, axis=1)
+        se[self.solution.kept] = np.linalg.norm(self.covariance_root, axis=1)
         table = self.test_table(self.solution.estimates, se)
         return self._within_people(table.set_axis(list(self.design_info.names)))
 
@@ -214,7 +229,8 @@ class Model(Shown):
         return repeats_in(self.design_info, is_linear=self.family.is_least_squares)
 
     def reservations(self) -> list[str]:
-        return [fact, self.repeats.advice()] if self.repeats and (fact := self.repeats.fact()) else []
+        notes = [fact, self.repeats.advice()] if self.repeats and (fact := self.repeats.fact()) else []
+        return [*notes, NAMED] if self.sandwich else notes
 
     def _within_people(self, table: pd.DataFrame, weights: np.ndarray | None = None) -> pd.DataFrame:
         """The table, less any test that would judge different people by the noise within one."""
@@ -236,7 +252,7 @@ class Model(Shown):
             )
         new = self.design_info.rows if new is None else require_frame(new)
         matrix = self.design_info.encode(new)
-        fit, se = weighted_sums(self.solution, matrix, self.noise)
+        fit, se = self._sums(matrix)
         if (unknown := np.isnan(fit) & ~np.isnan(matrix).any(axis=1)).any():
             raise LabkitError(
                 f"The model cannot predict row {new.index[unknown][0]}, which is unlike any fitted row. "

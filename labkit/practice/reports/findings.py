@@ -261,12 +261,10 @@ def _term_tests(tests: TermTests) -> Iterator[Finding]:
 
 
 def _steps(steps: ModelSequence) -> Iterator[Finding]:
-    for label, row in steps.table.dropna(subset="f").iterrows():
+    for step, (label, row) in enumerate(steps.table.iloc[1:].iterrows(), 1):
         values = {"F": row["f"], "p": row["p"], "ΔR²": row["r2_change"], "R²": row["r2"]}
         f2 = row["ss"] / row["rss"]
-        yield _finding(
-            f"the step to {label}", values | {"f²": f2}, row["df"], steps.table["df_residual"].min()
-        )
+        yield _finding(f"the step to {label}", values | {"f²": f2}, row["df"], steps.df_den(step))
 
 
 @findings.register

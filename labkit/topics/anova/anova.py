@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, overload
+from typing import Any, cast, overload
 
+import numpy as np
 import pandas as pd
 
+from labkit.models.linear import LinearModel
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError
 from labkit.page.tables import Shown
 from labkit.topics.anova.term_tests import TermTests, term_tests
 from labkit.topics.comparing.comparable import nested_pair, require_comparable
-from labkit.topics.comparing.f_test import require_noise
+from labkit.topics.comparing.f_test import f_test, require_noise
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -21,6 +23,10 @@ class ModelSequence(Shown):
 
     models: tuple[Model, ...]
     table: pd.DataFrame
+
+    def df_den(self, step: int) -> int:
+        """The residual df of the model that judges a step: the largest or, with robust errors, the step's own."""
+        return self.models[step if self.models[-1].sandwich else -1].df_residual
 
 
 @overload
@@ -80,6 +86,9 @@ def _sequence(models: tuple[Model, ...]) -> ModelSequence:
     misfit = pd.Series([model.misfit for model in models], formulas)
     df, fall = -df_residual.diff(), (-misfit.diff()).clip(lower=0)
     statistic, p = largest.family.test_fall(fall, df, largest.misfit, largest.df_residual)
+    if largest.sandwich:  # as lmtest's waldtest
+        steps = [f_test(*pair) for pair in pairwise(cast(tuple[LinearModel, ...], models))]
+        statistic, p = [np.nan, *(step.f for step in steps)], [np.nan, *(step.p for step in steps)]
     columns = {"deviance": misfit, "df": df, "chi2": statistic, "p": p}
     if largest.family.is_least_squares:
         tss = min(model.null_misfit for model in models)  # around the mean, unless no model holds a constant

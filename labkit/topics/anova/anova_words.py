@@ -16,6 +16,7 @@ from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.anova.term_comparisons import TermComparison
 from labkit.topics.anova.term_tests import TermTests
 from labkit.topics.comparing.nested_words import step_sentence
+from labkit.topics.comparing.wald_words import WALD_FORMULA, WALD_MEANING
 
 ADJUSTED_FOR = {
     1: "the terms before it, so their order matters",
@@ -37,15 +38,18 @@ def show_sequence(sequence: ModelSequence) -> list[Block]:
 @explanation.register
 def explain_sequence(sequence: ModelSequence) -> Page:
     words, steps = _words(sequence.models[0]), range(1, len(sequence.models))
+    formula, meaning = words.STEP_FORMULA, words.STEP_MEANING
+    if sequence.models[-1].sandwich:
+        formula, meaning = [WALD_FORMULA], WALD_MEANING
     return Page(
         Title("The formula"),
-        *words.STEP_FORMULA,
+        *formula,
         Title("Your numbers"),
         f"Start from {name(sequence.models[0].formula)}.",
         *(block for step in steps for block in words.step_working(sequence, step)),
         Title("What it means"),
         "Each step asks whether the new coefficients help, given the earlier ones but not the later ones, so "
-        f"the order matters. {words.STEP_MEANING}",
+        f"the order matters. {meaning}",
     )
 
 

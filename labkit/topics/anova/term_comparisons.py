@@ -76,6 +76,11 @@ def _require_testable(model: Model, kind: Any) -> None:
     design, formula = model.design_info, model.design_info.formula
     if isinstance(kind, bool) or not isinstance(kind, int | np.integer) or kind not in (1, 2, 3):
         raise LabkitError(f"type must be the number 1, 2 or 3, as in lk.anova(model, type=3), not {kind!r}.")
+    if kind == 1 and model.sandwich:
+        raise LabkitError(
+            "Type 1 tests come from sums of squares, so they cannot use robust standard errors. Use type=2, or fit a "
+            "model for each step and write lk.anova(first, second, third)."
+        )
     if not formula.terms:
         raise LabkitError(f"{formula.text!r} has no terms to test. Add a predictor to the formula.")
     if len(formula.terms) * len(design.names) > MOST_TERMS_BY_COEFFICIENTS:

@@ -6,6 +6,7 @@ from functools import cache
 import pandas as pd
 
 from labkit.models.least_squares import triangular_factor
+from labkit.models.linear import wald_f
 from labkit.models.model import Model
 from labkit.page.tables import Shown
 from labkit.topics.anova.term_comparisons import TermComparison, term_comparisons
@@ -24,9 +25,9 @@ class TermTests(Shown):
 
 
 def term_tests(model: Model, kind: int) -> TermTests:
-    x, comparisons = term_comparisons(model, kind)
+    matrix, comparisons = term_comparisons(model, kind)
     require_noise(model)
-    y, family = model.design_info.y, model.family
+    x, y, family = matrix, model.design_info.y, model.family
     if family.is_least_squares:  # a fast path: these few rows give the same fits as all the rows would
         small = triangular_factor(x, y)
         x, y = small[:, :-1], small[:, -1]
@@ -43,6 +44,14 @@ def term_tests(model: Model, kind: int) -> TermTests:
     df = fits["rank_full"] - fits["rank_reduced"]
     fall = (fits["reduced"] - fits["full"]).clip(lower=0).where(df > 0)
     statistic, p = family.test_fall(fall, df, model.misfit, model.df_residual)
+    if robust := model.sandwich:  # as car's Anova with white.adjust
+        even_x, even_y = robust.evened(matrix), robust.evened(model.design_info.y)
+        walds = [
+            [family.misfit(even_x[:, list(columns)], even_y)[0] for columns in (each.reduced, each.full)]
+            for each in comparisons
+        ]
+        wald = pd.Series([reduced - full for reduced, full in walds], fits.index).clip(lower=0).where(df > 0)
+        statistic, p = wald_f(wald, df, model.df_residual)
     table = pd.DataFrame({"chi2": statistic, "df": df, "p": p})
     if family.is_least_squares:
         terms = {"ss": fall, "df": df, "f": statistic, "p": p, "partial_eta2": fall / (fall + model.misfit)}

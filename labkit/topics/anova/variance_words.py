@@ -12,6 +12,7 @@ from labkit.page.working import worked
 from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.anova.term_tests import TermTests
 from labkit.topics.comparing.f_test_words import NO_R2
+from labkit.topics.comparing.wald_words import WALD_FORMULA, WALD_MEANING, wald_working
 
 STEP_FORMULA = [
     Math(
@@ -31,10 +32,13 @@ def sequence_page(sequence: ModelSequence) -> Iterator[Block]:
     formats = {"rss": sum_of_squares, "ss": sum_of_squares, "df": "{:.0f}".format, "f": number}
     yield Title(f"Nested models of {name(largest.outcome)}, on {largest.n:,} rows")
     yield Table(table, formats | {"r2": wording.proportion, "r2_change": wording.proportion})
-    yield Note(
-        "Each row is tested against the row above. Every *F* divides by the largest model's residual mean "
-        f"square, on {largest.df_residual} df."
-    )
+    if largest.sandwich:
+        yield Note("Each row is tested against the row above, by a Wald *F* on that row's own residual df.")
+    else:
+        yield Note(
+            "Each row is tested against the row above. Every *F* divides by the largest model's residual mean "
+            f"square, on {largest.df_residual} df."
+        )
     if not has_r2:
         yield Note(NO_R2)
 
@@ -44,15 +48,21 @@ def step_working(sequence: ModelSequence, step: int) -> Iterator[Block]:
     improvement = rf"{sum_of_squares(row['ss'])} \,/\, {row['df']:.0f}"
     noise = rf"{sum_of_squares(largest.misfit)} \,/\, {largest.df_residual}"
     yield f"Step {step}, to {name(row.name)} ({p_equals(row['p'])}):"
-    yield Math(rf"F &= \frac{{{improvement}}}{{{noise}}} = {number(row['f'])}")
+    if largest.sandwich:
+        yield wald_working(row["f"], row["df"])
+    else:
+        yield Math(rf"F &= \frac{{{improvement}}}{{{noise}}} = {number(row['f'])}")
 
 
 def sequence_report(sequence: ModelSequence, claims: list[str]) -> Iterator[str]:
     largest, rows = sequence.models[-1], sequence.table.iloc[1:].itertuples()
-    for claim, reduced, row in zip(claims, sequence.models[:-1], rows, strict=True):
+    for step, (claim, reduced, row) in enumerate(zip(claims, sequence.models[:-1], rows, strict=True), 1):
         size = f", Δ*R*² {small_proportion(row.r2_change)}" if reduced.has_empty_model else ""
-        yield f"{claim}, {f_equals(row.f, int(row.df), largest.df_residual, row.p)}{size}."
-    yield f"All tests used the final model's error term (*N* = {largest.n:,})."
+        yield f"{claim}, {f_equals(row.f, int(row.df), sequence.df_den(step), row.p)}{size}."
+    if largest.sandwich:
+        yield f"Each step had a Wald test (*N* = {largest.n:,})."
+    else:
+        yield f"All tests used the final model's error term (*N* = {largest.n:,})."
 
 
 def terms_page(tests: TermTests, small_print: str) -> Iterator[Block]:
@@ -69,7 +79,9 @@ def _share(value: float) -> str:
 def term_formula(model: Model) -> Iterator[Block]:
     yield Math(
         r"\text{SS} &= \text{RSS}_\text{reduced} - \text{RSS}_\text{full}",
-        r"F &= \frac{\text{SS} \,/\, \text{df}}{\text{RSS} \,/\, \text{df}_\text{residual}}",
+        WALD_FORMULA.lines[0]
+        if model.sandwich
+        else r"F &= \frac{\text{SS} \,/\, \text{df}}{\text{RSS} \,/\, \text{df}_\text{residual}}",
         r"\text{partial η}^2 &= \frac{\text{SS}}{\text{SS} + \text{RSS}}",
     )
     yield (
@@ -77,6 +89,8 @@ def term_formula(model: Model) -> Iterator[Block]:
         "residual sum of squares, and df counts the estimable coefficients added. Plain RSS is always the "
         f"whole model's, {name(model.formula)}."
     )
+    if model.sandwich:
+        yield WALD_MEANING
 
 
 def term_working(row: pd.Series, misfits: list[float], model: Model) -> Iterator[Block]:
@@ -87,7 +101,9 @@ def term_working(row: pd.Series, misfits: list[float], model: Model) -> Iterator
     )
     yield Math(
         rf"\text{{SS}} &= {reduced} - {full} = {ss}",
-        rf"F &= \frac{{{top} \,/\, {df:.0f}}}{{{bottom} \,/\, {df_residual}}} = {f}",
+        wald_working(row["f"], df).lines[0]
+        if model.sandwich
+        else rf"F &= \frac{{{top} \,/\, {df:.0f}}}{{{bottom} \,/\, {df_residual}}} = {f}",
     )
     yield f"So {p_equals(row['p'])}, and partial η² {small_proportion(row['partial_eta2'])}."
 
@@ -101,6 +117,8 @@ def term_meaning(model: Model) -> str:
 
 def method(model: Model, kind: str) -> str:
     opening = f"Scores on {literal(model.outcome)} were analysed in a linear model (*N* = {model.n:,})"
+    if kind and model.sandwich:
+        return f"{opening}, with {kind} Wald tests."
     return f"{opening}, with {kind} sums of squares." if kind else f"{opening}."
 
 

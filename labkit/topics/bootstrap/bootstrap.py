@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from labkit.models.model import Model, require_models
+from labkit.models.robust import set_aside
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, counted, did_you_mean, require_probability, require_whole
 from labkit.page.progress_bar import progress_bar
@@ -94,6 +95,13 @@ class Bootstrap(Shown):
     acceleration: pd.Series
     on_one_case: list[str]  # coefficients that rest on a case with a leverage of 1
     separated: int  # resamples that have no finite estimates
+
+    def reservations(self) -> list[str]:
+        return set_aside(
+            self.model.reservations(),
+            "The bootstrap allows for unequal spread by resampling, so its own "
+            "intervals do not use the model's robust standard errors.",
+        )
 
     @property
     def lost(self) -> pd.Series:

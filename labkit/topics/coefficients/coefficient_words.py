@@ -167,6 +167,12 @@ def _t_test_blocks(model: LinearModel, coefficient: str) -> list[Block]:
 
 def _standard_error(model: LinearModel, coefficient: str) -> list[Block]:
     purpose = "The standard error (SE) estimates how much *b* would vary from sample to sample"
+    if model.sandwich:
+        return [
+            f"{purpose}. An ordinary SE assumes that every row has the same amount of noise. This robust one judges "
+            "each row's noise by its own residual, enlarged to allow for the row's pull on the fit. The model's "
+            f"table gives it: {estimate(model.coefficients.loc[coefficient, 'se'])}."
+        ]
     if is_intercept(model, coefficient):
         return [f"{purpose}. The model's table gives it: {estimate(model.coefficients['se'].iloc[0])}."]
     x = left_over(model, coefficient)[0]

@@ -76,7 +76,9 @@ def standardise(model: LinearModel) -> Standardised:
             values[label], units[label] = _in_sds(design, label, its_values)
     matrix = build_matrix(formula, design.factors, values, model.n)[0]
     y = z_scores(design.y)
-    refitted = LinearModel(replace(design, y=y, matrix=matrix, values=values), solve(matrix, y))
+    refitted = LinearModel(
+        replace(design, y=y, matrix=matrix, values=values), solve(matrix, y), errors=model.errors
+    )
     if refitted.df_model != model.df_model or abs(refitted.r2 - model.r2) > 1e-7:
         raise LabkitError(
             f"{model.formula!r} has a product without all of its lower-order terms, so standardising would "

@@ -11,6 +11,7 @@ import pandas as pd
 from labkit.formula.columns import as_groups
 from labkit.formula.design import Design, gaps_in
 from labkit.models.least_squares import triangular_factor
+from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
@@ -85,6 +86,11 @@ def matching_rows(a: Model, b: Model) -> np.ndarray:
         raise LabkitError(
             f"{a.formula!r} and {b.formula!r} are different kinds of model, whose fits are measured on "
             "different scales. Compare linear models with linear ones, and logistic with logistic."
+        )
+    if isinstance(a, LinearModel) and isinstance(b, LinearModel) and a.errors != b.errors:
+        raise LabkitError(
+            f"{a.formula!r} has {a.errors} standard errors and {b.formula!r} has {b.errors} ones. Give "
+            'errors="robust" to both models, or to neither.'
         )
     differ = LabkitError(
         f"The outcomes differ: {a.outcome} and {b.outcome}. Fits to different outcomes are on different "

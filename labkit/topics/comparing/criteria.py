@@ -6,6 +6,7 @@ import pandas as pd
 
 from labkit.models.model import Model
 from labkit.page.calls import called_as
+from labkit.page.errors import LabkitError
 from labkit.page.tables import Shown
 from labkit.topics.comparing.comparable import require_comparable, require_several
 from labkit.topics.comparing.f_test import require_noise
@@ -47,6 +48,11 @@ def compare(*models: Model) -> Comparison:
     >>> compare(traits, lifestyle).table
     """
     require_several("compare", models)
+    if any(model.sandwich for model in models):
+        raise LabkitError(
+            "AIC and BIC assume that everyone has the same spread, so they cannot use robust standard errors. "
+            'Fit the models again without errors="robust" or, if they are nested, use lk.f_test(reduced, full).'
+        )
     require_comparable(models)
     for model in models:
         require_noise(model)

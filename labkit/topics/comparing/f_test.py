@@ -1,5 +1,6 @@
 """The F-test: does the full model fit better than the reduced one, by more than chance would give?"""
 
+from functools import cached_property
 from typing import Any
 
 from scipy import stats
@@ -8,15 +9,18 @@ from labkit.models.linear import LinearModel
 from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, require_probability
-from labkit.topics.comparing.comparable import nested_pair
+from labkit.topics.comparing.comparable import matching_rows, nested_pair
 from labkit.topics.comparing.nested_test import NestedTest
 
 
 class FTest(NestedTest[LinearModel]):
-    @property
+    @cached_property
     def f(self) -> float:
-        """(ss / df_num) / (the full model's rss / df_den)."""
-        return self.full.family.test_fall(self.ss, self.df_num, self.full.rss, self.df_den)[0]
+        """(ss / df_num) / (the full model's rss / df_den), or Wald's F if its standard errors are robust."""
+        columns = None
+        if self.reduced and self.full.sandwich:
+            columns = self.reduced.design_info.matrix[matching_rows(self.full, self.reduced)]
+        return self.full.f_against(columns, self.ss, self.df_num)[0]
 
     @property
     def statistic(self) -> float:

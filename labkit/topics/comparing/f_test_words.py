@@ -24,6 +24,7 @@ from labkit.topics.comparing.nested_words import (
     step_sentence,
     terms_of,
 )
+from labkit.topics.comparing.wald_words import WALD_FORMULA, WALD_MEANING, wald_working
 
 NO_R2 = "No *R*² is given, since a model with no intercept does not divide up the variation around the mean."
 
@@ -72,12 +73,17 @@ def explain_f_test(test: FTest) -> Page:
         )
         if not test.has_r2:
             symbols += " With no intercept, TSS is measured from zero, not from the mean."
-    return Page(
-        *question(test),
-        Title("The formula, then your numbers"),
+    working: list[Block] = [
         formula,
         f"{symbols} The top is the improvement per added coefficient. The bottom is the noise: the variation "
         "still unexplained, per degree of freedom.",
+    ]
+    if test.full.sandwich:
+        working = [WALD_FORMULA, wald_working(test.f, test.df_num), WALD_MEANING]
+    return Page(
+        *question(test),
+        Title("The formula, then your numbers"),
+        *working,
         Title("What it means"),
         f"If the null hypothesis were true, the top would measure only noise too, and *F* would exceed "
         f"{number(test.critical)} in just {100 * test.alpha:g}% of samples. "

@@ -53,8 +53,8 @@ class Contrasts(Shown):
 
     def directions(self) -> list[np.ndarray]:
         """For each level of `by`, a row a contrast, such that two rows' product is their estimates' correlation."""
-        solution = self.model.solution
-        spread = self.scale.contrasts(self.grid, self.weights.to_numpy())[1][:, solution.kept] @ solution.root
+        kept, root = self.model.solution.kept, self.model.covariance_root
+        spread = self.scale.contrasts(self.grid, self.weights.to_numpy())[1][:, kept] @ root
         spread[self.table["estimate"].isna().to_numpy()] = np.nan
         spread /= np.linalg.norm(spread, axis=1, keepdims=True)
         return np.split(spread, len(spread) // len(self.weights))

@@ -98,7 +98,12 @@ def explain_contrasts(result: Contrasts) -> Page:
     means_at = dict(zip(grid.combinations(grid.by), all_means, strict=True))
     symbol, blocks, is_adjusted = model.family.statistic, list[Block](), result.correction.is_made
     here, p = ("Here, after the correction,", "The unadjusted *p*") if is_adjusted else ("Here", "*p*")
-    is_textbook = model.family.is_least_squares and model.solution.kept.all() and are_raw_means(model, grid)
+    is_textbook = (
+        not result.model.sandwich
+        and model.family.is_least_squares
+        and model.solution.kept.all()
+        and are_raw_means(model, grid)
+    )
     for levels, label, weights, row in list(result.rows())[:MOST_WORKED]:
         blocks.append(Title(with_levels(literal(label), grid.by, levels)))
         if np.isnan(row["estimate"]):
@@ -279,7 +284,7 @@ def explain_pairwise(result: Pairwise) -> Page:
             "differences differ. Test that with the interaction, or with `lk.contrast`."
         )
     error, noun, symbol = "comes from the whole model", scale.noun, model.family.statistic
-    if model.family.is_least_squares:
+    if model.family.is_least_squares and not model.sandwich:
         error = (
             f"uses the whole model's residual SD, {precise(model.noise)} on {model.df_residual} df, so the test is "
             "not the same as a separate *t*-test of the two groups unless the model holds nothing else"

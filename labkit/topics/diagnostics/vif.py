@@ -7,6 +7,7 @@ import pandas as pd
 
 from labkit.models.least_squares import triangular_factor
 from labkit.models.model import Model, require_models
+from labkit.models.robust import set_aside
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError
 from labkit.page.tables import Shown
@@ -21,6 +22,12 @@ class Inflation(Shown):
 
     model: Model
     table: pd.DataFrame
+
+    def reservations(self) -> list[str]:
+        return set_aside(
+            self.model.reservations(),
+            "A VIF describes ordinary standard errors, and does not use the model's robust ones.",
+        )
 
     @property
     def high(self) -> list[str]:

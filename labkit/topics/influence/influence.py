@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.models.model import Model, require_models
+from labkit.models.robust import set_aside
 from labkit.page.calls import called_as
 from labkit.page.tables import Shown
 from labkit.topics.comparing.f_test import require_noise
@@ -143,6 +144,12 @@ class Influence(Shown):
 
     model: Model
     table: pd.DataFrame
+
+    def reservations(self) -> list[str]:
+        return set_aside(
+            self.model.reservations(),
+            "These measures describe the fit, and do not use the model's robust standard errors.",
+        )
 
     @property
     def dfbetas(self) -> pd.DataFrame:
