@@ -12,6 +12,7 @@ import labkit.topics.shown  # noqa: F401
 from labkit import explore
 from labkit.course import explorers as _explorers
 from labkit.data.describe import describe
+from labkit.data.exclude import exclude
 from labkit.data.read import read
 from labkit.data.shipped import about, load
 from labkit.models.linear import lm
@@ -42,6 +43,8 @@ from labkit.topics.influence.influence import influence
 from labkit.topics.influence.sensitivity import sensitivity
 from labkit.topics.means.means import means
 from labkit.topics.power.power import power, sample_size, simulate_f
+from labkit.topics.scales.reliability import reliability
+from labkit.topics.scales.score_words import score
 from labkit.topics.slopes.johnson_neyman import johnson_neyman
 from labkit.topics.slopes.slopes import slopes
 
@@ -61,6 +64,7 @@ __all__ = [
     "correlations",
     "describe",
     "drill",
+    "exclude",
     "explain",
     "explore",
     "f_test",
@@ -83,9 +87,11 @@ __all__ = [
     "progress",
     "quiz",
     "read",
+    "reliability",
     "report",
     "same_rows",
     "sample_size",
+    "score",
     "sensitivity",
     "simulate_f",
     "slopes",

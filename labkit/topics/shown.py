@@ -36,6 +36,9 @@ import labkit.topics.influence.influence_words
 import labkit.topics.influence.sensitivity_words
 import labkit.topics.means.group_plots
 import labkit.topics.means.means_words
+import labkit.topics.raw_data.data_plots
+import labkit.topics.scales.reliability_plots
+import labkit.topics.scales.reliability_words
 import labkit.topics.slopes.johnson_neyman_words
 import labkit.topics.slopes.slope_plots
 import labkit.topics.slopes.slopes_words

@@ -8,6 +8,7 @@ from labkit.practice.reports.typed import TESTS, Number, Statistic
 
 INTERVALS = ("CI", "OR CI")
 ESTIMATES = ("estimate", "β", "b*", "M", "OR")
+COEFFICIENTS = ("r", "α")  # each is a whole result by itself
 SHARES = ("R²", "adjusted R²", "ΔR²", "η²", "partial η²")
 _N = re.compile(r"[,;]? ?n ?= ?([\d, .]+)", re.IGNORECASE)
 
@@ -126,7 +127,7 @@ def _style_fault(statistic: Statistic, finding: Finding) -> str:
 
 
 def _df_fault(statistic: Statistic, finding: Finding) -> str:
-    if not statistic.df or statistic.symbol not in TESTS:
+    if not statistic.df or statistic.symbol not in (*TESTS, "r"):
         return ""
     if not finding.df:
         return "A *z* has no degrees of freedom."
@@ -160,6 +161,6 @@ def _written(statistic: Statistic, true: tuple[float, ...]) -> str:
     places = max(3 if statistic.symbol in SHARES else 2, typed_places if typed_places <= 4 else 0)
     if statistic.symbol in INTERVALS:
         return f"[{precise(true[0], places, 1)}, {precise(true[1], places, 1)}]"
-    if statistic.symbol in SHARES:
+    if statistic.symbol in (*SHARES, *COEFFICIENTS):
         return proportion(true[0], places)
     return number(true[0], places) if statistic.symbol in TESTS else precise(true[0], places, 1)

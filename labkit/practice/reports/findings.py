@@ -25,7 +25,9 @@ from labkit.topics.comparing.criteria import Comparison
 from labkit.topics.comparing.f_test import FTest, f_test
 from labkit.topics.comparing.lr_test import LRTest, lr_test
 from labkit.topics.contrasts.contrast import Contrasts, Pairwise
+from labkit.topics.correlations.correlations import Correlations
 from labkit.topics.means.means import Means
+from labkit.topics.scales.reliability import Reliability
 from labkit.topics.slopes.johnson_neyman import JohnsonNeyman
 from labkit.topics.slopes.slopes import Slopes
 
@@ -54,9 +56,14 @@ class Finding:
     is_interaction: bool = False
 
     @property
+    def signed_symbol(self) -> str:
+        """The statistic that says which way the effect goes."""
+        return next((each for each in ("OR", "r") if each in self.values), "estimate")
+
+    @property
     def sign(self) -> int:
-        size = self.values["OR"][0] - 1 if "OR" in self.values else self.values.get("estimate", (0,))[0]
-        return (size > 1e-12) - (size < -1e-12)
+        size = self.values.get(self.signed_symbol, (0,))[0] - (self.signed_symbol == "OR")
+        return int(size > 1e-12) - int(size < -1e-12)
 
 
 def _about_term(label: object, model: Model) -> dict[str, Any]:
@@ -86,6 +93,8 @@ def _about_row(label: object, model: Model) -> dict[str, Any]:
 
 def variables_of(result: Any) -> set[str]:
     """The columns that a result's models were fitted to."""
+    if isinstance(result, Correlations | Reliability):
+        return set(result.table.index)
     if isinstance(result, Comparison | ModelSequence):
         return {each for model in result.models for each in variables_of(model)}
     if not isinstance(result, Model):

@@ -82,7 +82,7 @@ def contradictions(match: Match, text: str) -> Iterator[str]:
                     ".05. Say that it was significant."
                 )
     if finding.sign and not re.search(NEGATION, clause) and _direction(clause, finding) == -finding.sign:
-        symbol = "OR" if "OR" in finding.values else "estimate"
+        symbol = finding.signed_symbol
         yield (
             f"Check the direction in your words for {literal(finding.name)}. They say the opposite of its "
             f"{'odds ratio' if symbol == 'OR' else symbol}, which is {precise(finding.values[symbol][0], 2)}."

@@ -35,6 +35,8 @@ _SPELLINGS = {
     "F": r"Δ?(?-i:F)(?:[ -]?change)?|f(?= ?\()",
     "t": r"t",
     "z": r"z",
+    "r": r"(?-i:rs?)|rho|ρ",
+    "α": r"(?:α|alpha)(?! ?= ?0?\.(?:05|01|001|10)\b)",  # but not a significance level
     "p": r"p(?:[ -]?values?|s| ?\(?(?:adj|holm|tukey|bonf)[a-z]*\)?)?",
 }
 _SYMBOL = "|".join(f"(?P<symbol{place}>{each})" for place, each in enumerate(_SPELLINGS.values()))
@@ -54,7 +56,7 @@ _LOOSE = re.compile(
 _SENTENCE_END = re.compile(r"[.!?][\"')]?\s|\n")
 _NEXT_SUBJECT = re.compile(r",(?! (?:which )?(?:was|were) )|;|\b(?:and|but|whereas|while)\b")
 _THRESHOLD = re.compile(r"(?i)(signific[^.;=]{0,40}?) \(?at (?:the )?p ?<=? ?(0?\.\d+)(?: level)?")
-_OTHER_SYMBOL = "r|rs|rho|ρ|τ|W|U|H|D|BP"
+_OTHER_SYMBOL = "τ|W|U|H|D|BP"
 _OTHER_TEST = re.compile(rf"\b(?:{_OTHER_SYMBOL})(?: ?\(\d+\))? ?= ?\S+ $")
 # The words that lead to a variable's value: "when", or "when x = 0, w is at its mean and".
 _CONDITION = re.compile(

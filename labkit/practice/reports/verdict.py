@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+import labkit.practice.reports.correlation_findings  # noqa: F401
 from labkit.page.errors import LabkitError, counted
 from labkit.page.tables import Block, Note, Page, Shown
 from labkit.page.wording import literal, name, precise
@@ -12,7 +13,7 @@ from labkit.practice import questions, record
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, is_blank
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.reports import typed
-from labkit.practice.reports.agreement import ESTIMATES, INTERVALS, advice, faults, same_size
+from labkit.practice.reports.agreement import COEFFICIENTS, ESTIMATES, INTERVALS, advice, faults, same_size
 from labkit.practice.reports.findings import Finding, findings, variables_of
 from labkit.practice.reports.matching import Match, Matcher
 from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
@@ -187,7 +188,7 @@ def _could_be_checked(statistic: Statistic, run: Run, known: list[Finding]) -> b
     if statistic.symbol == "p" and not statistic.numbers[0].digits:
         return True
     if statistic.symbol in ("p", "SE", *INTERVALS):
-        owners = {each.symbol for each in run.statistics} & {*TESTS, *ESTIMATES}
+        owners = {each.symbol for each in run.statistics} & {*TESTS, *ESTIMATES, *COEFFICIENTS}
         if run.is_of_other_test or (owners and not owners & held):
             return False
     return statistic.symbol in held
@@ -228,7 +229,7 @@ def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: li
             yield f"Give each Johnson–Neyman bound of {which} that lies within the data."
         return
     said = {finding: {each.symbol for each in matcher.about(finding)} for finding in main}
-    enough = {*TESTS, *INTERVALS, *CRITERIA, "SE"}
+    enough = {*TESTS, *INTERVALS, *CRITERIA, *COEFFICIENTS, "SE"}
     reported = [finding for finding in main if said[finding] & enough]
     if not reported:
         bare = [each for each in main if said[each] & set(ESTIMATES) and "CI" in each.values]
@@ -238,7 +239,7 @@ def _omissions(result: list[Finding], which: str, matcher: Matcher, in_words: li
             yield f"Nothing here matches the main statistics of {which}. {_wanted(main)}"
         return
     if not any(
-        said[each] & {"p", *INTERVALS}
+        said[each] & {"p", "α", *INTERVALS}
         or not each.values.keys() & {"p", "CI"}
         or ("M" in each.values and "p" not in each.values)
         for each in reported

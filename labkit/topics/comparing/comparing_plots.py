@@ -74,7 +74,6 @@ def _plot_against_null(test: NestedTest[Any], in_prose: str) -> Plot:
     return plot
 
 
-@picture.register
 def plot_simulation(studies: pd.DataFrame, alpha: float = 0.05) -> Plot:
     """The F values from `simulate_f`, against the null distribution."""
     if "degrees_of_freedom" not in studies.attrs or "f" not in studies or studies.empty:

@@ -8,30 +8,34 @@ from labkit.page import colours
 from labkit.page.errors import LabkitError
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
-from labkit.page.wording import name, proportion
+from labkit.page.wording import as_text, literal, proportion
 from labkit.topics.coefficients.one_coefficient import simple_slope
 from labkit.topics.correlations.correlations import Correlations
-from labkit.topics.correlations.correlations_words import rows_sentence
+from labkit.topics.correlations.correlations_words import SYMBOLS, rows_sentence
 from labkit.topics.fitted.model_plots import scatter
+from labkit.topics.raw_data.data_plots import histogram_edges
 
 MOST_PANELS = 10
 
 
 @picture.register
 def plot_correlations(result: Correlations) -> Plot:
-    labels, values, r = list(result.table), result.rows.to_numpy(), result.table.to_numpy()
-    count = len(labels)
+    words, symbol = result.labels, SYMBOLS[result.method]
+    names = [words(column) for column in result.table]
+    values, r = result.rows.to_numpy(), result.table.to_numpy()
+    count = len(names)
     if count > MOST_PANELS:
         raise LabkitError(
             f"A scatter matrix can be read with up to {MOST_PANELS} columns, and this has {count}. "
-            f"Choose some, as in lk.plot(lk.correlations(data[{labels[:3]!r}]))."
+            f"Choose some, as in lk.plot(lk.correlations(data[{list(result.table)[:3]!r}]))."
         )
     first, second = max(itertools.combinations(range(count), 2), key=lambda pair: abs(r[pair]))
     side = min(8.6, 1.6 + 1.35 * count)
     plot, grid = new_plot(
         "Below the diagonal is each pair's scatter plot, with the line that predicts the upright variable from the "
-        "horizontal one. Above it is their *r*, and on it each variable's histogram. The strongest correlation is "
-        f"between {name(labels[first])} and {name(labels[second])}, *r* = {proportion(r[first, second], 2)}. "
+        "horizontal one. Above it is their correlation, and on it each variable's histogram. The strongest "
+        f"is between {literal(names[first])} and {literal(names[second])}, "
+        f"{symbol} = {proportion(r[first, second], 2)}. "
         f"{rows_sentence(result)}",
         panels=count,
         rows=count,
@@ -42,13 +46,13 @@ def plot_correlations(result: Correlations) -> Plot:
     for (row, column), axes in np.ndenumerate(grid):
         x, y = values[:, column], values[:, row]
         if row < column:
-            text = f"r = {proportion(r[row, column], 2)}".replace("-", "−")
+            text = f"{as_text(symbol)} = {proportion(r[row, column], 2)}".replace("-", "−")
             axes.text(
                 0.5, 0.5, text, transform=axes.transAxes, ha="center", va="center", size=9 if small else 11
             )
             axes.set_axis_off()
         elif row == column:
-            axes.hist(x, _bins(x), color=colours.FAINT, edgecolor=colours.DATA, linewidth=0.4)
+            axes.hist(x, histogram_edges(x), color=colours.FAINT, edgecolor=colours.DATA, linewidth=0.4)
             axes.set_yticks([])
             axes.spines["left"].set_visible(False)
         else:
@@ -60,17 +64,9 @@ def plot_correlations(result: Correlations) -> Plot:
             axes.set_ylim(y.min() - 0.06 * np.ptp(y), y.max() + 0.06 * np.ptp(y))
             axes.locator_params(nbins=3)
             axes.tick_params(labelleft=column == 0)
-    for label, bottom, left in zip(labels, grid[-1], grid[:, 0], strict=True):
+    for label, bottom, left in zip(names, grid[-1], grid[:, 0], strict=True):
         bottom.locator_params(axis="x", nbins=3)
         bottom.set_xlabel(wrapped(label, 14 if small else 18), size=8 if small else 9)
         left.set_ylabel(wrapped(label, 14 if small else 18), size=8 if small else 9)
     plot.align_ylabels()
     return plot
-
-
-def _bins(x: np.ndarray) -> np.ndarray:
-    """Each bar covers the same number of whole scores, or some bars would be taller by accident."""
-    if (x == x.round()).all():
-        width = np.ceil((np.ptp(x) + 1) / 15)
-        return x.min() - 0.5 + width * np.arange(np.ceil((np.ptp(x) + 1) / width) + 1)
-    return np.linspace(x.min(), x.max(), 13)
