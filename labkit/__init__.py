@@ -23,7 +23,8 @@ from labkit.page.errors import LabkitError
 from labkit.page.figure import figure
 from labkit.page.generics import explain, plot, report
 from labkit.practice.drill import drill
-from labkit.practice.feedback import check, hint, progress
+from labkit.practice.feedback import check, hint
+from labkit.practice.overview import progress
 from labkit.practice.reports.verdict import check_report
 from labkit.practice.revision.quiz import quiz
 from labkit.practice.revision.terms import cards, glossary

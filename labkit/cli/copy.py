@@ -13,6 +13,7 @@ from labkit.cli.materials import PACKAGED, RECORD, read_notebook
 from labkit.cli.source import Source, add_course_option
 from labkit.cli.student_folder import Outcome
 from labkit.page.errors import LabkitError, counted, listing
+from labkit.practice.standing import begin_record
 
 DEFAULT_FOLDER = "my_course"
 SENTENCES = {
@@ -70,6 +71,8 @@ def prepare(arguments: Namespace) -> Path:
     print(summary(outcomes), flush=True)
     if source.unlisted:
         print(f"Left out, as the syllabus does not list the week: {listing(source.unlisted)}.", flush=True)
+    if Outcome.KEPT in outcomes.values() or Outcome.KEPT_OVER_NEWER in outcomes.values():
+        begin_record(folder, source.course)
     originals = [name for name in outcomes if outcomes[name] in (*student_folder.TO_WRITE, Outcome.CURRENT)]
     _trust([folder / name for name in originals if name.endswith(".ipynb")])
     return folder

@@ -1,23 +1,18 @@
-"""`check`, `hint` and `progress`."""
+"""`check` and `hint`."""
 
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
-
-from labkit.page.errors import LabkitError
-from labkit.page.tables import Block, Note, Page, Shown, Table, Title
+from labkit.page.tables import Block, Note, Page, Shown
 from labkit.practice import questions, record
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, Judgement
-from labkit.practice.course import Course, unit_name
-from labkit.practice.overview import course_folder, overview
+from labkit.practice.course import Course
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
+from labkit.practice.standing import begin_record
 
 SIGNS = {CORRECT: ("✓", "#009E73"), NOT_YET: ("✗", "#D55E00"), NOT_ATTEMPTED: ("○", "#7B8794")}
 
-_latest: dict[str, str] = {}
 _hints_given: Counter[str] = Counter()
 
 
@@ -70,7 +65,8 @@ def check(question: str, answer: Any = ...) -> Verdict | Page:
     except questions.Replaced as notice:
         return Page(str(notice))
     judgement = found.answer.judge(answer)
-    _latest[question] = judgement.verdict
+    if judgement.verdict != NOT_ATTEMPTED:
+        begin_record(record.own_folder(), Course.in_force())
     record.note(record.CHECK, question, judgement.verdict, judgement.mistake)
     return Verdict.of(question, judgement, if_stuck=found.hint_offer)
 
@@ -88,35 +84,4 @@ def hint(question: str) -> Page:
     return Page(
         *(f"**Hint {position} of {len(hints)}.** {text}" for position, text in enumerate(shown, start=1)),
         Note("Run this cell again for the next hint.") if len(shown) < len(hints) else "",
-    )
-
-
-def progress(week: int | str | None = None, *, folder: str | Path | None = None) -> Page:
-    """Show where you stand on one week's exercises, or on the whole course.
-
-    Parameters
-    ----------
-    week : int, optional
-        One week, from the checks run since this notebook's kernel started. Leave it out to see the whole
-        course and what to revisit, from your saved notebooks.
-    folder : str, optional
-        Where your notebooks are, if this one is not in your course folder.
-    """
-    if folder is not None and (week is not None or not isinstance(folder, str | Path)):
-        raise LabkitError('folder= takes a name in quotes, and no week: lk.progress(folder="~/my_course").')
-    if week is None:
-        return overview(course_folder() if folder is None else Path(folder).expanduser(), Course.in_force())
-    rows = [
-        (label, each.title, _latest.get(label, NOT_ATTEMPTED))
-        for label, each in questions.of_week(week).items()
-    ]
-    table = pd.DataFrame(rows, columns=["exercise", "topic", "verdict"])
-    done = (table["verdict"] == CORRECT).sum()
-    return Page(
-        Title(f"{unit_name(week)}: {done} of {len(table)} correct"),
-        Table(table, {"verdict": lambda verdict: f"{SIGNS[verdict][0]} {verdict}"}, index=False),
-        Note(
-            "This counts the checks run since this notebook's kernel started. For all your saved work, run "
-            "`lk.progress()` with no week."
-        ),
     )

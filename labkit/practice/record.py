@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
@@ -30,15 +31,31 @@ class Attempt:
 _unwritten: defaultdict[Path, list[Attempt]] = defaultdict(list)
 
 
-def own_folder() -> Path | None:
-    """The course folder whose work this notebook is part of. The solutions are nobody's work."""
-    if os.environ.get(SWITCHED_OFF):
-        return None
+def course_folder() -> Path | None:
+    """The course folder that the running notebook is in."""
     here = Path.cwd()
     for folder in (here, *here.parents):
         if _is_students(folder) or ((folder / "notebooks").is_dir() and (folder / "exercises").is_dir()):
-            return None if here.is_relative_to(folder / "solutions") else folder
+            return folder
     return None
+
+
+def own_folder() -> Path | None:
+    """The course folder whose work this notebook is part of. The solutions are nobody's work."""
+    folder = course_folder()
+    if not folder or os.environ.get(SWITCHED_OFF) or Path.cwd().is_relative_to(folder / "solutions"):
+        return None
+    notebook = os.environ.get("JPY_SESSION_NAME")  # Jupyter names the notebook that a kernel was started for
+    return None if notebook and _is_titled_solutions(Path.cwd() / Path(notebook).name) else folder
+
+
+@cache
+def _is_titled_solutions(notebook: Path) -> bool:
+    """A copy of the solutions may be kept anywhere."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        title = "".join(json.loads(notebook.read_bytes())["cells"][0]["source"]).partition("\n")[0]
+        return title.startswith("# ") and title.rstrip().endswith(": solutions")
+    return False
 
 
 def note(kind: str, item: str, verdict: str, mistake: str | None = None) -> None:

@@ -67,12 +67,12 @@ def test_hints_come_one_at_a_time(monkeypatch):
     assert "Hint 3" not in str(lk.hint("4.4"))
 
 
-def test_progress_shows_the_latest_verdicts(monkeypatch):
-    monkeypatch.setattr(feedback, "_latest", {})
+def test_progress_shows_the_latest_verdicts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     lk.check("4.3", (2, 893))
     lk.check("4.6", "c")
     lk.check("4.6", "a")
-    assert "1 of 14 correct" in str(lk.progress(4))
+    assert "1 of 15 correct" in str(lk.progress(4))
 
 
 @pytest.mark.parametrize(("label", "advice"), [(4.1, "in quotes"), ("4.99", "no check"), ("77.1", "no week")])

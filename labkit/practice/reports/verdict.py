@@ -11,6 +11,7 @@ from labkit.page.tables import Block, Note, Page, Shown
 from labkit.page.wording import literal, name, precise
 from labkit.practice import questions, record
 from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, is_blank
+from labkit.practice.course import Course, unit_of
 from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.reports import typed
 from labkit.practice.reports.agreement import COEFFICIENTS, ESTIMATES, INTERVALS, advice, faults, same_size
@@ -101,6 +102,12 @@ def check_report(text: Any, *results: Any, exercise: str | None = None) -> Repor
         return _judge(text, results)
     if not isinstance(exercise, str) or not re.fullmatch(questions.EXERCISE, exercise):
         raise LabkitError('Give the number of the exercise in quotes, as in exercise="4.12".')
+    course, unit = Course.in_force(), unit_of(exercise)
+    if unit not in course.units or exercise in questions.labels_of(unit, course):
+        raise LabkitError(
+            f"Exercise {exercise} is not a write-up in this course. Compare exercise= with the number in the "
+            "heading above your write-up."
+        )
     judged = replace(_judge(text, results), exercise=exercise)
     record.note(record.WRITE_UP, exercise, judged.verdict)
     return judged
