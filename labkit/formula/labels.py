@@ -32,7 +32,7 @@ _DEGREES = {"1": "linear", "2": "quadratic", "3": "cubic"}
 
 @dataclass(frozen=True)
 class Labels:
-    """Every method but `quote` gives plain text. A column with no label keeps its name."""
+    """Every method but `quote` and `opening` gives plain text. A column with no label keeps its name."""
 
     stored: Mapping[str, str] = field(default_factory=dict)
     variables: Mapping[str, Expression] = field(default_factory=dict)
@@ -50,7 +50,8 @@ class Labels:
         stored = carried_labels(data) | given
         if formula is None:
             return cls(stored)
-        variables = {formula.outcome.label: formula.outcome, **formula.variables}
+        wholes = (formula.outcome, *formula.variables.values())
+        variables = {node.label: node for each in wholes for node in each.walk() if node.columns}
         return cls(stored, variables, {":".join(term): term for term in formula.terms})
 
     @classmethod
@@ -58,6 +59,13 @@ class Labels:
         labels = cls.of(design.data, formula=design.formula)
         coefficients = dict(zip(design.names, design.term_of_column, strict=True))
         return replace(labels, terms={**labels.terms, **coefficients})
+
+    def __or__(self, other: "Labels") -> "Labels":
+        return Labels(
+            {**self.stored, **other.stored},
+            {**self.variables, **other.variables},
+            {**self.terms, **other.terms},
+        )
 
     def given(self, key: str) -> str | None:
         """The label for exactly this name, if there is one."""
@@ -77,9 +85,13 @@ class Labels:
         return literal(self(name))
 
     def heading(self, name: object) -> str:
-        """The same, to start a sentence or to head an axis, a row or a column."""
+        """The same, to head an axis, a row or a column."""
         words = self(name)
         return words if words == str(name) and not self.given(words) else capitalised(words)
+
+    def opening(self, name: object) -> str:
+        """`heading`, fenced for a sentence."""
+        return literal(self.heading(name))
 
     def term(self, term: Iterable[str]) -> str:
         """'age × sex'."""
@@ -88,7 +100,9 @@ class Labels:
 
     def parts(self, name: str) -> list[tuple[str, str | None]]:
         """Each variable in a term or coefficient, with its level or degree if it has one."""
-        term = self.terms.get(name, ())
+        term = self.terms.get(name) or tuple(re.sub(r"\[.*?\]", "", name).split(":"))
+        if not all(each in self.variables for each in term):
+            return []
         match = re.fullmatch(":".join(rf"{re.escape(each)}(?:\[(.*)\])?" for each in term), name, re.DOTALL)
         return list(zip(term, match.groups(), strict=True)) if match else []
 

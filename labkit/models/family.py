@@ -47,7 +47,7 @@ class Family(ABC):
     test_name: str  # "F test" or "likelihood-ratio test"
     misfit_name: str  # the sum of `deviances`: "residual sum of squares" or "deviance"
     outcome_noun = "outcome"  # what `Model.outcome_words` names
-    empty_guess = "the mean"  # what the empty model gives everyone
+    empty_guess = "the mean"  # what the null model gives everyone
     zero_guess = "a linear predictor of zero for everyone"  # what a model with no constant is tested against
     link_scale: Units  # of the coefficients: the outcome's own units, or log-odds
     mean_scale: Units  # of `fitted` and `predict`: the outcome's own units, or probability

@@ -78,7 +78,7 @@ class LinearModel(Model):
         )
 
     def f_against(self, reduced: np.ndarray | None, fall: float, df: int) -> tuple[float, float]:
-        """F and p against a smaller design matrix, or None for the empty model, whose RSS is higher by `fall`."""
+        """F and p against a smaller design matrix, or None for the null model, whose RSS is higher by `fall`."""
         if not self.sandwich:
             return self.family.test_fall(fall, df, self.rss, self.df_residual)
         columns = np.ones((self.n, int(self.has_empty_model))) if reduced is None else reduced

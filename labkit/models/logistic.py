@@ -104,7 +104,7 @@ class LogisticModel(LikelihoodModel):
         """'survived = yes', or 'score > 5' for an outcome that is a comparison."""
         outcome = self.design_info.formula.outcome
         if self.event == "True" and (outcome.kind, outcome.value) == ("call", "I"):
-            return quote(outcome.parts[0].text)
+            return quote(outcome.parts[0].label)
         return f"{quote(self.outcome)} = {literal(self.event)}"
 
     @property

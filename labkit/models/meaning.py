@@ -103,7 +103,7 @@ def meaning(
     quantity
         What the model's equation gives. By default "predicted y"; for a logistic model, the log-odds.
     quote
-        How to set the names of variables: `wording.name` as code, or `wording.literal` in a report.
+        How to set the names of variables: `wording.name` as code, or `Labels.quote` in a report.
     in_sds
         Whether the design's numeric variables have been replaced by their z-scores.
     """
@@ -145,6 +145,9 @@ def meaning(
     subject = _effect(design, first, quote) if first else quantity
     step = _step(design, last, quote, in_sds)
     baseline = "" if last.level is None else _baseline(design, last.label)
+    if last.level and baseline != MEAN_OF_MEANS and _is_condition(design, last.label, quote):
+        step = f"for cases {'with' if last.level == 'True' else 'without'} {quote(last.label)}"
+        baseline = "the other cases"
     if first and baseline == MEAN_OF_MEANS:
         # The baseline is then a mean of slopes or of differences, not of the groups' means.
         step, baseline = f"{step} than its unweighted mean over the levels of {quote(last.label)}", ""
@@ -152,6 +155,25 @@ def meaning(
     if first and any(set(term) - set(lower) <= varied for lower in design.lacking.get(term, [])):
         caution = f"{caution} {lower_terms_note(design, term, quote)}".strip()
     return Meaning(subject, step, conditions, caution, baseline)
+
+
+def _is_condition(design: Design, label: str, quote: Quote) -> bool:
+    """Whether this is a comparison such as I(age > 30), in a report, where it is put into words."""
+    is_worked_out = design.formula.variables[label].kind != "column"
+    return quote is not name and is_worked_out and design.factors[label].levels == ("False", "True")
+
+
+def _rescaling(variable: Expression) -> tuple[Expression, str, float] | None:
+    """x, "/" and 100 for I(x / 100): one step of arithmetic with a positive number."""
+    if (variable.kind, variable.value) != ("call", "I"):
+        return None
+    step = variable.parts[0]
+    if step.kind != "operator" or step.value not in ("*", "/", "-") or len(step.parts) != 2:
+        return None
+    x, amount = (
+        sorted(step.parts, key=lambda part: part.kind == "number") if step.value == "*" else step.parts
+    )
+    return (x, step.value, float(amount.value)) if amount.kind == "number" and float(amount.value) else None
 
 
 def _holding(columns: list[str], quote: Quote) -> str:
@@ -172,6 +194,10 @@ def _step(design: Design, part: Part, quote: Quote, in_sds: bool) -> str:
     if in_sds:
         return f"for each extra SD of {quote(part.label)}"
     variable = design.formula.variables[part.label]
+    if quote is not name and (rescaling := _rescaling(variable)):
+        x, operator, amount = rescaling
+        size = {"*": 1 / amount, "/": amount, "-": 1}[operator]
+        return f"for each extra {'unit' if size == 1 else f'{size:,g} units'} of {quote(x.label)}"
     if variable.kind == "call":
         inner, options = quote(variable.parts[0].label), options_of(variable)
         if is_centred(variable):
@@ -204,6 +230,9 @@ def zero_point(design: Design, label: str, quote: Quote, in_sds: bool) -> str:
         return f"{quote(variable.parts[0].label)} is at its mean"
     if variable.kind == "call" and variable.value.startswith("log"):
         return f"{quote(variable.parts[0].label)} = 1"
+    if quote is not name and (rescaling := _rescaling(variable)):
+        x, operator, amount = rescaling
+        return f"{quote(x.label)} = {amount if operator == '-' else 0:g}"
     if _is_polynomial(variable):
         return f"every column of {quote(label)} = 0"
     return f"{quote(label)} = 0"

@@ -65,14 +65,14 @@ class Model(Shown):
 
     @cached_property
     def has_empty_model(self) -> bool:
-        """Whether the overall test is against the empty model. If not, it is against predicting zero."""
+        """Whether the overall test is against the null model. If not, it is against predicting zero."""
         # Columns can do an intercept's work, as in 0 + group.
         design = self.design_info
         return design.formula.intercept or solve(design.matrix, np.ones(self.n)).misfit <= self.n * ALIASED**2
 
     @property
     def df_model(self) -> int:
-        """k, the number of slopes estimated: the coefficients beyond the empty model's."""
+        """k, the number of slopes estimated: the coefficients beyond the null model's."""
         return self.solution.rank - self.has_empty_model
 
     @property
@@ -116,7 +116,7 @@ class Model(Shown):
 
     @property
     def null_misfit(self) -> float:
-        """The misfit of the empty model or, if this one holds no constant, of a linear predictor of 0."""
+        """The misfit of the null model or, if this one holds no constant, of a linear predictor of 0."""
         y = self.design_info.y
         level = self.family.link(y.mean()) if self.has_empty_model else 0.0
         return float(self.family.deviances(y, np.full(self.n, level)).sum())
@@ -292,20 +292,20 @@ class Model(Shown):
                 notes.append(f"The reference level of {name(label)} is {literal(factor.reference)}{where}.")
         return notes
 
-    def not_estimable_notes(self) -> list[str]:
+    def not_estimable_notes(self, quote: Quote = name) -> list[str]:
         """For each coefficient that the data cannot give, why not."""
         names, solution = np.array(self.design_info.names), self.solution
         by_reason: dict[str, list[str]] = {}
         for column, alias in zip(np.flatnonzero(~solution.kept)[:10], solution.aliases.T, strict=False):
             share = np.abs(alias) * solution.lengths[solution.kept] / solution.lengths[column]
-            if cells := self.empty_cells(self.design_info.term_of_column[column]):
+            if cells := self.empty_cells(self.design_info.term_of_column[column], quote):
                 reason = f"no rows have {listing(map(literal, cells), most=4, last='or')}"
             elif (share > 1e-7).any():
-                others = listing(map(name, names[solution.kept][share > 1e-7]), most=6)
+                others = listing(map(quote, names[solution.kept][share > 1e-7]), most=6)
                 reason = f"its column can be worked out exactly from {others}, so it adds no information"
             else:
                 reason = "its column is zero in every row"
-            by_reason.setdefault(reason, []).append(name(names[column]))
+            by_reason.setdefault(reason, []).append(quote(names[column]))
         # Empty cells cost several coefficients at once, and need saying only once.
         return [
             f"{listing(group)} {'is' if len(group) == 1 else 'are'} not estimable: {reason}."
@@ -313,7 +313,7 @@ class Model(Shown):
             for group in ([lost] if reason.startswith("no rows") else [[each] for each in lost])
         ]
 
-    def empty_cells(self, term: Term) -> list[str]:
+    def empty_cells(self, term: Term, quote: Quote = name) -> list[str]:
         """The combinations of this term's levels that no row has."""
         groups = {label: each for label in term if isinstance(each := self.design_info.values[label], Groups)}
         if len(groups) < 2:
@@ -322,7 +322,7 @@ class Model(Shown):
         cells = itertools.product(*(range(len(each.levels)) for each in groups.values()))
         return [
             " with ".join(
-                f"{label} = {each.levels[code]}"
+                f"{as_text(quote(label))} = {each.levels[code]}"
                 for (label, each), code in zip(groups.items(), cell, strict=True)
             )
             for cell in cells

@@ -73,10 +73,10 @@ def test_with_no_constant_nothing_is_said_of_variance_or_an_empty_model():
     results.append(lk.f_test(small, lk.lm("y ~ x", DATA)))
     texts = [str(verb(each)) for each in [model, *results] for verb in (repr, lk.report, lk.explain)]
     for text in [*texts, str(lk.apa_table(model))]:
-        assert not any(claim in text for claim in ("empty model", "R² =", "R² change", "accounts for", "r2"))
+        assert not any(claim in text for claim in ("null model", "R² =", "R² change", "accounts for", "r2"))
     logistic = lk.logistic("e ~ 0 + x", DATA)
     for shown in (lk.report(logistic), lk.explain(lk.lr_test(logistic)), lk.apa_table(logistic)):
-        assert "empty model" not in str(shown)
+        assert "null model" not in str(shown)
 
 
 def test_the_mean_alone_is_reported_as_a_t_test():

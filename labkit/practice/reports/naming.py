@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from labkit.practice.reports.findings import Finding
 
+ALSO_CALLED = "\n"  # joins a column's name to its label, so that either is recognised
+_SMALL_WORDS = {"a", "an", "at", "for", "in", "of", "on", "the", "to"}
 _CONTROLLED = re.compile(
     r"\b(?:holding\b.*?\bconstant|with [^,]*(?:held constant|in the model)"
     r"|(?:(?:controll|adjust|allow)(?:ing|ed) for"
@@ -30,17 +32,19 @@ def without_controls(words: str) -> str:
 @lru_cache(maxsize=4096)
 def spelling(label: str) -> str:
     """A pattern for a name as prose has it: self_efficacy is also self-efficacy, and Gentoo also Gentoos."""
+    if ALSO_CALLED in label:
+        return f"(?:{'|'.join(map(spelling, label.split(ALSO_CALLED)))})"
     parts = re.findall(r"[^\W_]+", label.lower())
     if len("".join(parts)) < 3:
         return "(?!)"  # A, N and x are too like other words
-    return rf"\b(?:{_SAME_WORDS.get(label.lower()) or '[ -]?'.join(parts) + 's?'})\b"
+    words = r"[ ()'’-]{0,2}".join(parts)
+    return rf"\b(?:{_SAME_WORDS.get(label.lower()) or words + 's?'})\b"
 
 
 def is_hinted(label: str, words: str, outcome: str = "") -> bool:
     """Whether any part of a name is there, other than a part that the outcome shares."""
-    parts = [
-        part for part in re.findall(r"[^\W\d_]+", label.lower()) if part not in outcome.lower().split("_")
-    ]
+    shared = {*re.findall(r"[^\W_]+", outcome.lower()), *_SMALL_WORDS}
+    parts = [part for part in re.findall(r"[^\W\d_]+", label.lower()) if part not in shared]
     stems = [_OTHER_WORDS[part] for part in parts if part in _OTHER_WORDS]
     stems += [part[:5] if len(part) > 3 else rf"{part}(?:s|d|test)?\b" for part in parts]
     return bool(re.search("|".join([spelling(label), *(rf"\b(?:{each})" for each in stems)]), words))

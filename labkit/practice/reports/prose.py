@@ -110,7 +110,17 @@ def _says_significant(clause: str) -> bool | None:
 def _direction(clause: str, finding: Finding) -> int:
     """1 or -1 if the words plainly give the sign of the estimate, and otherwise 0."""
     clause = without_controls(clause)
-    words = list(_DIRECTION.finditer(clause))
+    # In a label such as "lower back pain", the word gives no direction.
+    names = [
+        each.span()
+        for its in (finding.outcome, *finding.labels)
+        for each in re.finditer(spelling(its), clause)
+    ]
+    words = [
+        each
+        for each in _DIRECTION.finditer(clause)
+        if not any(start <= each.start() < end and end - start > len(each[0]) for start, end in names)
+    ]
     signs = [1 if each["up"] else -1 for each in words]
     has_outcome = is_hinted(finding.outcome, clause)
     if finding.group:

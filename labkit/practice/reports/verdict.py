@@ -16,6 +16,7 @@ from labkit.practice.feedback import SIGNS, barred
 from labkit.practice.reports import typed
 from labkit.practice.reports.agreement import COEFFICIENTS, ESTIMATES, INTERVALS, advice, faults, same_size
 from labkit.practice.reports.findings import Finding, findings, variables_of
+from labkit.practice.reports.labelling import labels_of, with_labels
 from labkit.practice.reports.matching import Match, Matcher
 from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
 from labkit.practice.reports.typed import TESTS, Number, Run, Statistic
@@ -130,7 +131,10 @@ def _judge(text: Any, results: tuple[Any, ...]) -> ReportVerdict:
         raise LabkitError(
             f"That is {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Check a section at a time."
         )
-    expected = [[each for each in findings(result) if each.values] for result in results]
+    expected = [
+        [with_labels(each, labels) for each in findings(result) if each.values]
+        for result, labels in zip(results, map(labels_of, results), strict=True)
+    ]
     runs, sentences = typed.read(text, {each for result in results for each in variables_of(result)})
     if len(runs) > MOST_RUNS:
         raise LabkitError(

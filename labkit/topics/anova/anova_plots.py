@@ -11,16 +11,16 @@ from scipy import stats
 from labkit.models.linear import LinearModel
 from labkit.models.model import Model
 from labkit.page import colours
-from labkit.page.errors import LabkitError, listing
+from labkit.page.errors import LabkitError
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
-from labkit.page.wording import as_text, name, number, p_equals, percent, proportion
+from labkit.page.wording import as_text, literal, number, p_equals, percent, proportion
 from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.anova.anova_words import ADJUSTED_FOR
 from labkit.topics.anova.term_tests import TermTests
 from labkit.topics.coefficients.coefficient_plots import MOST_INTERVALS
 from labkit.topics.coefficients.squares_words import require_intercept
-from labkit.topics.comparing.comparable import added_terms
+from labkit.topics.comparing.nested_words import described, shared_labels, terms_of
 
 
 @picture.register
@@ -28,19 +28,20 @@ def plot_sequence(sequence: ModelSequence) -> Plot:
     if sequence.models[0].family.is_least_squares:
         return _plot_shares(sequence)
     table = sequence.table.set_axis(_step_labels(sequence.models)).iloc[1:]
-    return _plot_falls(table, f"at each step, starting from {name(sequence.models[0].formula)}")
+    start = described(sequence.models[0], shared_labels(*sequence.models))
+    return _plot_falls(table, f"at each step, starting from {start}")
 
 
 @picture.register
 def plot_terms(tests: TermTests) -> Plot:
     table, adjusted = (
-        tests.table.dropna(subset="p"),
+        tests.table.dropna(subset="p").rename(index=tests.model.labels.heading),
         f" Each term is adjusted for {ADJUSTED_FOR[tests.type]}.",
     )
     if not tests.model.family.is_least_squares:
         return _plot_falls(table, "that each term brings", adjusted)
     sizes = _few_enough(table["partial_eta2"], "tested terms")
-    largest = f"The largest is {proportion(sizes.max())}, for {name(sizes.idxmax())}."
+    largest = f"The largest is {proportion(sizes.max())}, for {literal(sizes.idxmax())}."
     plot, axes = _bars(sizes, f"Each term's partial η², with its *p*. {largest}{adjusted}")
     axes.bar_label(axes.containers[0], [as_text(p_equals(p)) for p in table["p"]], padding=4)  # type: ignore[arg-type]
     axes.set(xlabel="partial η²", xlim=(0, 1.2 * max(sizes.max(), 0.05)))
@@ -52,8 +53,11 @@ def _plot_falls(table: pd.DataFrame, which: str, remark: str = "") -> Plot:
     plot, axes = _bars(
         falls,
         f"The fall in deviance (χ²) {which}, with its *p*. The largest is {number(falls.max())}, for "
-        f"{name(falls.idxmax())}. A bar that passes its upright stroke, the critical value, is significant at "
+        f"{literal(falls.idxmax())}. A bar that passes its upright stroke, the critical value, is significant at "
         f"α = .05.{remark}",
+    )
+    plot.plain_caption = (
+        f"The fall in deviance (χ²) {which}. Upright strokes mark critical values at α = .05.{remark}"
     )
     critical, rows = stats.chi2.isf(0.05, table["df"]), np.arange(len(table))
     axes.vlines(critical, rows - 0.42, rows + 0.42, color=colours.REJECT)
@@ -79,15 +83,20 @@ def _bars(sizes: pd.Series, caption: str) -> tuple[Plot, Axes]:
 
 
 def _step_labels(models: tuple[Model, ...]) -> list[str]:
-    steps = [listing(added_terms(*pair)) for pair in pairwise(models)]
-    return [f"+ {step}" if step else model.formula for step, model in zip(["", *steps], models, strict=True)]
+    labels = shared_labels(*models)
+    steps = ["", *(terms_of(full, reduced, labels) for reduced, full in pairwise(models))]
+    return [
+        as_text(f"+ {step}" if step else terms_of(model, labels=labels) or "null model")
+        for step, model in zip(steps, models, strict=True)
+    ]
 
 
 def _plot_shares(sequence: ModelSequence) -> Plot:
     models, table = sequence.models, sequence.table
     require_intercept(cast(LinearModel, models[0]))
     plot, axes = new_plot(
-        f"How the variation in {name(models[0].outcome)} divides up as the model grows. The explained share "
+        f"How the variation in {shared_labels(*models).quote(models[0].outcome)} divides up as the model grows. "
+        f"The explained share "
         f"goes from {percent(table['r2'].iloc[0], 1)} to {percent(table['r2'].iloc[-1], 1)}.",
         size=(7.6, 1.2 + 0.55 * len(models)),
     )

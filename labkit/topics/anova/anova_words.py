@@ -10,7 +10,7 @@ from labkit.models.model import Model
 from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Page, Title, page_of
-from labkit.page.wording import literal, name
+from labkit.page.wording import name
 from labkit.topics.anova import deviance_words, variance_words
 from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.anova.term_comparisons import TermComparison
@@ -89,13 +89,14 @@ def explain_terms(tests: TermTests, term: str | None = None) -> Page:
 @write_up.register
 def report_terms(tests: TermTests, term: str | None = None) -> Page:
     design, chosen = tests.model.design_info, [each for _, each in _chosen_terms(tests, term)]
+    quote = tests.model.labels.quote
     kind = {1: "Type I", 2: "Type II", 3: "Type III"}[tests.type] if len(tests.comparisons) > 1 else ""
     sentences = [
         _words(tests.model).method(tests.model, kind),
         *(term_sentence(tests, each) for each in chosen),
         # So that a reader does not take these rows for the usual ones.
-        *(lower_terms_note(design, each.term, literal) for each in chosen if each.term in design.lacking),
-        *(handmade_note(made, literal) for made in design.handmade),
+        *(lower_terms_note(design, each.term, quote) for each in chosen if each.term in design.lacking),
+        *(handmade_note(made, quote) for made in design.handmade),
     ]
     return Page(" ".join(sentences))
 
@@ -131,13 +132,14 @@ def _chosen_terms(tests: TermTests, term: object) -> list[tuple[int, TermCompari
 
 
 def _subject(tests: TermTests, each: TermComparison) -> str:
-    names, zeros = " × ".join(map(literal, each.term)), _zeros(each, literal)
+    quote = tests.model.labels.quote
+    names, zeros = quote(each.label), _zeros(each, quote)
     subject = f"The {names} interaction" if len(each.term) > 1 else f"The association with {names}"
     design = tests.model.design_info
     if lacking := design.lacking.get(each.term):
-        subject = f"The term {literal(each.label)} (in a model without {terms_in_words(lacking, literal)})"
+        subject = f"The term {quote(each.label)} (in a model without {terms_in_words(lacking, quote)})"
     elif design.handmade_with(c for label in each.term for c in design.formula.variables[label].columns):
-        subject = f"The term {literal(each.label)}"
+        subject = f"The term {quote(each.label)}"
     elif len(each.term) == 1 and each.label in design.factors:
         is_factorial = any(len(term) > 1 for term in design.formula.terms) and not design.lacking
         subject = f"The {'main effect' if is_factorial and not zeros else 'overall test'} of {names}"

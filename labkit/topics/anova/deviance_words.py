@@ -6,7 +6,7 @@ import pandas as pd
 
 from labkit.models.model import Model
 from labkit.page.tables import Block, Math, Note, Table, Title
-from labkit.page.wording import chi2_equals, literal, name, number, p_equals
+from labkit.page.wording import chi2_equals, name, number, p_equals
 from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.anova.term_tests import TermTests
 from labkit.topics.comparing.lr_test_words import fall_in_deviance
@@ -60,7 +60,9 @@ def term_meaning(model: Model) -> str:
 
 def method(model: Model, kind: str) -> str:
     tests = f"{kind} likelihood-ratio tests" if kind else "likelihood-ratio tests"
-    return f"A {model.family.name} model of {model.outcome_words(literal)} was analysed with {tests}."
+    return (
+        f"A {model.family.name} model of {model.outcome_words(model.labels.quote)} was analysed with {tests}."
+    )
 
 
 def term_statistics(row: pd.Series, model: Model) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 from labkit.models.model import Model
 from labkit.page import wording
 from labkit.page.tables import Block, Math, Note, Table, Title
-from labkit.page.wording import f_equals, literal, name, number, p_equals, small_proportion, sum_of_squares
+from labkit.page.wording import f_equals, name, number, p_equals, small_proportion, sum_of_squares
 from labkit.page.working import worked
 from labkit.topics.anova.anova import ModelSequence
 from labkit.topics.anova.term_tests import TermTests
@@ -116,7 +116,7 @@ def term_meaning(model: Model) -> str:
 
 
 def method(model: Model, kind: str) -> str:
-    opening = f"Scores on {literal(model.outcome)} were analysed in a linear model (*N* = {model.n:,})"
+    opening = f"A linear model of {model.labels.quote(model.outcome)} was fitted (*N* = {model.n:,})"
     if kind and model.sandwich:
         return f"{opening}, with {kind} Wald tests."
     return f"{opening}, with {kind} sums of squares." if kind else f"{opening}."

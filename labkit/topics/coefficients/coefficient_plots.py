@@ -12,7 +12,7 @@ from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
-from labkit.page.wording import as_text, name
+from labkit.page.wording import as_text, literal
 from labkit.page.working import estimate
 from labkit.topics.coefficients.coefficient_words import is_intercept
 from labkit.topics.coefficients.one_coefficient import (
@@ -49,12 +49,18 @@ def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
     simple, partial = simple_slope(x, y), simple_slope(x_left, y_left)
     others = [each for each in model.coefficients["estimate"].dropna().index[1:] if each != coefficient]
     plot, (left, right) = new_plot(
-        f"Left: {name(model.outcome)} against {name(coefficient)} alone, with an unadjusted slope of "
+        f"Left: {model.labels.quote(model.outcome)} against {model.labels.quote(coefficient)} alone, "
+        f"with an unadjusted slope of "
         f"{estimate(simple)}. Right: the residuals of both, after predicting each from "
-        f"{listing(map(name, others), most=6)}. Their slope, {estimate(partial)}, is the model's coefficient. "
+        f"{listing(map(model.labels.quote, others), most=6)}. "
+        f"Their slope, {estimate(partial)}, is the model's coefficient. "
         "The panels have the same rows and the same scale, so the steepness can be compared.",
         panels=2,
         size=(8.6, 3.6),
+    )
+    plot.plain_caption = (
+        f"{model.labels.opening(model.outcome)} against {model.labels.quote(coefficient)}, before (left) and "
+        "after (right) adjusting both for the other predictors."
     )
     width, height = 0.55 * max(np.ptp(x), np.ptp(x_left)), 0.58 * max(np.ptp(y), np.ptp(y_left))
     for axes, across, up, slope, title, suffix, colour, style in (
@@ -67,8 +73,8 @@ def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
         middle = (up.min() + up.max()) / 2
         axes.set(
             title=f"{title} slope = {estimate(slope).replace('-', '−')}",
-            xlabel=wrapped(coefficient + suffix, 45),
-            ylabel=wrapped(model.outcome + suffix),
+            xlabel=wrapped(model.labels.heading(coefficient) + suffix, 45),
+            ylabel=wrapped(model.labels.heading(model.outcome) + suffix),
             xlim=(ends.mean() - width, ends.mean() + width),
             ylim=(middle - height, middle + height),
         )
@@ -79,8 +85,8 @@ def plot_partial(model: LinearModel, coefficient: str | None = None) -> Plot:
 def plot_coefficients(model: Model) -> Plot:
     """Each slope with its 95% confidence interval."""
     return plot_intervals(
-        model.coefficients.iloc[int(model.design_info.formula.intercept) :],
-        f"coefficient, in units of {model.scale_name}",
+        _slopes_of(model, model.coefficients),
+        f"Coefficient, in units of {as_text(model.family.link_scale.of(model.outcome_words(model.labels.quote)))}",
         OWN_UNITS,
         noun="slope" if model.design_info.formula.intercept else "coefficient",
     )
@@ -92,16 +98,20 @@ def plot_odds_ratios(model: LogisticModel) -> Plot:
     remark = OWN_UNITS
     if has_interaction(model):
         remark += " For an interaction, the dot is a ratio of odds ratios."
-    table = model.odds_ratios.iloc[int(model.design_info.formula.intercept) :]
-    return plot_intervals(
-        table, f"odds ratio for {as_text(model.outcome_words())}", remark, "odds ratio", is_ratio=True
-    )
+    table, event = _slopes_of(model, model.odds_ratios), as_text(model.outcome_words(model.labels.quote))
+    return plot_intervals(table, f"Odds ratio for {event}", remark, "odds ratio", is_ratio=True)
 
 
 @picture.register
 def plot_standardised(result: Standardised) -> Plot:
-    label = f"standardised slope b*, in SDs of {result.model.outcome}"
-    return plot_intervals(result.table, label, " ".join(standardised_notes(result)))
+    labels = result.model.labels
+    axis = f"Standardised slope b*, in SDs of {labels(result.model.outcome)}"
+    notes = " ".join(standardised_notes(result, labels.quote))
+    return plot_intervals(result.table.rename(index=labels.heading), axis, notes, "standardised slope")
+
+
+def _slopes_of(model: Model, table: pd.DataFrame) -> pd.DataFrame:
+    return table.iloc[int(model.design_info.formula.intercept) :].rename(index=model.labels.heading)
 
 
 def plot_intervals(
@@ -120,7 +130,7 @@ def plot_intervals(
             "An odds ratio is too extreme to draw. Use a smaller unit, as in I(x * 100), or scale(x)."
         )
     clear = ((table["ci_low"] > null) | (table["ci_high"] < null)).to_numpy()
-    which = listing(map(name, table.index[clear]))
+    which = listing(map(literal, table.index[clear]))
     verdict = (
         f"A filled dot marks an interval that leaves out {null}: {which}."
         if which
@@ -130,6 +140,11 @@ def plot_intervals(
     if is_ratio:
         caption += " The axis is logarithmic, so halving and doubling the odds are equally far from 1."
     plot, axes = new_plot(caption, size=(6.6, 1.1 + 0.38 * len(table)))
+    plot.plain_caption = (
+        f"Each {noun} with its 95% confidence interval. Filled dots mark intervals that exclude {null}."
+    )
+    if remark not in ("", OWN_UNITS):
+        plot.plain_caption += f" {remark.removeprefix(OWN_UNITS).strip()}"
     rows, estimates = np.arange(len(table)), table["estimate"].to_numpy()
     axes.axvline(null, color=colours.NULL, linestyle="--", linewidth=1)
     axes.hlines(rows, table["ci_low"], table["ci_high"], color=colours.MODEL)

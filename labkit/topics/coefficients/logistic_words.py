@@ -102,27 +102,27 @@ def _not_a_risk_ratio(model: LogisticModel, coefficient: str, ratio: str) -> lis
 @write_up.register
 def report_logistic(model: LogisticModel, coefficient: str | None = None) -> Page:
     cases = f"{model.n:,} cases, {model.events:,} of them with that outcome"
-    fitted = f"of {model.outcome_words(literal)} was fitted to {cases}"
+    fitted = f"of {model.outcome_words(model.labels.quote)} was fitted to {cases}"
     return report_of(model, coefficient, partial(_sentence, model), _proportion, fitted)
 
 
 def _proportion(model: LogisticModel) -> str:
-    """All that the empty model estimates. Its test against .5 is seldom the question, so it is left out."""
+    """All that the null model estimates. Its test against .5 is seldom the question, so it is left out."""
     low, high = map(probability_text, expit(model.coefficients.iloc[0][["ci_low", "ci_high"]]))
     return (
-        f"Of {model.n:,} cases, {model.events:,} had {model.outcome_words(literal)}{left_out(model)}. "
+        f"Of {model.n:,} cases, {model.events:,} had {model.outcome_words(model.labels.quote)}{left_out(model)}. "
         f"That is a proportion of {probability_text(model.events / model.n)}, 95% CI [{low}, {high}]. "
         "The interval is a profile-likelihood interval."
     )
 
 
 def _sentence(model: LogisticModel, coefficient: str, row: pd.Series) -> str:
-    its, kind = fitted_meaning(model, coefficient, literal), kind_of_exp(model, coefficient)
+    its, kind = fitted_meaning(model, coefficient, model.labels.quote), kind_of_exp(model, coefficient)
     ratio, interval = ratios(model.odds_ratios.loc[coefficient])
     label = {"odds ratio": "*OR*", "": "exp(*b*)"}.get(kind, kind)
     statistics = f"{z_statistics(model, coefficient, row)}, {label} = {ratio}, 95% CI {interval}"
     if kind in ("odds", "odds ratio"):
-        claim = odds_reading(model, coefficient, ratio, literal, "were")
+        claim = odds_reading(model, coefficient, ratio, model.labels.quote, "were")
         return finding(claim, row["p"], statistics, its.caution, null="1")
     claim = in_link_units(model, its).reading(in_units(row)[0], "was")
     return finding(claim, row["p"], statistics, its.caution)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from labkit.formula.labels import capitalised
 from labkit.formula.terms import Term
 from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
@@ -39,7 +40,7 @@ def report_linear(model: LinearModel, coefficient: str | None = None) -> Page:
 
 @write_up.register
 def report_likelihood(model: LikelihoodModel, coefficient: str | None = None) -> Page:
-    fitted = f"of {model.outcome_words(literal)} was fitted to {model.n:,} cases"
+    fitted = f"of {model.outcome_words(model.labels.quote)} was fitted to {model.n:,} cases"
     return report_of(model, coefficient, partial(_z_sentence, model), _lone_mean, fitted)
 
 
@@ -66,7 +67,7 @@ def report_of(
         opening,
         *_interaction_tests(model),
         *(sentence(each, row) for each, row in slopes.iterrows()),
-        *(literal(as_text(note)) for note in model.not_estimable_notes()),
+        *(literal(capitalised(as_text(note))) for note in model.not_estimable_notes(model.labels.quote)),
     )
 
 
@@ -79,7 +80,7 @@ def _lone_mean(model: LikelihoodModel) -> str:
     mean, low, high = map(precise, ends)
     return (
         f"In {model.n:,} cases{left_out(model)}, the predicted "
-        f"{model.family.mean_scale.of(model.outcome_words(literal))} was {mean}, 95% CI [{low}, {high}]. "
+        f"{model.family.mean_scale.of(model.outcome_words(model.labels.quote))} was {mean}, 95% CI [{low}, {high}]. "
         "The interval is a profile-likelihood interval."
     )
 
@@ -90,7 +91,7 @@ def _mean_against_zero(model: LinearModel) -> str:
     mean, _, interval = in_units(row)
     verdict = "differed" if row["p"] < 0.05 else "did not differ"
     return (
-        f"In {model.n:,} cases{left_out(model)}, the mean of {literal(model.outcome)} was {mean}, which "
+        f"In {model.n:,} cases{left_out(model)}, the mean of {model.labels.quote(model.outcome)} was {mean}, which "
         f"{verdict} significantly from zero, *b* = {mean}, 95% CI {interval}, "
         f"*t*({model.df_residual}) = {number(row['statistic'])}, {p_equals(row['p'])}."
     )
@@ -145,7 +146,7 @@ def finding(claim: str, p: float, statistics: str, caution: str, null: str = "ze
 
 
 def _t_sentence(model: LinearModel, standardised: pd.Series, coefficient: str, row: pd.Series) -> str:
-    its, (b, _, interval) = fitted_meaning(model, coefficient, literal), in_units(row)
+    its, (b, _, interval) = fitted_meaning(model, coefficient, model.labels.quote), in_units(row)
     test = f"*t*({model.df_residual}) = {number(row['statistic'])}, {p_equals(row['p'])}"
     statistics = f"*b* = {b}, 95% CI {interval}, {test}"
     if coefficient in standardised:
@@ -156,8 +157,8 @@ def _t_sentence(model: LinearModel, standardised: pd.Series, coefficient: str, r
 
 
 def _z_sentence(model: LikelihoodModel, coefficient: str, row: pd.Series) -> str:
-    its, (b, _, interval) = fitted_meaning(model, coefficient, literal), in_units(row)
-    if its.subject != model.quantity(literal):
+    its, (b, _, interval) = fitted_meaning(model, coefficient, model.labels.quote), in_units(row)
+    if its.subject != model.quantity(model.labels.quote):
         its = in_link_units(model, its)
     statistics = f"{z_statistics(model, coefficient, row)}, 95% CI {interval}"
     return finding(its.reading(b, "was"), row["p"], statistics, its.caution)

@@ -25,11 +25,11 @@ def counted_by_k(model: LinearModel) -> str:
     return "slopes"
 
 
-def _adding_up(mss: float, rss: float) -> list[str]:
+def _adding_up(ss_model: float, rss: float) -> list[str]:
     """Two parts and their total, to the fewest decimals at which they add up as printed."""
-    least = max(2, 3 - math.floor(math.log10(mss + rss)))
+    least = max(2, 3 - math.floor(math.log10(ss_model + rss)))
     for places in range(least, least + 12):
-        shown = [number(value, places) for value in (mss, rss, mss + rss)]
+        shown = [number(value, places) for value in (ss_model, rss, ss_model + rss)]
         if number(float(shown[0]) + float(shown[1]), places) == shown[2]:
             break
     return shown
@@ -37,23 +37,23 @@ def _adding_up(mss: float, rss: float) -> list[str]:
 
 def explain_squares(model: LinearModel) -> Page:
     require_intercept(model)
-    mss, rss = model.r2 * model.tss, 0.0 if model.is_exact else model.rss
-    explained, residual, total = _adding_up(mss, rss)
+    ss_model, rss = model.r2 * model.tss, 0.0 if model.is_exact else model.rss
+    explained, residual, total = _adding_up(ss_model, rss)
     table = pd.DataFrame(
         {
             "distance": ["fitted value to mean", "score to fitted value", "score to mean"],
             "sum of squares": [float(each) for each in (explained, residual, total)],
             "df": [model.df_model, model.df_residual, model.n - 1],
         },
-        ["model (MSS)", "residual (RSS)", "total (TSS)"],
+        ["model (SS_model)", "residual (RSS)", "total (TSS)"],
     )
     return Page(
         Title("The formulas, then your numbers"),
         Math(
             rf"\text{{TSS}} &= \sum (y - \bar{{y}})^2 = {total}",
-            rf"\text{{MSS}} &= \sum (\hat{{y}} - \bar{{y}})^2 = {explained}",
+            rf"\text{{SS}}_\text{{model}} &= \sum (\hat{{y}} - \bar{{y}})^2 = {explained}",
             rf"\text{{RSS}} &= \sum (y - \hat{{y}})^2 = {residual}",
-            rf"\text{{MSS}} + \text{{RSS}} &= {explained} + {residual} = {total} = \text{{TSS}}",
+            rf"\text{{SS}}_\text{{model}} + \text{{RSS}} &= {explained} + {residual} = {total} = \text{{TSS}}",
         ),
         f"Here *y* is a score on {name(model.outcome)}, *ȳ* is the mean and *ŷ* is that row's fitted value. "
         f"Σ adds over the {model.n:,} rows.",
@@ -69,7 +69,9 @@ def explain_squares(model: LinearModel) -> Page:
 def explain_r2(model: LinearModel) -> Page:
     require_intercept(model)
     n, k = model.n, model.df_model
-    mss, tss, r2 = worked(lambda mss, tss: mss / tss, [model.r2 * model.tss, model.tss], proportion)
+    ss_model, tss, r2 = worked(
+        lambda ss_model, tss: ss_model / tss, [model.r2 * model.tss, model.tss], proportion
+    )
     share, adjusted = worked(lambda r2: 1 - (1 - r2) * (n - 1) / (n - k - 1), [model.r2], proportion)
     reading = (
         f"Here *n* counts rows and *k* {counted_by_k(model)}. On the same rows, *R*² never falls when a "
@@ -80,10 +82,10 @@ def explain_r2(model: LinearModel) -> Page:
     return Page(
         Title("*R*²: the formula, then your numbers"),
         Math(
-            r"R^2 = 1 - \frac{\text{RSS}}{\text{TSS}} = \frac{\text{MSS}}{\text{TSS}} = "
-            rf"\frac{{{mss}}}{{{tss}}} = {r2}"
+            r"R^2 = 1 - \frac{\text{RSS}}{\text{TSS}} = \frac{\text{SS}_\text{model}}{\text{TSS}} = "
+            rf"\frac{{{ss_model}}}{{{tss}}} = {r2}"
         ),
-        "TSS, MSS and RSS are the total, model and residual sums of squares. In this sample, the model "
+        "TSS, SS_model and RSS are the total, model and residual sums of squares. In this sample, the model "
         f"accounts for {percent(model.r2, 1)} of the variation in {name(model.outcome)} around its mean.",
         Title("Adjusted *R*²"),
         Math(

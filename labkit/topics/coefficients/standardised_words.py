@@ -2,7 +2,7 @@
 
 import math
 
-from labkit.models.meaning import parts_of
+from labkit.models.meaning import Quote, parts_of
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.generics import explanation
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
@@ -15,17 +15,17 @@ from labkit.topics.coefficients.standardised import Standardised
 B_STAR = "*b*" + literal("*")
 
 
-def standardised_notes(result: Standardised) -> list[str]:
+def standardised_notes(result: Standardised, quote: Quote = name) -> list[str]:
     notes = []
     if factors := result.model.design_info.factors:
         notes.append(
-            f"Groups ({listing(map(name, factors))}) are not standardised: their coefficients are "
+            f"Groups ({listing(map(quote, factors))}) are not standardised: their coefficients are "
             "differences in standard deviations of the outcome."
         )
     if result.recentred:
         notes.append(
             "Products are formed after standardising, which moves each numeric variable's zero to its "
-            f"mean. That changes the comparison, and the test, for {listing(map(name, result.recentred))}."
+            f"mean. That changes the comparison, and the test, for {listing(map(quote, result.recentred))}."
         )
     return [*notes, "The 95% intervals treat the sample's standard deviations as known."]
 

@@ -16,6 +16,7 @@ from labkit.topics.comparing.criteria_words import verdict
 from labkit.topics.comparing.f_test import FTest
 from labkit.topics.comparing.lr_test import LRTest
 from labkit.topics.comparing.nested_test import NestedTest
+from labkit.topics.comparing.nested_words import shared_labels, terms_of
 
 
 def _draw_null(axes: Axes, null: Any, symbol: str, alpha: float, right: float) -> float:
@@ -53,6 +54,10 @@ def _plot_against_null(test: NestedTest[Any], in_prose: str) -> Plot:
         f"at {number(critical)}."
     )
     plot, axes = new_plot(caption if is_shown else f"{caption} It lies beyond the right edge of the picture.")
+    plot.plain_caption = (
+        f"The null distribution of {in_prose}, with the critical value ({number(critical)}) and the observed "
+        f"value ({number(value)})."
+    )
     top = _draw_null(axes, null, symbol, test.alpha, right)
     label = f"this sample\n{symbol} = {number(value)}\n{as_text(p_equals(test.p))}"
     pointer = {"color": colours.MODEL, "markevery": [1], "clip_on": False}
@@ -100,7 +105,8 @@ def plot_simulation(studies: pd.DataFrame, alpha: float = 0.05) -> Plot:
 def plot_comparison(comparison: Comparison) -> Plot:
     table = comparison.table
     plot, axes = new_plot(
-        f"Each model's distance above the lowest AIC and the lowest BIC; 0 is best. {verdict(comparison)}",
+        f"Each model's distance above the lowest AIC and the lowest BIC; 0 is best. "
+        f"{verdict(comparison, by_number=True)}",
         size=(7.6, 1.3 + 0.65 * len(table)),
     )
     rows = np.arange(len(table))
@@ -114,7 +120,10 @@ def plot_comparison(comparison: Comparison) -> Plot:
         )
         words = [f"{label} lowest" if delta < TIE else f"{label} +{number(delta)}" for delta in deltas]
         axes.bar_label(bars, words, padding=4, fontsize=8.5)
-    axes.set_yticks(rows, [wrapped(formula) for formula in table.index])
+    labels = shared_labels(*comparison.models)
+    terms = (as_text(terms_of(model, labels=labels)) or "null model" for model in comparison.models)
+    axes.set_yticks(rows, [wrapped(f"Model {row + 1}: {each}") for row, each in enumerate(terms)])
+    plot.plain_caption = "Each model's distance above the lowest AIC and the lowest BIC."
     widest = table[["delta_aic", "delta_bic"]].max(axis=None)
     axes.set(xlim=(0, max(10, 1.25 * widest)), xlabel="distance above the best model")
     axes.invert_yaxis()

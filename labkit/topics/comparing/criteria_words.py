@@ -11,18 +11,22 @@ from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import name, number, sum_of_squares
 from labkit.topics.comparing.criteria import TIE, Comparison, evidence
+from labkit.topics.comparing.nested_words import described, shared_labels
 
 
-def verdict(comparison: Comparison) -> str:
+def verdict(comparison: Comparison, by_number: bool = False) -> str:
+    def called(model: Model) -> str:
+        return f"Model {comparison.models.index(model) + 1}" if by_number else name(model.formula)
+
     by_aic, by_bic = comparison.best("aic"), comparison.best("bic")
     if max(comparison.lead("aic"), comparison.lead("bic")) < TIE:
         return "The lowest AIC and BIC are shared: those models fit equally well with as many parameters."
     leads = [number(comparison.lead(criterion)) for criterion in ("aic", "bic")]
     if by_aic is by_bic:
-        return f"AIC and BIC are both lowest for {name(by_aic.formula)}, by {leads[0]} and {leads[1]}."
+        return f"AIC and BIC are both lowest for {called(by_aic)}, by {leads[0]} and {leads[1]}."
     return (
-        f"The criteria disagree. AIC is lowest for {name(by_aic.formula)}, by {leads[0]}, and BIC for "
-        f"{name(by_bic.formula)}, by {leads[1]}."
+        f"The criteria disagree. AIC is lowest for {called(by_aic)}, by {leads[0]}, and BIC for "
+        f"{called(by_bic)}, by {leads[1]}."
     )
 
 
@@ -144,11 +148,13 @@ def _strength(comparison: Comparison) -> str:
 
 @write_up.register
 def report_comparison(comparison: Comparison) -> Page:
-    first = comparison.models[0]
-    values = "; ".join(
-        f"{name(model.formula)} had AIC = {number(model.aic)} and BIC = {number(model.bic)}"
-        for model in comparison.models
+    models = comparison.models
+    labels = shared_labels(*models)
+    values = (
+        f"Model {position}, {described(model, labels)}, had AIC = {number(model.aic)} and BIC = {number(model.bic)}."
+        for position, model in enumerate(models, start=1)
     )
+    opening = f"Models of {labels.quote(models[0].outcome)} were compared on the same {models[0].n:,} cases."
     return Page(
-        f"On the same {first.n:,} cases, {values}. {verdict(comparison)} {_strength(comparison)}".strip()
+        " ".join([opening, *values, verdict(comparison, by_number=True), _strength(comparison)]).strip()
     )

@@ -72,7 +72,7 @@ class FTest(NestedTest[LinearModel]):
     too_many="f_test takes one model or two. For three or more, write lk.anova(first, second, third).",
 )
 def f_test(reduced: LinearModel, full: LinearModel | None = None, *, alpha: float = 0.05) -> FTest:
-    """Test one model against the empty model, or a full model against a reduced one nested in it.
+    """Test one model against the null model, or a full model against a reduced one nested in it.
 
     Parameters
     ----------

@@ -4,7 +4,6 @@ from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import (
     f_equals,
-    literal,
     name,
     number,
     precise,
@@ -125,6 +124,7 @@ def report_f_test(test: FTest) -> Page:
     else:
         terms = terms_of(full) if test.has_r2 else f"{terms_of(full)} and no intercept"
         verb = "predicted" if is_significant else "did not predict"
-        claim = f"The model with {terms} {verb} {literal(full.outcome)} significantly better than {baseline(full)}"
+        outcome = full.labels.quote(full.outcome)
+        claim = f"The model with {terms} {verb} {outcome} significantly better than {baseline(full)}"
         sizes = f", *R*² {small_proportion(full.r2)}, adjusted *R*² = {proportion(full.adj_r2)}"
     return Page(f"{claim}{at_level(test)}, {statistics}{sizes if test.has_r2 else ''}.")

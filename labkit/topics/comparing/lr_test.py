@@ -40,7 +40,7 @@ class LRTest(NestedTest[LikelihoodModel]):
     too_many="lr_test takes one model or two. For three or more, write lk.anova(first, second, third).",
 )
 def lr_test(reduced: LikelihoodModel, full: LikelihoodModel | None = None, *, alpha: float = 0.05) -> LRTest:
-    """Test one logistic model against the empty model, or a full model against a reduced one nested in it.
+    """Test one logistic model against the null model, or a full model against a reduced one nested in it.
 
     Parameters
     ----------

@@ -2,7 +2,7 @@
 
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
-from labkit.page.wording import chi2_equals, literal, number
+from labkit.page.wording import chi2_equals, number
 from labkit.page.working import worked
 from labkit.topics.comparing.lr_test import LRTest
 from labkit.topics.comparing.nested_words import (
@@ -64,7 +64,7 @@ def report_lr_test(test: LRTest) -> Page:
     else:
         claim = (
             f"The model with {terms_of(full)} {'fitted' if is_significant else 'did not fit'} the data on "
-            f"{literal(full.outcome)} significantly better than {baseline(full)}"
+            f"{full.labels.quote(full.outcome)} significantly better than {baseline(full)}"
         )
     return Page(
         f"{claim}{at_level(test)}, likelihood-ratio {chi2_equals(test.chi2, test.df, test.p, full.n)}."

@@ -10,7 +10,7 @@ from labkit.topics.comparing.comparable import AnyModel
 
 @dataclass(frozen=True, repr=False, eq=False)
 class NestedTest(Generic[AnyModel], Shown):
-    """A full model against a reduced one. In the overall test `reduced` is None, for the empty model."""
+    """A full model against a reduced one. In the overall test `reduced` is None, for the null model."""
 
     reduced: AnyModel | None
     full: AnyModel

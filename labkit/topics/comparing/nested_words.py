@@ -1,13 +1,16 @@
 """The sentences that the F-test and the likelihood-ratio test share."""
 
+import operator
+from functools import reduce
 from typing import Any
 
 import pandas as pd
 
+from labkit.formula.labels import Labels
 from labkit.models.model import Model
-from labkit.page.errors import listing
+from labkit.page.errors import counted, listing
 from labkit.page.tables import Block, Title
-from labkit.page.wording import level, literal, name, number, p_value
+from labkit.page.wording import level, name, number, p_value
 from labkit.topics.comparing.comparable import added_terms
 from labkit.topics.comparing.nested_test import NestedTest
 
@@ -27,7 +30,7 @@ def small_print(test: NestedTest[Any]) -> str:
 
 def baseline(model: Model) -> str:
     """What the overall test compares the model with."""
-    return "the empty model" if model.has_empty_model else model.family.zero_guess
+    return "the null model" if model.has_empty_model else model.family.zero_guess
 
 
 def question(test: NestedTest[Any]) -> list[Block]:
@@ -40,7 +43,7 @@ def question(test: NestedTest[Any]) -> list[Block]:
         null = "the reduced model is enough"
     elif full.has_empty_model:
         asked = (
-            f"Does {name(full.formula)} predict better than the empty model, {name(full.empty_formula)}, which "
+            f"Does {name(full.formula)} predict better than the null model, {name(full.empty_formula)}, which "
             f"gives everyone {full.family.empty_guess}?"
         )
         null = (
@@ -78,16 +81,34 @@ def at_level(test: NestedTest[Any]) -> str:
     return "" if test.alpha == 0.05 else f" at α = {level(test.alpha)}"
 
 
-def terms_of(model: Model, beyond: Model | None = None) -> str:
-    return listing(map(literal, added_terms(beyond, model)))
+def terms_of(model: Model, beyond: Model | None = None, labels: Labels | None = None) -> str:
+    return listing(map((labels or model.labels).quote, added_terms(beyond, model)))
+
+
+def described(model: Model, labels: Labels | None = None) -> str:
+    """'the model with age and sex': a formula, for a reader."""
+    if not (terms := terms_of(model, labels=labels)):
+        return "the null model"
+    return f"the model with {terms}" if model.has_empty_model else f"the model with {terms} and no intercept"
+
+
+def shared_labels(*models: Model) -> Labels:
+    """A label that was given to one of several models serves for them all."""
+    return reduce(operator.or_, (model.labels for model in models))
 
 
 def step_sentence(reduced: Model, full: Model, is_significant: bool) -> str:
     """What was compared with what, and how it came out."""
+    labels = shared_labels(reduced, full)
     verb = "significantly improved" if is_significant else "did not significantly improve"
-    if added := terms_of(full, beyond=reduced):
-        base = f"a model with {before}" if (before := terms_of(reduced)) else "the intercept-only model"
+    result = f"{verb} the prediction of {labels.quote(full.outcome)}"
+    if added := terms_of(full, reduced, labels):
+        before = terms_of(reduced, labels=labels)
+        base = f"a model with {before}" if before else "the null model"
         if not reduced.has_empty_model:
             base += " and no intercept"
-        return f"Adding {added} to {base} {verb} the prediction of {literal(full.outcome)}"
-    return f"Compared with {name(reduced.formula)}, the model {name(full.formula)} {verb} the fit"
+        return f"Adding {added} to {base} {result}"
+    smaller, larger = described(reduced, labels), described(full, labels)
+    if smaller == larger:  # as with x against factor(x), or polynomials of two degrees
+        larger = f"a more flexible one, with {counted(reduced.df_residual - full.df_residual, 'more coefficient')},"
+    return f"Compared with {smaller}, {larger} {result}"

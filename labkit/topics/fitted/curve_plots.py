@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from labkit.formula.grid import Grid, build_grid
+from labkit.formula.labels import capitalised
 from labkit.formula.predictors import find_predictor, predictors_of
 from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.logistic import LogisticModel
@@ -13,7 +14,7 @@ from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, wrapped
 from labkit.page.panel_grid import panel_grid
-from labkit.page.wording import name, number
+from labkit.page.wording import as_text, number
 from labkit.topics.coefficients.odds_words import probability_text
 from labkit.topics.diagnostics.binned import binned_residuals
 from labkit.topics.fitted.choice_of_plots import model_plot
@@ -61,6 +62,7 @@ def plot_curves(
 def _panels(model: LikelihoodModel, scale: Scale, labels: list[str], at: Any) -> Plot:
     grid = build_grid(model.design_info, None, None, at, needs_focal=False)
     plot, panels = panel_grid(labels, "", height=3.1 if len(labels) == 1 else 2.5)
+    quote = model.labels.quote
     more, remarks = plot.caption, []
     for axes, label in zip(panels, labels, strict=False):
         axes.set_title("")
@@ -69,26 +71,31 @@ def _panels(model: LikelihoodModel, scale: Scale, labels: list[str], at: Any) ->
         else:
             _draw_groups(axes, model, scale, label, at)
         set_scale(axes, scale)
-        axes.set(xlabel=wrapped(label, 90 // min(3, len(labels) + 1), 2), ylabel="")
+        axes.set(xlabel=wrapped(model.labels.heading(label), 90 // min(3, len(labels) + 1), 2), ylabel="")
         if not scale.is_probability and axes is not panels[0]:
             axes.sharey(panels[0])
     if not scale.is_probability:
         panels[0].autoscale(axis="y")
-    plot.supylabel(wrapped(scale.label, 36), fontsize=9.5)
+    plot.supylabel(wrapped(capitalised(as_text(scale.words(quote))), 36), fontsize=9.5)
     if len(labels) == 1:
-        conditions = grid.conditions(only=set(grid.predictors) - set(labels))
+        conditions = grid.conditions(quote, only=set(grid.predictors) - set(labels))
         band = f"its 95% confidence band, {conditions}" if conditions else "its 95% confidence band"
-        caption = f"against {name(labels[0])}, with {band}. {remarks[0]}"
+        caption = f"against {quote(labels[0])}, with {band}."
     else:
         caption = (
             "against each predictor, with 95% confidence bands or intervals. In each panel the other predictors are "
-            f"treated alike: {grid.conditions()}."
+            f"treated alike: {grid.conditions(quote)}."
         )
+    caption = f"The {scale.mean(quote)} {caption}"
+    plot.plain_caption = " ".join([caption, *grid.extrapolations(quote)])
+    if len(labels) == 1:
+        caption += f" {remarks[0]}"
+        plot.plain_caption += f" {remarks[0]}"
     if scale.is_probability and remarks:
         caption += f" {OUTCOME_MARKS}"
-    if mixed := [name(label) for label in labels if grid.partners((label,))]:
+    if mixed := [quote(label) for label in labels if grid.partners((label,))]:
         caption += f" This does not show the model's interactions of {listing(mixed)}: see `'interaction'`."
-    plot.caption = " ".join([f"The {scale.mean()} {caption}{more}", *grid.extrapolations()])
+    plot.caption = " ".join([caption + more, *grid.extrapolations(quote)])
     return plot
 
 

@@ -1,5 +1,6 @@
 """Pictures of interactions, and the choice of picture for a whole model."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +18,7 @@ from labkit.models.model import Model
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, new_plot, wrapped
-from labkit.page.wording import literal, name
+from labkit.page.wording import literal
 from labkit.topics.fitted.choice_of_plots import model_plot
 from labkit.topics.fitted.model_plots import plot_fit, scatter
 from labkit.topics.means.group_plots import (
@@ -39,7 +40,7 @@ OUTCOME_MARKS = "The small marks are the cases, near 1 with the event and near 0
 
 @model_plot("fit")
 def plot_default(model: LinearModel) -> Plot:
-    """One interaction; or group means for one factor; or a line a group; and otherwise the usual fit."""
+    """One interaction; or a line a group; or the groups' means; and with no groups, the usual fit."""
     if model.design_info.handmade:
         return plot_fit(model)
     if pair := only_interaction(model):
@@ -48,10 +49,14 @@ def plot_default(model: LinearModel) -> Plot:
         return plot_fit(model)
     predictors = list(predictors_of(model.design_info).values())
     groups, numbers = ([each for each in predictors if each.is_at_mean == kind] for kind in (False, True))
-    if len(groups) == 1 and not numbers and len(groups[0].levels) <= MOST_LEVELS:
-        return plot_means(means(model, groups[0].label))
     if len(groups) == len(numbers) == 1 and len(groups[0].levels) <= MOST_SERIES:
         return plot_lines(model, groups[0], numbers[0].label)
+    factors = [each for each in groups if len(each.levels) <= MOST_LEVELS]
+    factors.sort(key=lambda each: len(each.levels) <= MOST_SERIES)  # one with many levels can only go across
+    if factors:
+        by = next((each.label for each in factors[1:] if len(each.levels) <= MOST_SERIES), None)
+        with suppress(LabkitError):  # as when empty cells leave no mean estimable
+            return plot_means(means(model, factors[0].label, by=by))
     return plot_fit(model)
 
 
@@ -120,10 +125,10 @@ def draw_lines(scale: Scale, grid: Grid, column: str) -> Plot:
         label = wrapped(", ".join([*cell, "outside the data"] if is_outside else cell), 24, 2)
         style: dict[str, Any] = {"color": colour, "linestyle": LINES[index % len(LINES)], "marker": marker}
         handles += axes.plot(along, fit["estimate"], label=label, zorder=3, markevery=[0, -1], **style)
-    axes.set_xlabel(wrapped(column, 60))
+    axes.set_xlabel(wrapped(model.labels.heading(column), 60))
     set_scale(axes, scale)
-    add_legend(plot, handles, ", ".join(grid.focal))
-    plot.caption = _lines_caption(scale, grid, column)
+    add_legend(plot, handles, ", ".join(map(model.labels.heading, grid.focal)))
+    plot.caption, plot.plain_caption = _lines_caption(scale, grid, column)
     if is_lost:
         plot.caption += " What is not estimable is left out."
     return plot
@@ -164,29 +169,31 @@ def _nearest(model: Model, predictor: Predictor) -> np.ndarray:
     return np.abs(np.subtract.outer(seen, chosen)).argmin(axis=1)
 
 
-def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
-    model = scale.model
+def _lines_caption(scale: Scale, grid: Grid, column: str) -> tuple[str, str]:
+    """The caption that teaches, and the one for a report."""
+    model, quote = scale.model, scale.model.labels.quote
     is_straight = max(degrees(model.design_info.formula, Expression("column", column)).values()) == 1
     shape = "line" if is_straight and not scale.is_curved else "curve"
-    moderators = listing(map(name, grid.focal))
-    conditions = grid.conditions(only=[label for label in grid.predictors if label != column])
+    moderators = listing(map(quote, grid.focal))
+    conditions = grid.conditions(quote, only=[label for label in grid.predictors if label != column])
     numbers = [grid.predictors[label] for label in grid.focal if grid.predictors[label].codes is None]
     which = listing(
-        f"{name(each.label)} = {listing(map(literal, each.levels))}"
+        f"{quote(each.label)} = {listing(map(literal, each.levels))}"
         if each in numbers
-        else f"each level of {name(each.label)}"
+        else f"each level of {quote(each.label)}"
         for each in map(grid.predictors.__getitem__, grid.focal)
     )
     if conditions:
         which += f", {conditions}"
-    subject = f"The {scale.words()}" if model.family.link_scale.noun else scale.words()
-    caption = (
-        f"{subject} against {name(column)}, with the fitted {shape} and its 95% confidence band for {which}. "
+    subject = (
+        f"The {scale.words(quote)}" if model.family.link_scale.noun else model.labels.opening(model.outcome)
     )
+    caption = f"{subject} against {quote(column)}, with the fitted {shape} and its 95% confidence band for {which}. "
+    plain = " ".join([caption.strip(), *grid.extrapolations(quote)])
     interacts = bool(set(grid.focal) & set(grid.partners((column,))))
     if scale.is_curved:
         caption += (
-            f"The model has {'an' if interacts else 'no'} interaction of {name(column)} with {moderators}, so in "
+            f"The model has {'an' if interacts else 'no'} interaction of {quote(column)} with {moderators}, so in "
             f"{model.family.link_scale.plural} the fits {'can differ in slope' if interacts else 'are parallel'}. "
             "On this scale the gap between two can vary with or without an interaction."
         )
@@ -194,18 +201,16 @@ def _lines_caption(scale: Scale, grid: Grid, column: str) -> str:
             caption += f" {OUTCOME_MARKS}"
     elif interacts:
         caption += (
-            f"The model lets the {shape}s differ in slope, so the gap between two depends on {name(column)}."
+            f"The model lets the {shape}s differ in slope, so the gap between two depends on {quote(column)}."
         )
     else:
-        caption += (
-            f"The model has no interaction of {name(column)} with {moderators}, so the {shape}s are parallel."
-        )
+        caption += f"The model has no interaction of {quote(column)} with {moderators}, so the {shape}s are parallel."
     if model.family.is_least_squares:
         caption += (
             " The small marks are the cases' raw scores" if conditions else " The small marks are the cases"
         )
         if numbers:
-            own = listing(name(each.label) for each in numbers)
+            own = listing(quote(each.label) for each in numbers)
             caption += f", each marked like the {shape} whose value of {own} is nearest to its own"
         caption += "."
-    return " ".join([caption, *grid.extrapolations()])
+    return " ".join([caption, *grid.extrapolations(quote)]), plain

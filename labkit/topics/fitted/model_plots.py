@@ -15,7 +15,7 @@ from labkit.models.linear import LinearModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.figure import Plot, new_plot, wrapped
-from labkit.page.wording import literal, name, precise, sum_of_squares
+from labkit.page.wording import literal, precise, sum_of_squares
 from labkit.topics.coefficients.squares_words import require_intercept
 from labkit.topics.fitted.choice_of_plots import model_plot
 
@@ -39,8 +39,8 @@ def only_predictor(model: LinearModel) -> str | None:
 
 def _horizontal(model: LinearModel) -> tuple[np.ndarray, str]:
     if column := only_predictor(model):
-        return model.design_info.rows[column].to_numpy(dtype=float), column
-    return model.fitted.to_numpy(), f"fitted {model.outcome}"
+        return model.design_info.rows[column].to_numpy(dtype=float), model.labels.heading(column)
+    return model.fitted.to_numpy(), f"Fitted {model.labels(model.outcome)}"
 
 
 def along(model: LinearModel, column: str, held: dict[str, Any]) -> pd.DataFrame:
@@ -74,7 +74,7 @@ def _some_rows(model: LinearModel) -> tuple[np.ndarray, str]:
 
 
 def _fit_in_words(model: LinearModel) -> str:
-    outcome = name(model.outcome)
+    outcome = model.labels.quote(model.outcome)
     if not (column := only_predictor(model)):
         return f"Observed against fitted {outcome}. A case on the line is predicted exactly."
     x, y = _line(model)
@@ -84,16 +84,26 @@ def _fit_in_words(model: LinearModel) -> str:
     if np.ptp(y) <= 1e-9 * np.ptp(model.design_info.y):
         course, is_straight = "is flat", True
     shape = "line" if is_straight else "curve"
-    return f"{outcome} against {name(column)}, with the least-squares {shape}, which {course}."
+    pair = f"{model.labels.opening(model.outcome)} against {model.labels.quote(column)}"
+    return f"{pair}, with the least-squares {shape}, which {course}."
 
 
+def _plain_fit(model: LinearModel) -> str:
+    labels, size = model.labels, f"(*N* = {model.n:,})"
+    if column := only_predictor(model):
+        return f"{labels.opening(model.outcome)} against {labels.quote(column)}, with the least-squares fit {size}."
+    return f"Observed against fitted {labels.quote(model.outcome)} {size}."
+
+
+@model_plot("observed")
 def plot_fit(model: LinearModel) -> Plot:
     """The data and the fit. With several predictors, the fitted values stand in for them."""
     x, label = _horizontal(model)
     plot, axes = new_plot(f"{_fit_in_words(model)} The dots are the {model.n:,} rows used.")
+    plot.plain_caption = _plain_fit(model)
     scatter(axes, x, model.y)
     axes.plot(*_line(model), color=colours.MODEL)
-    axes.set(xlabel=wrapped(label, 60), ylabel=wrapped(model.outcome))
+    axes.set(xlabel=wrapped(label, 60), ylabel=wrapped(model.labels.heading(model.outcome)))
     return plot
 
 
@@ -106,12 +116,13 @@ def plot_residuals(model: LinearModel) -> Plot:
         f"{_fit_in_words(model)} Each upright stroke is a residual, observed minus predicted: positive above "
         f"the fit and negative below it.{only_some}"
     )
+    plot.plain_caption = f"{_plain_fit(model)} Upright strokes are residuals.{only_some}"
     axes.vlines(
         x[shown], fitted[shown], y[shown], color=colours.RESIDUAL, linewidth=2 if model.n < 40 else 0.9
     )
     scatter(axes, x[shown], y[shown], colours.NULL)
     axes.plot(*_line(model), color=colours.MODEL)
-    axes.set(xlabel=wrapped(label, 60), ylabel=wrapped(model.outcome))
+    axes.set(xlabel=wrapped(label, 60), ylabel=wrapped(model.labels.heading(model.outcome)))
     return plot
 
 
@@ -135,6 +146,10 @@ def plot_squares(model: LinearModel) -> Plot:
         panels=3,
         sharey=True,
     )
+    plot.plain_caption = (
+        f"The total, model and residual sums of squares (SS) for {model.labels.quote(model.outcome)}. The dashed "
+        f"line is the mean and the solid line the fit.{only_some}"
+    )
     for axes, (title, span, start, end, colour, squares) in zip(all_axes, panels, strict=True):
         axes.vlines(x[shown], start[shown], end[shown], color=colour, linewidth=2.2 if model.n < 40 else 0.7)
         if title != "Residual":
@@ -143,7 +158,7 @@ def plot_squares(model: LinearModel) -> Plot:
             axes.plot(x[order], fitted[order], color=colours.MODEL, linewidth=1.6)
         scatter(axes, x[shown], y[shown], colours.FAINT if title == "Model" else colours.NULL)
         axes.set(title=f"{title}: {span}\nSS = {sum_of_squares(squares)}", xlabel=wrapped(label))
-    all_axes[0].set_ylabel(wrapped(model.outcome))
+    all_axes[0].set_ylabel(wrapped(model.labels.heading(model.outcome)))
     return plot
 
 
@@ -155,17 +170,22 @@ def plot_bands(model: LinearModel, predictor: str | None = None, at: Mapping[str
     mean, case = model.predict(grid, "confidence"), model.predict(grid, "prediction")
     # The raw scores also vary with the other predictors, so they would not belong inside these bands.
     y = model.predict(pd.DataFrame({column: x} | held))["fit"].to_numpy() + model.residuals.to_numpy()
-    others = listing((f"{name(each)} = {_written(value)}" for each, value in held.items()), most=30)
-    caption = f"Predicted {name(model.outcome)} against {name(column)}"
+    others = listing(
+        (f"{model.labels.quote(each)} = {_written(value)}" for each, value in held.items()), most=30
+    )
+    caption = f"Predicted {model.labels.quote(model.outcome)} against {model.labels.quote(column)}"
     if held:
         caption += f", with {others}"
+    plain = f"{caption}. The bands are 95% confidence (shaded) and prediction (dashed) intervals."
     caption += (
         ". The shaded band is the 95% confidence interval for the mean of all such cases. The wider, dashed band "
         "is the 95% prediction interval for one new case."
     )
     if held:
         caption += " Each dot is the prediction at those values plus that case's own residual."
+        plain += " Dots are partial residuals."
     plot, axes = new_plot(caption, size=(6.6, 3.7))
+    plot.plain_caption, outcome = plain, model.labels.heading(model.outcome)
     scatter(axes, x, y, zorder=0.5)
     axes.plot(grid[column], mean["fit"], color=colours.MODEL, linewidth=1.6, label="fit")
     shading = {"color": colours.MODEL, "alpha": 0.28, "linewidth": 0}
@@ -174,7 +194,8 @@ def plot_bands(model: LinearModel, predictor: str | None = None, at: Mapping[str
     axes.plot(grid[column], case["low"], label="95% prediction band", **dashes)
     axes.plot(grid[column], case["high"], **dashes)
     axes.set(
-        xlabel=wrapped(column, 60), ylabel=wrapped(f"{model.outcome}, adjusted" if held else model.outcome)
+        xlabel=wrapped(model.labels.heading(column), 60),
+        ylabel=wrapped(f"{outcome}, adjusted" if held else outcome),
     )
     plot.legend(loc="outside upper center", ncols=3)
     return plot

@@ -127,7 +127,7 @@ class Study:
 
 @lru_cache(maxsize=16)
 def simulated_study(seed: int, tested: int) -> Study:
-    """The empty model against one with `tested` predictors, which share the effect equally."""
+    """The null model against one with `tested` predictors, which share the effect equally."""
     noise, *predictors = np.random.default_rng(seed).standard_normal((1 + tested, MOST_PEOPLE))
     full = np.column_stack([np.ones(MOST_PEOPLE), *predictors])
     return Study(full[:, :1], full, np.sum(predictors, axis=0), noise, exact=True)
