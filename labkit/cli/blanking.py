@@ -11,6 +11,11 @@ from IPython.core.inputtransformer2 import TransformerManager
 from labkit.page.errors import LabkitError, listing
 
 EMPTY_CELL = "# Your code here"
+WRITE_UP = "write_up"
+WRITE_UP_SPACE = (
+    "# Click on the dots between the triple quotes, and type your write-up in their place.\n"
+    f'{WRITE_UP} = """\n...\n"""\n'
+)
 CHECK = re.compile(r"(lk\.|labkit\.)?check(_report)?")
 
 
@@ -20,6 +25,7 @@ class Blanker:
     def __init__(self) -> None:
         self.hidden: set[str] = set()  # made by an answer
         self.blanks: set[str] = set()  # those that the student sees as `...`
+        self.given: set[str] = set()
 
     def give(self, source: str) -> str:
         """The cell unchanged, once it is known to run without the answers."""
@@ -35,6 +41,7 @@ class Blanker:
                     f"This given cell uses {listing(missing)}, which the student's copy leaves blank. "
                     "Make what it needs in a given cell, or remove its given tag."
                 )
+            self.given |= made
             self.hidden -= made
             self.blanks -= made
         return source
@@ -56,10 +63,12 @@ class Blanker:
             for name in _answer_names(check):
                 if name in self.blanks:
                     continue
+                if _is_of_a_write_up(check) and name in self.given - self.hidden:
+                    continue
                 if name not in made:
                     raise LabkitError(f"The check uses {name}, so {name} must be made in the same cell.")
                 self.blanks.add(name)
-                lines.append(f"{name} = ...")
+                lines.append(WRITE_UP_SPACE if name == WRITE_UP else f"{name} = ...")
             lines.append(_text(code, check))
         parts = [*(_stub(code, function) for function in functions), "\n".join(lines)]
         return "\n\n\n".join(part for part in parts if part) or EMPTY_CELL
@@ -109,11 +118,16 @@ def _is_check(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and bool(CHECK.fullmatch(ast.unparse(node.func)))
 
 
+def _is_of_a_write_up(check: ast.expr) -> bool:
+    return isinstance(check, ast.Call) and ast.unparse(check.func).endswith("check_report")
+
+
 def _answer_names(check: ast.expr) -> list[str]:
     assert isinstance(check, ast.Call)
     names = []
-    has_label = not ast.unparse(check.func).endswith("check_report")
-    for answer in [*check.args[has_label:], *(keyword.value for keyword in check.keywords)]:
+    has_label = not _is_of_a_write_up(check)
+    named = [keyword.value for keyword in check.keywords if keyword.arg != "exercise"]
+    for answer in [*check.args[has_label:], *named]:
         for part in answer.elts if isinstance(answer, ast.Tuple) else [answer]:
             if not isinstance(part, ast.Name):
                 raise LabkitError(

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, new_raw_cell
 
 from labkit.cli.blanking import Blanker
 from labkit.cli.materials import label, notebook_bytes, read_notebook, select, write_whole
@@ -20,7 +20,7 @@ from labkit.cli.source import Source, add_course_option
 from labkit.page.errors import LabkitError, did_you_mean, listing
 
 TAGS = ("given", "raises-exception", "why")
-ANSWER_SPACE = "*Double-click here and write your answer.*"
+ANSWER_SPACE = "Click here, and type your answer in place of this sentence."
 TITLE = re.compile(r"\A(\s*#.*): solutions[ \t]*$", re.MULTILINE)
 
 
@@ -96,14 +96,15 @@ def _tags(cell: NotebookNode) -> list[str]:
 def _given(cell: NotebookNode, blanker: Blanker) -> NotebookNode:
     if cell.cell_type == "code":
         raises = "raises-exception" in cell.metadata.tags
-        metadata = {"tags": ["raises-exception"]} if raises else {}
+        metadata = {"deletable": False, **({"tags": ["raises-exception"]} if raises else {})}
         return new_code_cell(blanker.give(cell.source), id=cell.id, metadata=metadata)
     prose = copy.deepcopy(cell)
-    prose.metadata = {}
+    prose.metadata = {"deletable": False}
     return prose
 
 
 def _blank(cell: NotebookNode, blanker: Blanker) -> NotebookNode:
     if cell.cell_type == "code":
         return new_code_cell(blanker.blank(cell.source), id=cell.id)
-    return new_markdown_cell(ANSWER_SPACE, id=cell.id)
+    # A click on a Markdown cell opens no editor, so what the student typed would run as shortcuts.
+    return new_raw_cell(ANSWER_SPACE, id=cell.id)

@@ -16,13 +16,21 @@ from tests.notebooks.stored import (
     shown_text,
 )
 
-BLANK = re.compile(r"\w+ = \.\.\.|lk\.check\('\d+\.\d+', [\w, ()=]+\)|lk\.check_report\([\w, ]+\)")
+BLANK = re.compile(
+    r"\w+ = \.\.\.|lk\.check\('\d+\.\d+', [\w, ()=]+\)"
+    r"|write_up = '\\n\.\.\.\\n'|lk\.check_report\(write_up, [\w, ]+, exercise='\d+\.\d+'\)"
+)
 
 
 def questions_of(path):
     from labkit.practice.questions import of_week
 
     return set(of_week(week_of(path)))
+
+
+def write_up_of(path):
+    text = "\n".join(cell.source for cell in read_notebook(path).cells)
+    return re.search(r"(?m)^### (\d+\.\d+) The (write-up|report)", text)[1]
 
 
 def exercises_of(path):
@@ -37,7 +45,7 @@ def answer_ids(solutions):
 def test_the_solutions_answer_every_question_correctly(path):
     checks = bundles_of(read_notebook(path).cells, CHECK)
     assert [check for check in checks if check["verdict"] != "correct"] == []
-    assert {check["question"] for check in checks} == questions_of(path)
+    assert {check["question"] for check in checks} == questions_of(path) | {write_up_of(path)}
 
 
 @for_each(SOLUTIONS)
@@ -65,8 +73,8 @@ def test_the_write_up_is_checked_and_the_models_passes(path):
     solutions = read_notebook(path)
     (cell,) = [cell for cell in cells_of(solutions, "code") if "lk.check_report(" in cell.source]
     assert shown_text([cell]).strip().startswith("✓")
-    quoted = ast.literal_eval(ast.parse(cell.source).body[0].value)
-    assert " ".join(quoted.split()) in " ".join(each.source for each in cells_of(solutions, "markdown"))
+    assert cell.source.startswith('write_up = """')
+    assert f'exercise="{write_up_of(path)}"' in cell.source
 
 
 def test_no_exercises_are_without_solutions():
@@ -77,7 +85,9 @@ def test_no_exercises_are_without_solutions():
 def test_the_exercise_file_holds_only_blanks_where_the_answers_were(path):
     answers, exercises = answer_ids(read_notebook(path)), read_notebook(exercises_of(path))
     assert outputs_of(exercises.cells) == []
-    assert {cell.source for cell in cells_of(exercises, "markdown") if cell.id in answers} <= {ANSWER_SPACE}
+    assert [cell for cell in cells_of(exercises, "markdown") if cell.id in answers] == []
+    assert {cell.source for cell in cells_of(exercises, "raw")} <= {ANSWER_SPACE}
+    assert all(cell.metadata.get("deletable", True) == (cell.id in answers) for cell in exercises.cells)
     code = "\n".join(cell.source for cell in cells_of(exercises, "code") if cell.id in answers)
     for statement in ast.parse(code).body:
         if isinstance(statement, ast.FunctionDef):
@@ -97,7 +107,7 @@ def test_untouched_exercises_run_and_give_nothing_away(path):
     assert [each.ename for each in errors if each.traceback != [f"LabkitError: {each.evalue}"]] == []
     checks = bundles_of(untouched.cells, CHECK)
     assert {check["verdict"] for check in checks} == {"not attempted"}
-    assert {check["question"] for check in checks} == questions_of(path)
+    assert {check["question"] for check in checks} == questions_of(path) | {write_up_of(path)}
 
     def statistics(text):
         return {number.value for number in numbers_in(text) if number.is_statistic}
