@@ -13,6 +13,7 @@ from typing import Any
 
 import psutil
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 SET_ASIDE = "labkit_view"  # in an output's metadata, where no front end tries to show it
@@ -90,3 +91,13 @@ class Contents(AsyncLargeFileManager):
         for output in _explorers(model):
             _as_stored(output)
         return await super().save(model, path)
+
+
+class Kernel(ServerKernelManager):
+    """Starts Python's kernels with `labkit_hints`, so that there is a hint even when `lk` is not defined."""
+
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        command = super().format_kernel_cmd(extra_arguments)
+        if "ipykernel_launcher" in command:
+            return [*command, "--IPKernelApp.extra_extensions=labkit_hints"]
+        return command

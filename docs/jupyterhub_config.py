@@ -1,6 +1,8 @@
 """JupyterHub for the course on one Linux server. Run it as root; jupyterhub.md has the steps."""
 
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 c = get_config()  # noqa: F821
 
@@ -25,7 +27,11 @@ c.Spawner.http_timeout = 300  # seconds; a whole class signs in at once
 
 # The class already fills the cores, so more threads for each student would only get in each other's way.
 c.Spawner.environment = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+# No news pop-up covers the lesson, and a write-up's long lines wrap.
+c.Spawner.environment["JUPYTER_CONFIG_PATH"] = str(Path(find_spec("labkit").origin).parent / "cli/jupyter")
 c.Spawner.args = [
+    "--MappingKernelManager.kernel_manager_class=labkit_server.Kernel",  # hints under Python's errors
     "--MappingKernelManager.transport_encryption=required",  # every account can reach a kernel's ports
     "--MappingKernelManager.cull_idle_timeout=3600",  # each notebook that was opened holds a kernel
     "--MappingKernelManager.cull_connected=True",

@@ -9,6 +9,7 @@ if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == "labkit" and not 
 import inspect
 
 import labkit.topics.shown  # noqa: F401
+import labkit_hints
 from labkit import explore
 from labkit.course import explorers as _explorers
 from labkit.data.describe import describe
@@ -99,6 +100,9 @@ __all__ = [
     "standardise",
     "vif",
 ]
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    labkit_hints.load_ipython_extension(_shell)
 
 explore._offer(_explorers.__name__, sorted(_explorers.SHOWS))
 

@@ -24,6 +24,7 @@ CONDA_NAMES = {"matplotlib-base": "matplotlib"}  # conda's "matplotlib" would ad
 BUILD_FILES = (
     "pyproject.toml",
     "hatch_build.py",
+    "labkit_hints.py",
     "labkit_server.py",
     "README.md",
     "LICENSE",
@@ -73,7 +74,7 @@ def test_every_imported_package_is_declared(folders, extras):
         cells = json.loads(path.read_bytes())["cells"]
         sources += ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     imported = {module for source in sources for module in imported_by(source)}
-    imported -= {*sys.stdlib_module_names, "labkit", "labkit_server", "tests"}
+    imported -= {*sys.stdlib_module_names, "labkit", "labkit_hints", "labkit_server", "tests"}
     providers = packages_distributions()
     assert "numpy" in imported
     assert {name for name in imported if declared.isdisjoint(map(package_name, providers[name]))} == set()

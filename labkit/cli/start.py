@@ -12,6 +12,7 @@ from jupyterlab.labapp import LabApp
 from labkit.cli import copy
 
 OWN_OPTIONS = ("--no-solutions", "--course", "--help", "-h")
+SETTINGS = Path(__file__).parent / "jupyter"  # no news pop-up, and long lines wrap; a user's own settings win
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,11 +43,14 @@ def open_jupyterlab(folder: Path, options: Sequence[str]) -> None:
     """Run JupyterLab until it is shut down. Its token and its loopback address are left as they are."""
     # This environment's Python must win over a "python3" kernel that the student installed earlier.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    config = [os.getenv("JUPYTER_CONFIG_PATH"), str(SETTINGS)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config))
     os.chdir(folder)
     first = min((path.name for path in folder.glob("notebooks/[0-9]*_*.ipynb")), default=None)
     defaults = {
         "--ServerApp.root_dir": str(folder),
         "--ServerApp.contents_manager_class": "labkit_server.Contents",
+        "--MappingKernelManager.kernel_manager_class": "labkit_server.Kernel",
         "--LabApp.default_url": f"/lab/tree/notebooks/{quote(first)}" if first else "/lab",
         "--LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
     }
