@@ -60,8 +60,8 @@ def progress(week: int | str | None = None, *, folder: str | Path | None = None)
     folder : str, optional
         Your course folder, if this notebook is not in it.
     """
-    if folder is not None and not isinstance(folder, str | Path):
-        raise LabkitError('folder= takes a name in quotes: lk.progress(folder="~/my_course").')
+    if folder is not None and (week is not None or not isinstance(folder, str | Path)):
+        raise LabkitError('folder= takes a name in quotes, and no week: lk.progress(folder="~/my_course").')
     course = Course.in_force()
     if week is not None and not (isinstance(week, str) and week in course.units):
         week = course.require_week(week, "progress")

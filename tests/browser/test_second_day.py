@@ -44,7 +44,7 @@ def test_progress_outlives_a_slip_a_restart_and_the_night(chromium, tmp_path):
             run_all(page)
             page.evaluate(f"""{PANEL}.model.cells.get(1).sharedModel.setSource('lk.check("4.4", 25.63')""")
             page.evaluate("void window.jupyterapp.commands.execute('notebook:restart-run-all')")
-            page.get_by_role("dialog").get_by_role("button", name="Restart").click()
+            page.get_by_role("dialog").get_by_role("button", name="Confirm Kernel Restart").click()
             expect(page.locator(".jp-OutputArea", has_text="SyntaxError")).to_be_visible()
             assert len(error_outputs(page)) == 1
             command(page, "docmanager:save")
