@@ -40,33 +40,40 @@ def _is_alive(view: dict[str, Any], notebook: Path) -> bool:
         return False
 
 
-def _explorers(model: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def _outputs(model: dict[str, Any]) -> Iterator[dict[str, Any]]:
     if model.get("type") == "notebook" and model.get("content"):
         for cell in model["content"].get("cells", []):
-            for output in cell.get("outputs", []):
-                data = output.get("data", {})
-                is_ours = STILL in "".join(data.get("text/html", STILL))  # no other HTML may be replaced
-                if (
-                    is_ours
-                    and "image/png" in data
-                    and _EXPLORER_TEXT.match("".join(data.get("text/plain", "")))
-                ):
-                    yield output
+            yield from cell.get("outputs", [])
+
+
+def _explorers(model: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for output in _outputs(model):
+        data = output.get("data", {})
+        is_ours = STILL in "".join(data.get("text/html", STILL))  # no other HTML may be replaced
+        if is_ours and "image/png" in data and _EXPLORER_TEXT.match("".join(data.get("text/plain", ""))):
+            yield output
+
+
+def _set_aside(output: dict[str, Any]) -> None:
+    if view := output["data"].pop(WIDGET_VIEW, None):
+        output.setdefault("metadata", {})[SET_ASIDE] = view
+
+
+def _bring_back(output: dict[str, Any], notebook: Path | None) -> None:
+    if notebook and _is_alive(output.get("metadata", {}).get(SET_ASIDE, {}), notebook):
+        output["data"][WIDGET_VIEW] = output["metadata"].pop(SET_ASIDE)
 
 
 def _as_stored(output: dict[str, Any]) -> None:
     """Only the picture and its text, which any Jupyter can show."""
     output["data"].pop("text/html", None)
-    if view := output["data"].pop(WIDGET_VIEW, None):
-        output.setdefault("metadata", {})[SET_ASIDE] = view
+    _set_aside(output)
 
 
-def _as_shown(output: dict[str, Any], notebook: Path | None) -> None:
-    """With the sliders if `notebook`'s kernel still has them, and otherwise with alt text and what to do."""
+def _as_shown(output: dict[str, Any]) -> None:
+    """With alt text and what to do, for when the sliders have gone."""
     _as_stored(output)
     data, metadata = output["data"], output.get("metadata", {})
-    if notebook and _is_alive(metadata.get(SET_ASIDE, {}), notebook):
-        data[WIDGET_VIEW] = metadata.pop(SET_ASIDE)
     width = metadata.get("image/png", {}).get("width", "")
     data["text/html"] = (
         f'<img src="data:image/png;base64,{escape(data["image/png"])}" width="{escape(str(width))}" '
@@ -75,7 +82,7 @@ def _as_shown(output: dict[str, Any], notebook: Path | None) -> None:
 
 
 class Contents(AsyncLargeFileManager):
-    """Jupyter's usual files. Only explorers' outputs change, and a notebook's trust is left as it was."""
+    """Jupyter's usual files. Only explorers' and quizzes' outputs change, and a notebook's trust is left as it was."""
 
     async def get(
         self, path: str, content: bool = True, type: str | None = None, *more: Any, **named: Any
@@ -84,12 +91,17 @@ class Contents(AsyncLargeFileManager):
         # An editor asks for a "notebook". An export names no type, and has no kernel to talk to.
         notebook = Path(self.root_dir, path.strip("/")) if type == "notebook" else None
         for output in _explorers(model):
-            _as_shown(output, notebook)
+            _as_shown(output)
+        for output in _outputs(model):
+            _bring_back(output, notebook)
         return model
 
     async def save(self, model: dict[str, Any], path: str = "") -> Any:
         for output in _explorers(model):
             _as_stored(output)
+        for output in _outputs(model):
+            if "kernel" in output.get("data", {}).get(WIDGET_VIEW, {}):  # a quiz, whose plain HTML stays
+                _set_aside(output)
         return await super().save(model, path)
 
 

@@ -28,6 +28,7 @@ from labkit.practice.feedback import check, hint
 from labkit.practice.overview import progress
 from labkit.practice.reports.verdict import check_report
 from labkit.practice.revision.quiz import quiz
+from labkit.practice.revision.revise import revise
 from labkit.practice.revision.terms import cards, glossary
 from labkit.topics.anova.anova import anova
 from labkit.topics.apa_tables.apa_table import apa_table
@@ -91,6 +92,7 @@ __all__ = [
     "read",
     "reliability",
     "report",
+    "revise",
     "same_rows",
     "sample_size",
     "score",

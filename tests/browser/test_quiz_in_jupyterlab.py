@@ -1,11 +1,11 @@
-"""A quiz and its cards work by keyboard, both sanitised in a saved notebook and freshly run."""
+"""A quiz and its cards work by keyboard, when saved, when run, and when opened again with no kernel."""
 
 from nbformat.v4 import new_output
 from playwright.sync_api import expect
 
 import labkit as lk
 from labkit.cli.refresh import METADATA
-from tests.browser.lab import PANEL, browser_page, error_outputs, jupyterlab, open_notebook, run_all
+from tests.browser.lab import PANEL, browser_page, command, error_outputs, jupyterlab, open_notebook, run_all
 from tests.cli.making import code, save
 
 
@@ -53,10 +53,30 @@ def work_through(page):
     assert all(names)
 
 
-def test_a_quiz_and_cards_work_by_keyboard_before_and_after_running(chromium, tmp_path):
+def answer_by_keyboard(page):
+    forms = page.locator(".labkit-quiz form")
+    questions = lk.quiz(4).questions
+    expect(forms).to_have_count(len(questions))
+    assert "Both mean squares" not in page.locator(".labkit-quiz").inner_html()
+    forms.first.get_by_role("button", name="Check").press("Enter")
+    expect(forms.first).to_contain_text("Choose an option first.")
+    page.locator(".jp-Cell").nth(1).focus()
+    for number, question in enumerate(questions):
+        form, is_right = forms.nth(number), number != 1
+        tab_to(page, form.get_by_role("radio").first)
+        page.keyboard.press("Space")
+        for _ in range([option.correct for option in question.options].index(is_right)):
+            page.keyboard.press("ArrowDown")
+        page.keyboard.press("Enter")
+        expect(form).to_contain_text("✓ Right." if is_right else "✗ Not this one.")
+    expect(forms.last).to_contain_text(f"Your score: {len(questions) - 1} out of {len(questions)}.")
+
+
+def test_a_quiz_is_answered_revised_and_still_there_without_its_kernel(chromium, tmp_path):
     cells = [
         saved_cell("import labkit as lk\nlk.cards(12)", lk.cards(12)),
         saved_cell("lk.quiz(4)", lk.quiz(4)),
+        code("lk.revise()"),
     ]
     save(tmp_path / "mine.ipynb", *cells, **METADATA)
     with jupyterlab(tmp_path) as server, browser_page() as page:
@@ -65,4 +85,18 @@ def test_a_quiz_and_cards_work_by_keyboard_before_and_after_running(chromium, tm
         work_through(page)
         run_all(page)
         assert error_outputs(page) == []
-        work_through(page)
+        expect(page.get_by_text("There is nothing to revise yet")).to_be_visible()
+        answer_by_keyboard(page)
+        page.evaluate(f"{PANEL}.content.activeCellIndex = 2")
+        command(page, "notebook:run-cell")
+        expect(page.get_by_text("another chance at one that you missed")).to_be_visible()
+        again = page.locator(".labkit-quiz").nth(1).locator("form").first
+        expect(again).to_contain_text("Every true slope is zero.")
+        again.get_by_role("radio").first.check()
+        again.get_by_role("button", name="Check").click()
+        expect(again).to_contain_text("See week 4")
+        page.screenshot(path=tmp_path / "revising.png")
+        command(page, "docmanager:save")
+        (tmp_path / "copy.ipynb").write_bytes((tmp_path / "mine.ipynb").read_bytes())
+        open_notebook(page, server, "copy.ipynb")
+        expect(page.get_by_text("This saved copy keeps no score")).to_have_count(2)

@@ -31,6 +31,12 @@ class Kind:
     name: str
     topic: str
     draw: Draw
+    week: int = 0  # set when its file is read
+
+    @property
+    def item(self) -> str:
+        """Its name in a student's record."""
+        return f"{self.week}:{self.name}"
 
 
 def kind(topic: str) -> Callable[[Draw], Kind]:
@@ -38,16 +44,16 @@ def kind(topic: str) -> Callable[[Draw], Kind]:
 
 
 def kinds_for(week: int, course: Course) -> tuple[Kind, ...]:
-    paths = (path for each in course.weeks_of(week) for path in course.files(each, "drills.py"))
-    return tuple(each for path in paths for each in _kinds_in(path, path.stat().st_mtime_ns))
+    paths = ((each, path) for each in course.weeks_of(week) for path in course.files(each, "drills.py"))
+    return tuple(each for home, path in paths for each in _kinds_in(home, path, path.stat().st_mtime_ns))
 
 
 @cache
-def _kinds_in(path: Path, saved: int) -> list[Kind]:
-    return [_placed(each, path) for each in run_file(path).values() if isinstance(each, Kind)]
+def _kinds_in(week: int, path: Path, saved: int) -> list[Kind]:
+    return [_placed(each, week, path) for each in run_file(path).values() if isinstance(each, Kind)]
 
 
-def _placed(written: Kind, path: Path) -> Kind:
+def _placed(written: Kind, week: int, path: Path) -> Kind:
     """The same kind, but a slip in it names its file."""
 
     def draw(rng: Generator) -> Task | None:
@@ -59,4 +65,4 @@ def _placed(written: Kind, path: Path) -> Kind:
                 raise LabkitError('A Task\'s question and working are lists, as in ["Some text."].')
         return task
 
-    return Kind(written.name, written.topic, draw)
+    return Kind(written.name, written.topic, draw, week)

@@ -47,6 +47,10 @@ def over(top: object, bottom: object) -> str:
     return rf"\frac{{{top}}}{{{bottom}}}"
 
 
+class Worked(Math):
+    """Its first line is in symbols alone, so a hint may show it."""
+
+
 def worked(symbol: str, formula: str, numbers: str, result: float) -> Math:
     """One step of the working: the formula, then the numbers, then the result."""
-    return Math(f"{symbol} &= {formula}", f"&= {numbers} = {short(result)}")
+    return Worked(f"{symbol} &= {formula}", f"&= {numbers} = {short(result)}")

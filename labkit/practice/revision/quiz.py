@@ -1,15 +1,15 @@
-"""`quiz`: conceptual questions, with an explanation folded under every option."""
+"""`quiz`: conceptual questions, each explained once it has been answered."""
 
 from dataclasses import dataclass, replace
 from random import Random
+from typing import Any
 
 from labkit.page.errors import LabkitError, counted, require_whole
-from labkit.page.tables import Block, Note, Shown, Text, Title
-from labkit.practice.answers import CORRECT, NOT_YET
+from labkit.page.tables import Block, Note, Shown, Title
 from labkit.practice.course import Course
-from labkit.practice.feedback import SIGNS, barred
-from labkit.practice.revision.folds import column, fold
-from labkit.practice.revision.source import LETTERS, Covered, Option, QuizQuestion, content_of
+from labkit.practice.revision.asking import Form, as_blocks, folded_html
+from labkit.practice.revision.folds import column
+from labkit.practice.revision.source import Covered, QuizQuestion, content_of
 
 FROM_EACH_WEEK_OF_A_BLOCK = 2
 FROM_EACH_WEEK_OF_THE_COURSE = 1
@@ -21,35 +21,25 @@ class Quiz(Shown):
     seed: int
     questions: tuple[QuizQuestion, ...]
 
+    def _title(self) -> Title:
+        return Title(f"{self.covered.heading('quiz')} ({counted(len(self.questions), 'question')})")
+
+    def _another(self) -> Note:
+        other = "other questions" if self.covered.revises else "a new order"
+        return Note(f"For {other}, run `lk.quiz({self.covered.week}, seed={self.seed + 1})`.")
+
     def blocks(self) -> list[Block]:
-        """Text cannot fold, so the answers come after all the questions."""
-        asked: list[Block] = []
-        answers: list[Block] = []
-        for number, question in enumerate(self.questions, start=1):
-            asked.append(Title(f"{number}. {question.ask}"))
-            answers.append(Title(f"{number}. {_where_taught(question)}"))
-            for letter, option in zip(LETTERS, question.options, strict=False):
-                asked.append(f"   {letter}. {option.text}")
-                answers.append(f"   {letter}. {_feedback(option)}")
-        opening = f"{counted(len(self.questions), 'question')}. The answers follow the last one."
-        return [Title(self.covered.heading("quiz")), opening, *asked, Title("Answers"), *answers]
+        return [self._title(), *as_blocks(self.questions)]
 
     def _repr_html_(self) -> str:
-        opening = (
-            f"{counted(len(self.questions), 'question')}, each with one right answer. Decide first, then open "
-            "your choice: click it, or Tab to it and press Enter. Afterwards, read why the others are wrong."
-        )
-        other = "other questions" if self.covered.revises else "a new order"
-        return column(
-            Title(self.covered.heading("quiz")).html(),
-            Text(opening).html(),
-            *(_question_html(number, each) for number, each in enumerate(self.questions, start=1)),
-            Note(f"For {other}, run `lk.quiz({self.covered.week}, seed={self.seed + 1})`.").html(),
-        )
+        return column(self._title().html(), folded_html(self.questions), self._another().html())
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return Form(self.questions, self._title().html(), self._another().html()).view()
 
 
 def quiz(week: int | None = None, seed: int = 0) -> Quiz:
-    """Test your understanding of a week. Open an option to see whether it is right, and why.
+    """Test your understanding of a week. Answer each question to see why it is right or wrong, and get a score.
 
     Parameters
     ----------
@@ -70,7 +60,7 @@ def quiz(week: int | None = None, seed: int = 0) -> Quiz:
         raise LabkitError(f"Week {covered.week} has no quiz.")
     if seed or covered.revises:
         random.shuffle(questions)
-    return Quiz(covered, seed, _shuffle_options(questions, random))
+    return Quiz(covered, seed, shuffle_options(questions, random))
 
 
 def _choose(covered: Covered, course: Course, random: Random) -> list[QuizQuestion]:
@@ -80,7 +70,7 @@ def _choose(covered: Covered, course: Course, random: Random) -> list[QuizQuesti
     return [*(each for pool in revised for each in random.sample(pool, min(few, len(pool)))), *own]
 
 
-def _shuffle_options(questions: list[QuizQuestion], random: Random) -> tuple[QuizQuestion, ...]:
+def shuffle_options(questions: list[QuizQuestion], random: Random) -> tuple[QuizQuestion, ...]:
     """The right option's places are dealt from a pack, since chance alone can put most under one letter."""
     packs: dict[int, list[int]] = {}
     shuffled = []
@@ -94,29 +84,3 @@ def _shuffle_options(questions: list[QuizQuestion], random: Random) -> tuple[Qui
         options.insert(packs[size].pop(), right)
         shuffled.append(replace(question, options=tuple(options)))
     return tuple(shuffled)
-
-
-def _verdict(option: Option) -> str:
-    return CORRECT if option.correct else NOT_YET
-
-
-def _feedback(option: Option) -> str:
-    return f"**{SIGNS[_verdict(option)][0]} {'Right' if option.correct else 'Not this one'}.** {option.why}"
-
-
-def _where_taught(question: QuizQuestion) -> str:
-    if question.section is None:
-        return f"See week {question.week}."
-    return f"See week {question.week}, section {question.section}."
-
-
-def _question_html(number: int, question: QuizQuestion) -> str:
-    options = (
-        fold(
-            f"**{letter}.** {option.text}",
-            barred(Text(f"{_feedback(option)} {_where_taught(question)}").html(), _verdict(option)),
-        )
-        for letter, option in zip(LETTERS, question.options, strict=False)
-    )
-    asked = Text(f"**Question {number}.** {question.ask}").html()
-    return f'<div style="margin:22px 0">{asked}{"".join(options)}</div>'
