@@ -69,7 +69,9 @@ class Problem(Shown):
     def check(self, answer: Any = ..., *more: Any) -> Verdict:
         """Check your answer. A wrong one never raises an error, so try as often as you like."""
         judgement = self.task.answer.judge((answer, *more) if more else answer)
-        record.note("drill", f"{self.kind.item}:{self.week}_{self.seed}", judgement.verdict, judgement.mistake)
+        record.note(
+            "drill", f"{self.kind.item}:{self.week}_{self.seed}", judgement.verdict, judgement.mistake
+        )
         if_stuck = f"For a hint: `{self._call}.hint()`. For the solution: `{self._call}.working()`."
         return DrillVerdict.of(f"Week {self.week} drill", judgement, if_stuck=if_stuck)
 

@@ -159,7 +159,7 @@ def test_several_numbers_need_no_brackets_and_the_wrong_one_is_pointed_out():
     assert "Check the fifth of" in problem.check(*cells, f + 7).message
 
 
-def test_a_check_looks_like_any_other_but_leaves_no_record():
+def test_a_check_looks_like_any_other_but_leaves_nothing_in_the_notebook():
     problem, before = first_of(4, "incremental"), str(lk.progress(4))
     verdict = problem.check(problem.task.answer.right)
     assert str(verdict) == "✓ Week 4 drill: correct." and "border-left" in verdict._repr_html_()

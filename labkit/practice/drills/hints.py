@@ -20,12 +20,16 @@ def hints_for(kind: Kind, task: Task, example: str | None) -> list[list[Block]]:
         hints.append(["Find each part of this in the problem, and then put its number in.", Math(*formulas)])
     if example:
         hints.append(
-            [f"To see the same kind of problem with other numbers, run `{example}`. "
-             f"Then run `{example}.working()`, and follow its steps with your own numbers."]
+            [
+                f"To see the same kind of problem with other numbers, run `{example}`. "
+                f"Then run `{example}.working()`, and follow its steps with your own numbers."
+            ]
         )
     if not isinstance(task.answer, Number) and len(task.answer.mistakes) > 1:
         wrong = task.answer.mistakes[0]
-        hints.append([f"You can rule out ({wrong.value}). Ask yourself why, and try the others in the same way."])
+        hints.append(
+            [f"You can rule out ({wrong.value}). Ask yourself why, and try the others in the same way."]
+        )
     return hints
 
 

@@ -6,6 +6,10 @@ from collections.abc import Mapping
 from math import log, sqrt
 
 STEM = 5  # letters, so that "centred" meets "centring"
+FILLER = (
+    "a an and are as at be by can do does each for from has have how in is it its no not of on one or so "
+    "than that the then this to what when which with you your"
+)
 
 
 def nearest(text: str, candidates: Mapping[str, str]) -> str | None:
@@ -22,10 +26,4 @@ def nearest(text: str, candidates: Mapping[str, str]) -> str | None:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:STEM] for word in re.findall(r"[^\W\d_]+", text.casefold())} - _EMPTY
-
-
-_EMPTY = set(
-    "a an and are as at be by can do does each for from has have how in is it its no not of on one or so "
-    "than that the then this to what when which with you your".split()
-)
+    return {word[:STEM] for word in re.findall(r"[^\W\d_]+", text.casefold())} - set(FILLER.split())

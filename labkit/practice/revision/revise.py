@@ -106,7 +106,7 @@ def session_from(attempts: Iterable[record.Attempt], course: Course, now: dateti
     return Session(
         shuffle_options([each for each, _ in asked], random),
         tuple(_new_problem(kind, standing, course, random) for kind, standing in drilled),
-        tuple(_reason(*each) for each in [*asked, *drilled]),
+        (*(_reason(*each) for each in asked), *(_reason(*each) for each in drilled)),
     )
 
 
@@ -190,5 +190,6 @@ def _reason(material: Material, standing: Standing | None) -> str:
     if standing.successes:
         return "you have put this right since you missed it. Another go will help it to last."
     if label := standing.miss.source:
-        return f"the nearest practice to {'exercise' if '.' in label else 'the lesson’s task'} {label}, where you slipped."
+        work = "exercise" if "." in label else "the lesson's task"
+        return f"the nearest practice to {work} {label}, where you slipped."
     return "another chance at one that you missed."

@@ -40,5 +40,7 @@ def standing_after(outcomes: Iterable[Outcome]) -> Standing | None:
             # What was right at the first try skips the shortest gap.
             successes = standing.successes + 1 if standing else 2
             gap = timedelta(days=DAYS_AFTER_SUCCESSES[min(successes, len(DAYS_AFTER_SUCCESSES) - 1)])
-            standing = Standing(outcome.time + gap - EARLY, outcome.time, successes, standing.miss if standing else None)
+            standing = Standing(
+                outcome.time + gap - EARLY, outcome.time, successes, standing.miss if standing else None
+            )
     return standing

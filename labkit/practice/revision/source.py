@@ -91,7 +91,8 @@ def content_of(week: int, course: Course) -> Content:
             if "id" in entry and any(each.id == question.id for each in questions):
                 raise LabkitError(f'{place}: this week already has the id "{question.id}". Choose another.')
             questions.append(question)
-        terms += [_term(week, *each, f"{path}, [terms]") for each in document.get("terms", {}).items()]
+        defined = document.get("terms", {})
+        terms += [_term(week, name, entry, f"{path}, [terms]") for name, entry in defined.items()]
     return Content(tuple(questions), tuple(terms))
 
 
