@@ -23,6 +23,7 @@ from labkit.page import calls, colours
 from labkit.page.errors import LabkitError
 from labkit.page.figure import figure
 from labkit.page.generics import explain, plot, report
+from labkit.practice.diagram import diagram
 from labkit.practice.drill import drill
 from labkit.practice.feedback import check, hint
 from labkit.practice.overview import progress
@@ -66,6 +67,7 @@ __all__ = [
     "contrast",
     "correlations",
     "describe",
+    "diagram",
     "drill",
     "exclude",
     "explain",

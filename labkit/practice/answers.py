@@ -7,8 +7,9 @@ import copy
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -264,6 +265,26 @@ class Number(Answer):
         if not self.is_whole and np.allclose(given, right, rtol=0.02, atol=2 * self.tolerance):
             message += " If you rounded along the way, try again with all the decimals."
         return message
+
+
+class Result(Number):
+    """A whole result, such as a test. `number` is the attribute that identifies it, or a function that finds that."""
+
+    def __init__(self, right: Shown, *mistakes: Mistake, number: str | Callable[[Any], Any]) -> None:
+        self.kind = type(right)
+        self.number_of = attrgetter(number) if isinstance(number, str) else number
+        super().__init__(
+            self.number_of(right),
+            *(replace(each, value=self.number_of(each.value)) for each in mistakes),
+            advice="That is the right kind of result, but not of the right model. Check the formula and the data.",
+        )
+
+    def read(self, given: Any) -> np.ndarray:
+        if isinstance(given, Shown) and not isinstance(given, self.kind):
+            raise WrongKind(
+                "That is a different kind of result. Look again at which function the task names."
+            )
+        return super().read(self.number_of(given) if isinstance(given, self.kind) else given)
 
 
 class Choice(Answer):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from tests.notebooks.stored import cells_of, shown_text, without_fenced_code, without_tags
+from tests.notebooks.stored import cells_of, shown_text, tags_of, without_fenced_code, without_tags
 
 LARGEST_PLAIN_COUNT = 30
 # Significance and confidence levels, the usual target for power, and Cohen's marks for f².
@@ -71,13 +71,21 @@ USUAL = numbers_in(CONVENTIONS)
 
 
 def unsupported(notebook):
-    """(number, sentence) for each statistic in the prose that is in no output and no code."""
+    """(number, sentence) for each statistic in the prose that is in no output and no code.
+
+    A task invents its own numbers. Those in its folded answer are tested by running that answer.
+    """
     code = cells_of(notebook, "code")
-    known = numbers_in("\n".join([shown_text(code), *(cell.source for cell in code)]))
+    known = "\n".join([shown_text(code), *(cell.source for cell in code)])
+    prose = [cell for cell in cells_of(notebook, "markdown") if "answer" not in tags_of(cell)]
+    return unsupported_in("\n\n".join(cell.source.partition("# Your turn")[0] for cell in prose), known)
+
+
+def unsupported_in(markdown, known):
+    known = numbers_in(known)
     return [
         (number.text, sentence)
-        for cell in cells_of(notebook, "markdown")
-        for sentence in _sentences(cell.source)
+        for sentence in _sentences(markdown)
         for number in numbers_in(sentence)
         if number.is_statistic and not any(number.is_rounded_from(other) for other in known)
     ]

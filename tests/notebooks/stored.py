@@ -11,6 +11,7 @@ ROOT = course_root()
 CHECK = "application/vnd.labkit.check+json"
 
 EVERY = select(ROOT, FOLDERS)
+TEACHING = [ROOT / "notebooks" / "00_start_here.ipynb", *LESSONS]
 WITH_OUTPUTS = select(ROOT, ["notebooks", "solutions"])
 LESSONS = [path for path in select(ROOT, ["notebooks"]) if week_of(path)]
 SOLUTIONS = select(ROOT, ["solutions"])
@@ -48,3 +49,14 @@ def without_tags(text):
 
 def without_fenced_code(markdown):
     return re.sub(r"(?ms)^[ \t>]*(```|~~~).*?^[ \t>]*\1", "", markdown)
+
+
+def tags_of(cell):
+    return set(cell.metadata.get("tags", []))
+
+
+def code_of(cell):
+    """A code cell's source, or the Python in a folded answer."""
+    if cell.cell_type == "code":
+        return cell.source
+    return "\n".join(re.findall(r"(?s)```python\n(.*?)```", cell.source)) if "answer" in tags_of(cell) else ""
