@@ -12,12 +12,17 @@ from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.meaning import meaning
-from labkit.models.model import Model
+from labkit.models.model import Estimates, Model
 from labkit.page.tables import Block, Note, Table, Title, page_of
 from labkit.page.wording import f_equals, literal, name, number, p_equals, precise, proportion
 
 MOST_IN_FULL = 5  # coefficients; past this, one stands for each term
 MOST_NOTES = 8
+
+
+@page_of.register
+def _estimates(estimates: Estimates) -> list[Block]:
+    return [Table(estimates.values.to_frame())]
 
 
 @page_of.register

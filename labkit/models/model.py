@@ -90,6 +90,11 @@ class Model(Shown):
         raise NotImplementedError
 
     @property
+    def estimates(self) -> "Estimates":
+        """The coefficients with nothing else beside them. ``model.estimates["age"]`` is one of them."""
+        return Estimates(self.tests["estimate"])
+
+    @property
     def tests(self) -> pd.DataFrame:
         """`coefficients` without the intervals, which take a logistic model much longer to find."""
         return self.coefficients.drop(columns=["ci_low", "ci_high"])
@@ -342,6 +347,18 @@ class Model(Shown):
             ):
                 reference[label] = factor.reference
         return {"coding": coding, "reference": reference}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Estimates(Shown):
+    values: pd.Series
+
+    def __getitem__(self, coefficient: str) -> float:
+        if not isinstance(coefficient, str) or coefficient not in self.values:
+            raise LabkitError(
+                f"The model has no coefficient called {coefficient!r}. It has {listing(map(repr, self.values.index))}."
+            )
+        return float(self.values[coefficient])
 
 
 def require_models(call: str, models: tuple[Any, ...]) -> None:

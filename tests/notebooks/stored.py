@@ -11,9 +11,9 @@ ROOT = course_root()
 CHECK = "application/vnd.labkit.check+json"
 
 EVERY = select(ROOT, FOLDERS)
-TEACHING = [ROOT / "notebooks" / "00_start_here.ipynb", *LESSONS]
 WITH_OUTPUTS = select(ROOT, ["notebooks", "solutions"])
 LESSONS = [path for path in select(ROOT, ["notebooks"]) if week_of(path)]
+TEACHING = [ROOT / "notebooks" / "00_start_here.ipynb", *LESSONS]
 SOLUTIONS = select(ROOT, ["solutions"])
 
 
