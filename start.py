@@ -5,7 +5,7 @@
                                          make your own copy, and open nothing
     python start.py demo WEEK [--port N] [--no-browser]
                                          show a week's explorers on a lecture screen
-    python start.py review FOLDER [--csv FILE] [--by-folder]
+    python start.py review FOLDER_OR_ZIP [--html FILE] [--csv FILE] [--by-folder]
                                          what a class got right and wrong, from their saved notebooks
     python start.py new FOLDER           make a course of your own, with one example week
     python start.py test                 lint, types, tests and notebooks

@@ -25,12 +25,14 @@ def hand_in(folder: Path) -> None:
     records = []
     for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
         cell.outputs = worked[cell.id].outputs
-        records += [each.data[RECORD_TYPE] for each in cell.outputs if RECORD_TYPE in each.get("data", {})]
+        stored = (each.data[RECORD_TYPE] for each in cell.outputs if RECORD_TYPE in each.get("data", {}))
+        records += [record for record in stored if "kind" not in record]  # a write-up has no mistakes
     for student in range(STUDENTS):
         for record in records:
             names = [mistake.name for mistake in questions.find(record["question"]).answer.mistakes]
             mistake = chance.choice(names) if names and chance.random() < 1 / 3 else None
             record.update(verdict="not yet" if mistake else "correct", mistake=mistake)
+        notebook.metadata["student"] = student  # identical files would count once
         nbformat.write(notebook, folder / f"{student}.ipynb")
 
 

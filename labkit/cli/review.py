@@ -6,33 +6,26 @@ import re
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from labkit.cli.materials import FOLDERS, is_within
+from labkit.cli.review_counts import COLUMNS, UNSAVED, Week, column_of, tally
+from labkit.cli.review_files import HandedIn
+from labkit.cli.review_page import page
 from labkit.cli.source import CONTENT, Source, add_course_option
 from labkit.data.course_folder import using
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.tables import Table
 from labkit.page.wording import as_text
 from labkit.practice import questions
-from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET
-from labkit.practice.course import Course, unit_name
-from labkit.practice.saved import (
-    Attempt,
-    Reading,
-    is_course_folder,
-    message_for,
-    printable,
-    read_folder,
-    standing,
-)
+from labkit.practice.cells import WRITE_UP
+from labkit.practice.course import Course
+from labkit.practice.saved import Attempt, Reading, latest, message_for, printable, standing
 
-WORDS = {CORRECT: "right", NOT_YET: "wrong", NOT_ATTEMPTED: "blank"}
-MISTAKES_SHOWN = 3  # for each question
 WIDTH = 100
 
 
@@ -41,12 +34,24 @@ class Review:
     course: Course
     reading: Reading
     students: dict[Path, dict[int | str, dict[str, Attempt]]]  # by student, then week, then question
+    notebooks: dict[Path, list[Path]]  # by student
+    others: list[Path]
+
+    def weeks(self) -> list[Week]:
+        by_week = defaultdict(list)
+        for weeks in self.students.values():
+            for week, attempts in weeks.items():
+                by_week[week].append(attempts)
+        return [tally(week, by_week[week], self.course) for week in self.course.units if week in by_week]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="its subfolders are read too")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a folder, or the zip from Moodle or Canvas")
     parser.add_argument(
         "--csv", type=Path, metavar="FILE", help="also write every verdict to a new spreadsheet"
+    )
+    parser.add_argument(
+        "--html", type=Path, metavar="FILE", help="also write a new page to project, with no names on it"
     )
     parser.add_argument("--by-folder", action="store_true", help="count each folder in FOLDER as one student")
     add_course_option(parser)
@@ -54,8 +59,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     folder = arguments.folder.expanduser()
-    if arguments.csv:
-        require_new_csv(arguments.csv.expanduser())
+    wanted = [(arguments.csv, ".csv", spreadsheet), (arguments.html, ".html", lambda found: page(found.weeks()))]
+    files = [(require_new(path.expanduser(), ending), make) for path, ending, make in wanted if path]
     course = reviewers_course(arguments.course, folder)
     with using(course.folder):
         found = review(folder, course, by_folder=arguments.by_folder)
@@ -66,9 +71,9 @@ def main(arguments: Namespace) -> int:
             raise LabkitError(
                 "There is nothing to review. Name the folder that holds the students' exercises."
             )
-        if arguments.csv:
-            write_csv(found, arguments.csv.expanduser())
-            print(f"Wrote {arguments.csv}")
+        for path, make in files:
+            write_new(path, make(found))
+            print(f"Wrote {printable(path)}")
     return 0
 
 
@@ -93,66 +98,77 @@ def reviewers_course(named: Path | None, folder: Path) -> Course:
 
 def review(folder: Path, course: Course, *, by_folder: bool = False) -> Review:
     """Read a class's notebooks. With `by_folder`, each folder directly inside `folder` is one student."""
-    reading = read_folder(folder, course)
-    notebooks = defaultdict(list)
-    for path, attempts in reading.work.items():
-        course_folders = (parent for parent in path.parents if is_course_folder(folder / parent))
-        notebooks[Path(path.parts[0]) if by_folder else next(course_folders, path)].append(attempts)
-    return Review(course, reading, {student: standing(own, course) for student, own in notebooks.items()})
+    handed_in = HandedIn(course)
+    handed_in.read(folder)
+    reading, notebooks = handed_in.reading, handed_in.students(by_folder=by_folder)
+    students = {}
+    for student, paths in notebooks.items():
+        students[student] = weeks = standing((reading.work[path] for path in paths), course)
+        for week, attempts in weeks.items():
+            write_ups = (reading.write_ups.get(path, {}).get(week) for path in paths)
+            attempts |= latest((WRITE_UP, each) for each in write_ups if each)
+    return Review(course, reading, students, notebooks, handed_in.others)
 
 
 def summary(found: Review) -> str:
-    """The review as text: each week's counts and commonest mistakes, then what was left out."""
+    """The review as text: each week's counts and what to reteach, then what was left out."""
     reading = found.reading
-    by_week = defaultdict(list)
-    for weeks in found.students.values():
-        for week, attempts in weeks.items():
-            by_week[week].append(attempts)
-    parts = [_week(week, by_week[week], found.course) for week in found.course.units if week in by_week]
+    parts = [_week(week) for week in found.weeks()]
     notes = [
         f"Read {counted(len(reading.work), 'notebook')} with checks. The course is {found.course.title}."
     ]
     if parts:
         notes.append("This is feedback, not a grade: students can edit what a notebook records.")
-    if reading.solutions:
-        names = listing(map(printable, reading.solutions), most=3)
-        notes.append(f"Not counted, as the course's solutions or a copy of them: {names}.")
-    if reading.unchecked:
-        notes.append(f"Not counted, having no checks: {listing(map(printable, reading.unchecked), most=3)}.")
+    unsaved = defaultdict(list)
+    for weeks in found.students.values():
+        for label, attempt in (pair for attempts in weeks.values() for pair in attempts.items()):
+            if column_of(attempt) == UNSAVED:
+                unsaved[attempt.path].append(label)
+    if unsaved:
+        lines = (f"  {printable(path)}: {listing(labels, most=30)}" for path, labels in unsaved.items())
+        advice = "Answered, but no verdict saved. Ask for these to be run, saved and handed in again:"
+        parts.append("\n".join([advice, *lines]))
+    for student, paths in found.notebooks.items():
+        if len(paths) > len(found.students[student]):
+            notes.append(f"{printable(student)}: {len(paths)} notebooks were counted as one student's.")
+    for reason, paths in (
+        ("as the course's solutions or a copy of them", reading.solutions),
+        ("having no checks", reading.unchecked),
+        ("not being notebooks", found.others),
+    ):
+        if paths:
+            notes.append(f"Not counted, {reason}: {listing(map(printable, paths), most=len(paths))}.")
     notes += [f"{printable(path)}: {problem}." for path, problem in reading.problems]
     return "\n\n".join([*parts, "\n".join(notes)])
 
 
-def _week(week: int | str, students: list[dict[str, Attempt]], course: Course) -> str:
-    heading = f"{unit_name(week)}: {counted(len(students), 'student')}"
-    if all(attempt.verdict == NOT_ATTEMPTED for own in students for attempt in own.values()):
-        return f"{heading}, with every question blank."
-    rows, slips = [], []
-    for label, question in questions.of_week(week, course).items():
-        verdicts = Counter(own[label].verdict for own in students)
-        rows.append([label, question.title, *(verdicts[verdict] for verdict in WORDS)])
-        mistakes = Counter(mistake for own in students if (mistake := own[label].mistake))
-        slips += [(count, label, mistake) for mistake, count in mistakes.most_common(MISTAKES_SHOWN)]
-    table = pd.DataFrame(rows, columns=["question", "topic", *WORDS.values()])
-    lines = [heading, Table(table, index=False).text(), *(["", "Commonest mistakes"] if slips else [])]
-    for count, label, mistake in sorted(slips, key=lambda slip: -slip[0]):
-        lines.append(f"{label}, {mistake}: {counted(count, 'student')}")
-        message = as_text(message_for(questions.find(label, course), mistake))
-        lines += textwrap.wrap(message, WIDTH, initial_indent="  ", subsequent_indent="  ")
+def _week(week: Week) -> str:
+    if week.is_blank:
+        return f"{week.heading}, with every question blank."
+    rows = [[each.label, each.topic, *(each.counts[column] for column in COLUMNS)] for each in week.questions]
+    lines = [week.heading, Table(pd.DataFrame(rows, columns=["question", "topic", *COLUMNS]), index=False).text()]
+    if week.hardest:
+        lines += ["", "Most often wrong", *(f"{each.label}, {each.topic}: {each.how_wrong}" for each in week.hardest)]
+    if week.slips:
+        lines += ["", "Commonest mistakes"]
+    for slip in week.slips:
+        lines.append(f"{slip.label}, {slip.mistake}: {counted(slip.students, 'student')}")
+        lines += textwrap.wrap(as_text(slip.message), WIDTH, initial_indent="  ", subsequent_indent="  ")
     return "\n".join(lines)
 
 
-def require_new_csv(path: Path) -> None:
-    if path.suffix.lower() != ".csv":
-        raise LabkitError(f"The spreadsheet's name must end in .csv, and {printable(path)} does not.")
+def require_new(path: Path, ending: str) -> Path:
+    if path.suffix.lower() != ending:
+        raise LabkitError(f"The file's name must end in {ending}, and {printable(path)} does not.")
     if path.exists() or path.is_symlink():
         raise LabkitError(
             f"{printable(path)} already exists, so it was left alone. Give another name, or delete it."
         )
+    return path
 
 
-def write_csv(found: Review, path: Path) -> None:
-    """A row for each student and question, in a new file."""
+def spreadsheet(found: Review) -> str:
+    """A row for each student and question."""
     text = io.StringIO()
     writer = csv.writer(text)
     # The week and the exercise have a column each, because a spreadsheet reads 4.10 as 4.1.
@@ -163,10 +179,17 @@ def write_csv(found: Review, path: Path) -> None:
                 attempt = attempts[label]
                 where = [_as_cell(student), _as_cell(attempt.path), *label.split("."), question.title]
                 message = as_text(message_for(question, attempt.mistake))
-                writer.writerow([*where, WORDS[attempt.verdict], attempt.mistake, message])
+                writer.writerow([*where, column_of(attempt), attempt.mistake, message])
+            if write_up := attempts.get(WRITE_UP):
+                where = [_as_cell(student), _as_cell(write_up.path), str(week), WRITE_UP, WRITE_UP]
+                writer.writerow([*where, column_of(write_up), "", ""])
+    return "\ufeff" + text.getvalue()  # Excel needs the mark to read accents
+
+
+def write_new(path: Path, text: str) -> None:
     try:
         with path.open("xb") as file:
-            file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the mark to read accents
+            file.write(text.encode())
     except OSError as error:
         raise LabkitError(
             f"{printable(path)} could not be written ({error.strerror}). Name a new file in a folder that exists."

@@ -36,6 +36,11 @@ def copy(source, target):
     return shutil.copy(source, target)
 
 
+def own_copy(target):
+    copy(FORMAT_1, target)
+    target.write_text(json.dumps(json.loads(FORMAT_1.read_bytes()) | {"metadata": {"of": str(target)}}))
+
+
 def course(folder):
     for part in ("notebooks", "exercises", "solutions"):
         copy(ROOT / part / WEEK_4, folder / part / WEEK_4)
@@ -55,7 +60,7 @@ def printed(capsys, *words, status=0):
 
 def test_a_class_is_counted_and_its_mistakes_named(tmp_path, capsys):
     for name in ("a.ipynb", "monday/B.IPYNB", "monday/c.ipynb.json"):
-        copy(FORMAT_1, tmp_path / name)
+        own_copy(tmp_path / name)
     for name in (".ipynb_checkpoints/a-checkpoint.ipynb", "._a.ipynb", "__MACOSX/a.ipynb"):
         copy(FORMAT_1, tmp_path / name)
     save(tmp_path / "d.ipynb", checked("4.3", "correct"), checked("1.1", "correct"))
@@ -84,7 +89,7 @@ def test_a_course_folder_is_one_student_whose_last_save_wins(tmp_path):
 
 def test_by_folder_joins_each_folders_notebooks(tmp_path):
     for name in ("a/one.ipynb", "a/more/two.ipynb", "b/one.ipynb"):
-        copy(FORMAT_1, tmp_path / name)
+        own_copy(tmp_path / name)
     assert (len(verdicts(tmp_path)), len(verdicts(tmp_path, by_folder=True))) == (3, 2)
 
 
@@ -165,7 +170,7 @@ def test_links_pipes_and_control_characters(tmp_path, capsys):
 
 def test_the_spreadsheet_keeps_names_as_text(tmp_path, capsys):
     for name in ("=1+1.ipynb", "007/é;=2.ipynb"):
-        copy(FORMAT_1, tmp_path / name)
+        own_copy(tmp_path / name)
     printed(capsys, tmp_path, "--by-folder", "--csv", tmp_path / "out.csv")
     content = (tmp_path / "out.csv").read_bytes()
     assert content.startswith(b"\xef\xbb\xbf")
