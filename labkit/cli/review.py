@@ -46,7 +46,9 @@ class Review:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="a folder, or the zip from Moodle or Canvas")
+    parser.add_argument(
+        "folder", type=Path, metavar="FOLDER", help="a folder, or the zip from Moodle or Canvas"
+    )
     parser.add_argument(
         "--csv", type=Path, metavar="FILE", help="also write every verdict to a new spreadsheet"
     )
@@ -59,7 +61,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     folder = arguments.folder.expanduser()
-    wanted = [(arguments.csv, ".csv", spreadsheet), (arguments.html, ".html", lambda found: page(found.weeks()))]
+    wanted = [
+        (arguments.csv, ".csv", spreadsheet),
+        (arguments.html, ".html", lambda found: page(found.weeks())),
+    ]
     files = [(require_new(path.expanduser(), ending), make) for path, ending, make in wanted if path]
     course = reviewers_course(arguments.course, folder)
     with using(course.folder):
@@ -146,9 +151,16 @@ def _week(week: Week) -> str:
     if week.is_blank:
         return f"{week.heading}, with every question blank."
     rows = [[each.label, each.topic, *(each.counts[column] for column in COLUMNS)] for each in week.questions]
-    lines = [week.heading, Table(pd.DataFrame(rows, columns=["question", "topic", *COLUMNS]), index=False).text()]
+    lines = [
+        week.heading,
+        Table(pd.DataFrame(rows, columns=["question", "topic", *COLUMNS]), index=False).text(),
+    ]
     if week.hardest:
-        lines += ["", "Most often wrong", *(f"{each.label}, {each.topic}: {each.how_wrong}" for each in week.hardest)]
+        lines += [
+            "",
+            "Most often wrong",
+            *(f"{each.label}, {each.topic}: {each.how_wrong}" for each in week.hardest),
+        ]
     if week.slips:
         lines += ["", "Commonest mistakes"]
     for slip in week.slips:

@@ -70,6 +70,8 @@ def tally(week: int | str, students: list[dict[str, Attempt]], course: Course) -
             for mistake, count in mistakes.most_common(MISTAKES_SHOWN)
         ]
     if any(WRITE_UP in own for own in students):
-        counts.append(Count(WRITE_UP, "its numbers", Counter(column_of(own.get(WRITE_UP)) for own in students)))
+        counts.append(
+            Count(WRITE_UP, "its numbers", Counter(column_of(own.get(WRITE_UP)) for own in students))
+        )
     slips.sort(key=lambda slip: -slip.students)
     return Week(f"{unit_name(week)}: {counted(len(students), 'student')}", counts, slips)

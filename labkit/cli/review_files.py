@@ -115,7 +115,9 @@ class HandedIn:
                     each for each in path.parents if {each / "notebooks", each / "exercises"} <= self.folders
                 )
                 own_folders = (each for each in reversed(path.parents) if each in guessed)
-                student = _named_student(path, self.name) or next(course_folders, None) or next(own_folders, path)
+                student = (
+                    _named_student(path, self.name) or next(course_folders, None) or next(own_folders, path)
+                )
             owned[student].append(path)
 
         kept: dict[Path, list[Path]] = {}

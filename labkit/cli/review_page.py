@@ -48,7 +48,9 @@ def _week(week: Week) -> str:
         for slip in [each for each in week.slips if each.message][:SLIPS_SHOWN]
     )
     hardest = "".join(f"<li><b>{escape(each.label)}</b>: {each.how_wrong}</li>" for each in week.hardest)
-    aside = f"<h2>Most often wrong</h2><ol>{hardest}</ol>" if hardest else "<p>No checked answer is wrong.</p>"
+    aside = (
+        f"<h2>Most often wrong</h2><ol>{hardest}</ol>" if hardest else "<p>No checked answer is wrong.</p>"
+    )
     if slips:
         aside += f"<h2>Mistakes to go over</h2>{slips}"
     return f"{heading}<section><div>{bars}</div><aside>{aside}</aside></section>"

@@ -30,7 +30,9 @@ _HEADING = re.compile(rf"^#+ +({EXERCISE})?", re.MULTILINE)
 _PRINTED = re.compile(rf"[✓✗○] ({_LABEL}): (correct|not yet|not attempted)\.([^✓✗○]*)")
 _PRINTED_WRITE_UP = re.compile(r"([✓✗○]) Write-up\b")
 _SIGNS = {"✓": CORRECT, "✗": NOT_YET, "○": NOT_ATTEMPTED}
-_PLACEHOLDER = re.compile(r"(Double-click here and write your answer)?[\s.…*]*")
+_NOT_THE_STUDENTS = re.compile(
+    r"(Double-click here and write your answer\.)?|Check your numbers.*", re.DOTALL
+)
 _LONGEST_CELL = 50_000  # characters worth parsing
 
 
@@ -48,12 +50,15 @@ class Trace:
 
 def traces(cells: list[dict[str, Any]]) -> tuple[list[Trace], int]:
     """Every check, run or not, in the page's order, and the number of records that make no sense."""
-    found, invalid, section, prose = [], 0, "", ""
+    found, invalid, section, has_prose = [], 0, "", False
     for cell in cells:
         source = "".join(cell.get("source", ""))
         if cell["cell_type"] != "code":
             headings = _HEADING.findall(source)
-            section, prose = (headings[-1], "") if headings else (section, source)
+            if headings:
+                section, has_prose = headings[-1], False
+            elif not _NOT_THE_STUDENTS.fullmatch(source.strip(" *\n")):
+                has_prose = True
             continue
         run = cell["execution_count"] if isinstance(cell.get("execution_count"), int) else 0
         outputs = cell.get("outputs", [])
@@ -74,17 +79,19 @@ def traces(cells: list[dict[str, Any]]) -> tuple[list[Trace], int]:
             if refusal and is_answered and label not in judged and label != WRITE_UP:
                 found.append(Trace(label, NOT_YET, refusal, run))
                 refusal = None  # the cell never reached its later checks
-            # The first notebooks had a text cell for the write-up, just above its check.
-            is_written = label == WRITE_UP and not _PLACEHOLDER.fullmatch(prose.strip(" *\n"))
+            # The first notebooks had a text cell for the write-up, above a check with no label.
+            is_written = label == WRITE_UP and has_prose and "exercise=" not in source
             found.append(Trace(label, is_answered=is_answered or is_written))
         if section and not asked and refusal and refusal != REFUSED:
             found.append(Trace(section, NOT_YET, refusal, run=-1))  # rough work, which any verdict outranks
-        prose = ""
+        has_prose = False
     return found, invalid
 
 
 def _printed(outputs: list[dict[str, Any]], run: int) -> Iterator[Trace]:
-    text = "".join("".join(each.get("text") or each.get("data", {}).get("text/plain", "")) for each in outputs)
+    text = "".join(
+        "".join(each.get("text") or each.get("data", {}).get("text/plain", "")) for each in outputs
+    )
     for label, verdict, said in _PRINTED.findall(text):
         yield Trace(label, verdict, run=run, said=said if verdict == NOT_YET else "")
     for sign in _PRINTED_WRITE_UP.findall(text):

@@ -201,7 +201,9 @@ def _is_solutions(cells: list[dict[str, Any]], course: Course) -> bool:
     return is_titled or tagged > len(cells) / 2
 
 
-def _attempt(trace: Trace, question: questions.Question | None, path: Path, saved: int, place: int) -> Attempt:
+def _attempt(
+    trace: Trace, question: questions.Question | None, path: Path, saved: int, place: int
+) -> Attempt:
     is_judged, mistake = trace.verdict != NOT_ATTEMPTED, trace.mistake
     if question and (said := trace.said.split()):
         messages = ((each.name, as_text(each.message).split()) for each in question.answer.mistakes)

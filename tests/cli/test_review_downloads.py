@@ -86,7 +86,9 @@ def test_a_check_that_is_not_shown_leaves_its_record(line):
     shell = InteractiveShell.instance()
     try:
         with capture_output() as captured:
-            shell.run_cell("import labkit as lk\n" + line.format('lk.check("4.3", (893, 2))'), store_history=True)
+            shell.run_cell(
+                "import labkit as lk\n" + line.format('lk.check("4.3", (893, 2))'), store_history=True
+            )
     finally:
         InteractiveShell.clear_instance()
     left = [each.data for each in captured.outputs if RECORD_TYPE in each.data]
@@ -97,7 +99,9 @@ def test_a_refusal_counts_as_its_mistake(tmp_path):
     gappy = lk.load("job_search")
     gappy.loc[::10, "self_efficacy"] = None
     with pytest.raises(lk.LabkitError) as refusal:
-        lk.f_test(lk.lm("depression_post ~ age", gappy), lk.lm("depression_post ~ age + self_efficacy", gappy))
+        lk.f_test(
+            lk.lm("depression_post ~ age", gappy), lk.lm("depression_post ~ age + self_efficacy", gappy)
+        )
     error = {"ename": "LabkitError", "evalue": str(refusal.value), "traceback": []}
     source = 'f = lk.f_test(a, b).f\nlk.check("4.7", f)'
     rough = [prose("### 4.7 Missing values"), with_output("lk.f_test(a, b)", "error", **error)]
@@ -130,13 +134,20 @@ def test_write_ups_count_in_both_forms(tmp_path):
     ("names", "expected"),
     [
         (
-            ["Zoë Li_1_assignsubmission_file/a", "Zoë Li_1_assignsubmission_file/old/b", "Bo_2_assignsubmission_file_/a"],
+            [
+                "Zoë Li_1_assignsubmission_file/a",
+                "Zoë Li_1_assignsubmission_file/old/b",
+                "Bo_2_assignsubmission_file_/a",
+            ],
             ["Bo_2", "Zoë Li_1"],
         ),
         (["Lab/Bo_2_assignsubmission_file_a", "Lab/Bo_2_assignsubmission_file_b"], ["Bo_2"]),
         (["li_LATE_4567_89101_04_f", "li_4567_89102_04_f-1", "li_4568_89103_04_f"], ["li_4567", "li_4568"]),
         (["psy_201_2026_ann", "psy_201_2026_bo"], ["psy_201_2026_ann.ipynb", "psy_201_2026_bo.ipynb"]),
-        (["all/ann/a", "all/ann/final", "all/bo/a", "all/bo/a-Copy1", "all/cy/a"], ["all/ann", "all/bo", "all/cy"]),
+        (
+            ["all/ann/a", "all/ann/final", "all/bo/a", "all/bo/a-Copy1", "all/cy/a"],
+            ["all/ann", "all/bo", "all/cy"],
+        ),
         (["monday/ann", "monday/bo"], ["monday/ann.ipynb", "monday/bo.ipynb"]),
         (["../../ann", "/bo", "..\\cy"], ["ann.ipynb", "bo.ipynb", "cy.ipynb"]),
     ],

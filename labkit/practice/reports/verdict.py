@@ -21,6 +21,7 @@ from labkit.practice.reports.matching import Match, Matcher
 from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
 from labkit.practice.reports.typed import TESTS, Number, Run, Statistic
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
+from labkit.practice.unshown import leaving_record
 
 MOST_CHARACTERS, MOST_RUNS = 20_000, 400
 EFFECT_SIZES = (*ESTIMATES, "R²", "adjusted R²", "ΔR²", "f²", "η²", "partial η²")
@@ -111,7 +112,7 @@ def check_report(text: Any, *results: Any, exercise: str | None = None) -> Repor
         )
     judged = replace(_judge(text, results), exercise=exercise)
     record.note(record.WRITE_UP, exercise, judged.verdict)
-    return judged
+    return leaving_record(exercise, judged)
 
 
 def _judge(text: Any, results: tuple[Any, ...]) -> ReportVerdict:
