@@ -22,7 +22,7 @@ section{display:flex;flex-wrap:wrap;gap:1em 2.5em;margin-bottom:2em}
 section>div{flex:3 1 28em}aside{flex:2 1 18em}
 table{width:100%;border-collapse:collapse}td{width:50%}th{font-weight:400;text-align:left;padding-right:.6em}
 .bar{display:flex;margin:.1em 0}.bar span{min-width:max-content;text-align:center}
-.key span{padding:.1em .5em;white-space:nowrap}ol{margin:0 0 1em;padding-left:1.3em}
+.key span{padding:.1em .5em;white-space:nowrap}ol{margin:0 0 1em;padding:0;list-style:none}
 """
 
 

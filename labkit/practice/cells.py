@@ -30,8 +30,9 @@ _HEADING = re.compile(rf"^#+ +({EXERCISE})?", re.MULTILINE)
 _PRINTED = re.compile(rf"[✓✗○] ({_LABEL}): (correct|not yet|not attempted)\.([^✓✗○]*)")
 _PRINTED_WRITE_UP = re.compile(r"([✓✗○]) Write-up\b")
 _SIGNS = {"✓": CORRECT, "✗": NOT_YET, "○": NOT_ATTEMPTED}
-_NOT_THE_STUDENTS = re.compile(
-    r"(Double-click here and write your answer\.)?|Check your numbers.*", re.DOTALL
+# The text cells that the first notebooks had between a write-up's heading and its check.
+_HANDED_OUT = re.compile(
+    r"(Double-click here and write your answer\.)?\Z|Check your numbers|Now have your numbers checked"
 )
 _LONGEST_CELL = 50_000  # characters worth parsing
 
@@ -57,7 +58,7 @@ def traces(cells: list[dict[str, Any]]) -> tuple[list[Trace], int]:
             headings = _HEADING.findall(source)
             if headings:
                 section, has_prose = headings[-1], False
-            elif not _NOT_THE_STUDENTS.fullmatch(source.strip(" *\n")):
+            elif not _HANDED_OUT.match(source.strip(" *\n")):
                 has_prose = True
             continue
         run = cell["execution_count"] if isinstance(cell.get("execution_count"), int) else 0

@@ -10,6 +10,7 @@ from labkit.practice.answers import CORRECT, NOT_ATTEMPTED, NOT_YET, Judgement
 from labkit.practice.course import Course
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 from labkit.practice.standing import begin_record
+from labkit.practice.unshown import leaving_record
 
 SIGNS = {CORRECT: ("✓", "#009E73"), NOT_YET: ("✗", "#D55E00"), NOT_ATTEMPTED: ("○", "#7B8794")}
 
@@ -68,7 +69,7 @@ def check(question: str, answer: Any = ...) -> Verdict | Page:
     if judgement.verdict != NOT_ATTEMPTED:
         begin_record(record.own_folder(), Course.in_force())
     record.note(record.CHECK, question, judgement.verdict, judgement.mistake)
-    return Verdict.of(question, judgement, if_stuck=found.hint_offer)
+    return leaving_record(question, Verdict.of(question, judgement, if_stuck=found.hint_offer))
 
 
 def hint(question: str) -> Page:

@@ -81,7 +81,7 @@ def test_a_printed_verdict_keeps_its_mistake(tmp_path):
     assert stands(tmp_path, "4.3", cell) == ("wrong", "swapped_df")
 
 
-@pytest.mark.parametrize("line", ["{}", "{};", "print({})", "{}\n1 / 0"])
+@pytest.mark.parametrize("line", ["{};", "print({})", "{}\n1 / 0"])
 def test_a_check_that_is_not_shown_leaves_its_record(line):
     shell = InteractiveShell.instance()
     try:
@@ -119,9 +119,10 @@ def test_write_ups_count_in_both_forms(tmp_path):
     old = "sentence = ...\nreported = ...\nlk.check_report(sentence, reported)"
     new = 'write_up = """{}"""\nreported = ...\nlk.check_report(write_up, reported, exercise="4.12")'
     wrong = lk.check_report("F(1, 2) = 3.00", lk.lm("depression_post ~ age", lk.load("job_search")))
+    ask = prose("Check your numbers.")
     for cells, column in [
-        ([prose("*Double-click here and write your answer.*"), code(old)], "blank"),
-        ([prose("Hardship mattered."), code(old)], "no verdict"),
+        ([prose("*Double-click here and write your answer.*"), ask, code(old)], "blank"),
+        ([prose("Hardship mattered."), ask, code(old)], "no verdict"),
         ([with_output(old, "execute_result", data={"text/plain": str(wrong)})], "wrong"),
         ([code(new.format("\n...\n"))], "blank"),
         ([code(new.format("Hardship mattered..."))], "no verdict"),
@@ -191,7 +192,7 @@ def test_the_page_names_nobody_and_replaces_nothing(tmp_path, capsys):
     target = tmp_path / "out.html"
     assert "3 wrong of 3 checked, 1 with no named mistake" in printed(capsys, place, "--html", target)
     page = target.read_text(encoding="utf-8")
-    assert "The two are swapped" in page and page.count('class="bar"') == 15
+    assert "The two are swapped" in page and page.count('class="bar"') == 14
     assert not any(word in page for word in (*mistakes, "class.zip", "ipynb", "http", "<script"))
     assert "already exists" in printed(capsys, place, "--html", target, status=1)
     assert target.read_text(encoding="utf-8") == page
