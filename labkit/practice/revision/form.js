@@ -49,8 +49,9 @@ function ask(parent, model, { ask, options }, question) {
 function render({ model, el }) {
   const { above, asked, below } = model.get("page");
   const quiz = add(el, "div", { className: "labkit-quiz" });
-  // JupyterLab would take the arrow keys and Enter as its own shortcuts.
-  quiz.dataset.lmSuppressShortcuts = "true";
+  // JupyterLab would take the arrow keys and Enter as its own shortcuts. They match the focused element
+  // itself, so marking one of its ancestors is not enough.
+  quiz.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true"));
   add(quiz, "div", { innerHTML: above });
   const updates = asked.map((each, question) => ask(quiz, model, each, question));
   add(quiz, "div", { innerHTML: below });

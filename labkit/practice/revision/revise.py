@@ -153,9 +153,11 @@ class _History:
         """A drill that can catch the same mistake, if there is one. Otherwise, and for the question, go by words."""
         try:
             exercise = questions.find(label, self.course)
+            usual = exercise.answer.mistakes if mistake else ()
         except LabkitError:  # it has left the course since
             return []
-        about = " ".join([exercise.title, *exercise.hints, mistake or ""])
+        told = (each.message for each in usual if each.name == mistake)
+        about = " ".join([exercise.title, *exercise.hints, mistake or "", *told])
         asked, kinds, catching = {}, {}, {}
         for key, each in self.material.items():
             if each.week not in self.course.weeks_of(week):
