@@ -109,6 +109,7 @@ def _whole_course(standing: Standing) -> list[Block]:
         Table(pd.DataFrame(rows, columns=["week", CORRECT, NOT_YET, NOT_ATTEMPTED, "status"]), index=False),
         *_to_revisit(standing, everything),
         *(block for unit in reached for block in _next(standing, unit)),
+        "For a short practice session on what you have done so far, run `lk.revise()`." if tried else "",
     ]
 
 
