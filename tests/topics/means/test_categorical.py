@@ -65,7 +65,7 @@ def test_each_row_compares_the_two_models_that_it_names(formula, kind):
     data = unbalanced(np.random.default_rng(1))
     tests = lk.anova(lk.lm(formula, data), type=kind)
     for each in tests.comparisons:
-        reduced, full = (lk.lm(each.formula(with_term), data) for with_term in (False, True))
+        reduced, full = (lk.lm(formula, data) for formula in (each.formula(), each.formula(each.term)))
         assert tests.table.loc[each.label, "ss"] == approx(reduced.rss - full.rss)
 
 
