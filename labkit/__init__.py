@@ -47,6 +47,7 @@ from labkit.topics.influence.influence import influence
 from labkit.topics.influence.sensitivity import sensitivity
 from labkit.topics.means.means import means
 from labkit.topics.power.power import power, sample_size, simulate_f
+from labkit.topics.repeated.repeated import repeated
 from labkit.topics.scales.reliability import reliability
 from labkit.topics.scales.score_words import score
 from labkit.topics.slopes.johnson_neyman import johnson_neyman
@@ -93,6 +94,7 @@ __all__ = [
     "quiz",
     "read",
     "reliability",
+    "repeated",
     "report",
     "revise",
     "same_rows",

@@ -4,6 +4,7 @@ With a coefficient for each person, the residuals hold only the noise within peo
 a comparison in which the people cancel, and far too small for any other.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -96,11 +97,17 @@ class Repeats:
         self.require_within_step(reduced.matrix, full.matrix, added)
 
     def refusal(self, subject: str) -> LabkitError:
+        if self.is_linear and self._repeated_call():
+            instead = as_text(self.advice())
+        else:
+            instead = (
+                f"{as_text(self._averaging())} For what changes within a person, put + {self._factor} in the "
+                "formula as a term of its own, and use lk.anova(model) with no type=."
+            )
         return LabkitError(
             f"This test of {subject} would compare different people, but a model with a coefficient for each "
             f"{self.column} measures only the noise within a person, so its p would be wrong, and usually far too "
-            f"small. {as_text(self._averaging())} For what changes within a person, put + {self._factor} in the "
-            "formula as a term of its own, and use lk.anova(model) with no type=."
+            f"small. {instead}"
         )
 
     @property
@@ -132,18 +139,12 @@ class Repeats:
         low, high = sizes.min(), sizes.max()
         rows = f"from {low} to {high:,}" if low < high else "two" if high == 2 else f"{high:,}"
         opening = f"Each {name(self.column)} has {rows} rows."
-        if (
-            not self.own_terms and not self.between_terms
-        ):  # groups that are each numbered from 1 look the same
-            return (
-                f"{opening} This model treats all {len(self.codes):,} rows as independent. If rows with the same "
-                f"{name(self.column)} come from the same person, its standard errors, *p* values and intervals "
-                "cannot be trusted."
-            )
         if not self.own_terms:
+            # With no term between people, groups that are each numbered from 1 look the same.
+            if_so = "So" if self.between_terms else "If they come from one person,"
             return (
-                f"{opening} This model treats all {len(self.codes):,} rows as independent, so its standard errors, "
-                "*p* values and intervals cannot be trusted."
+                f"{opening} This model treats them as independent. {if_so} its *p* values and intervals cannot be "
+                "trusted."
             )
         if not self.between_terms:
             return ""
@@ -155,23 +156,42 @@ class Repeats:
     def advice(self) -> str:
         if not self.is_linear:
             return f"{self._averaging()} Using every row needs a mixed model, which is beyond this course."
+        if call := self._repeated_call():
+            return f"Use {name(call)} instead."
+        within = [term for term in self.design.formula.terms if term not in self.between_terms]
         if self.own_terms:
             return self._averaging()
-        within = [term for term in self.design.formula.terms if term not in self.between_terms]
-        add = name(f"+ {self._factor}")
         if not within:
-            return (
-                f"{self._averaging()} If the rows are different occasions, such as before and after, an average "
-                f"hides the change. To test that, put the occasion's column in the formula, and add {add}."
-            )
-        steps = [f"To test {self._names(within)}, add {add} to the formula, and use `lk.anova(model)`."]
+            return f"{self._averaging()} To compare occasions, such as before and after, use `lk.repeated`."
+        steps = [f"To test {self._names(within)}, add {name(f'+ {self._factor}')} to the formula."]
         if self._has_several_rows_a_cell():
             steps.append("Before that, average any rows that one person gave in the same condition.")
-        if self.between_terms:
-            return " ".join([*steps, self._averaging()])
-        return " ".join(
-            [*steps, f"If different people share one {name(self.column)}, give each their own instead."]
-        )
+        return " ".join([*steps, self._averaging()] if self.between_terms else steps)
+
+    def _repeated_call(self) -> str:
+        """The call to `repeated`, if every predictor is a factor and most people meet every condition."""
+        formula = self.design.formula
+        variables = {
+            label: each for label, each in formula.variables.items() if self.column not in each.columns
+        }
+        if not all(
+            label in self.design.factors and label in (each.columns[0], f"factor({quoted(each.columns[0])})")
+            for label, each in variables.items()
+        ):
+            return ""
+        if (
+            self.own_terms and len(self.own_terms[0]) > 1
+        ):  # numbered within groups, so the column alone won't do
+            return ""
+        groups: list[Any] = [self.design.values[label] for label in variables]
+        within = [each for each in groups if not is_constant_within(self.codes, each.codes)]
+        cells = pd.DataFrame(
+            np.column_stack([self.codes, *(each.codes for each in within)])
+        ).drop_duplicates()
+        if not within or np.median(np.bincount(cells[0])) < math.prod(len(each.levels) for each in within):
+            return ""
+        crossed = f"{formula.outcome.text} ~ {' * '.join(each.text for each in variables.values())}"
+        return f"lk.repeated({crossed!r}, data, id={self.column!r})"
 
     def _has_several_rows_a_cell(self) -> bool:
         return bool(

@@ -37,6 +37,9 @@ import labkit.topics.influence.sensitivity_words
 import labkit.topics.means.group_plots
 import labkit.topics.means.means_words
 import labkit.topics.raw_data.data_plots
+import labkit.topics.repeated.follow_up_words
+import labkit.topics.repeated.repeated_plots
+import labkit.topics.repeated.repeated_words
 import labkit.topics.scales.reliability_plots
 import labkit.topics.scales.reliability_words
 import labkit.topics.slopes.johnson_neyman_words

@@ -45,7 +45,7 @@ def fit(formula=OWN, data=RICHER, **options):
     ],
 )
 def test_no_route_tests_people_against_the_noise_within_them(call):
-    with pytest.raises(lk.LabkitError, match="make one row for each"):
+    with pytest.raises(lk.LabkitError, match=r"make one row for each|Use lk\.repeated"):
         call()
 
 
@@ -69,9 +69,11 @@ def test_tables_leave_out_those_tests_and_keep_the_rest(coding):
 
 def test_following_the_advice_gives_the_right_tests():
     note = str(lk.report(fit(NAIVE, DATA)))
-    addition = re.search(r"add (\+ \S+) to the formula", note)[1]
-    assert "F(1, 22) = 19.63" in str(lk.report(lk.anova(fit(f"{NAIVE} {addition}")), "arm:time"))
-    average, refit = re.search(r"people = (.*), then (.*)\.", note).groups()
+    result = eval(re.search(r"Use (.*) instead", note)[1], {"lk": lk, "data": DATA})
+    assert list(result.table["f"][["arm", "arm:time"]]) == pytest.approx([1.89, 19.63], abs=0.005)
+    assert "add + factor(person) to the formula" in str(fit("mood ~ stress"))
+    note = str(lk.report(fit("mood ~ arm", DATA)))
+    average, refit = re.search(r"people = (.*), then (.*?people\))", note).groups()
     model = eval(refit, {"lk": lk, "people": eval(average, {"data": DATA})})
     assert "F(1, 22) = 1.89, p = .183" in str(lk.f_test(model))
     assert model.repeats is None
@@ -127,10 +129,10 @@ def test_no_false_alarm(data):
 
 
 @pytest.mark.parametrize("name", catalogue())
-def test_of_the_shipped_data_only_the_instructors_repeat(name):
+def test_of_the_shipped_data_only_two_sets_repeat_people(name):
     data = lk.load(name)
     outcome = data.select_dtypes("number").columns[-1]
-    assert (lk.lm(f"{outcome} ~ 1", data).repeats is not None) == (name == "course_ratings")
+    assert (lk.lm(f"{outcome} ~ 1", data).repeats is not None) == (name in ("course_ratings", "stroop"))
 
 
 def test_a_logistic_model_keeps_to_the_same_rule():

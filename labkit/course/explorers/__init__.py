@@ -24,6 +24,7 @@ SHOWS = {
     "moderation": "A simple slope and the Johnson–Neyman region",
     "cell_means": "Main effects, simple effects and the interaction in a 2 × 2 design",
     "familywise": "False positives and power over all pairs, with each correction",
+    "pairing": "The same scores tested as pairs and as independent groups",
     "log_odds": "Equal steps in log-odds, as odds and as probabilities",
     "two_proportions": "The risk ratio against the odds ratio",
     "likelihood": "A logistic curve that you move, with its likelihood",

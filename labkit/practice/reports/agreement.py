@@ -143,14 +143,21 @@ def _df_fault(statistic: Statistic, finding: Finding) -> str:
     return f"Check *N*. Your model used {finding.n:,} rows." if is_wrong else ""
 
 
-def _is_df(statistic: Statistic, df: tuple[int, ...]) -> bool:
+def _is_df(statistic: Statistic, df: tuple[float, ...]) -> bool:
     """A comma may separate two df or mark thousands, so the true df decide how F(2,893) is read."""
-    pattern = " ?[,;] ?".join(f"{each:,}".replace(",", "[, ]?") + r"(?:\.0+)?" for each in df)
+    pattern = " ?[,;] ?".join(map(_df_pattern, df))
     return re.fullmatch(pattern, re.sub("df ?= ?", "", _N.sub("", statistic.df)).strip()) is not None
 
 
-def _joined(df: tuple[int, ...]) -> str:
-    return ", ".join(map(str, df))
+def _df_pattern(df: float) -> str:
+    """A corrected df, which is not whole, may be rounded to any of a few places."""
+    rounded = (f"{df:,.{places}f}".rstrip("0").removesuffix(".") for places in (1, 2, 3))
+    forms = (re.escape(each) + ("0*" if "." in each else r"(?:\.0+)?") for each in rounded)
+    return f"(?:{'|'.join(forms)})".replace(",", "[, ]?")
+
+
+def _joined(df: tuple[float, ...]) -> str:
+    return ", ".join(number(each).removesuffix(".00") for each in df)
 
 
 def _written(statistic: Statistic, true: tuple[float, ...]) -> str:

@@ -27,6 +27,7 @@ from labkit.topics.comparing.lr_test import LRTest, lr_test
 from labkit.topics.contrasts.contrast import Contrasts, Pairwise
 from labkit.topics.correlations.correlations import Correlations
 from labkit.topics.means.means import Means
+from labkit.topics.repeated.repeated import Repeated
 from labkit.topics.scales.reliability import Reliability
 from labkit.topics.slopes.johnson_neyman import JohnsonNeyman
 from labkit.topics.slopes.slopes import Slopes
@@ -43,7 +44,7 @@ class Finding:
 
     name: str
     values: dict[str, tuple[float, ...]]
-    df: tuple[int, ...] = ()
+    df: tuple[float, ...] = ()
     n: int = 0
     level: float = 95
     is_main: bool = True
@@ -97,6 +98,8 @@ def variables_of(result: Any) -> set[str]:
         return set(result.table.index)
     if isinstance(result, Comparison | ModelSequence):
         return {each for model in result.models for each in variables_of(model)}
+    if isinstance(result, Repeated):
+        return set(result.layout.formula.columns)
     if not isinstance(result, Model):
         return variables_of(result.full if isinstance(result, FTest | LRTest) else result.model)
     formula = result.design_info.formula
@@ -113,7 +116,7 @@ def _finding(label: object, values: dict[str, Any], *df: float, **details: Any) 
         symbol: tuple(map(float, each)) for symbol, each in several.items() if not any(map(pd.isna, each))
     }
     name = ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-    return Finding(name, known, tuple(int(each) for each in df if math.isfinite(each)), **details)
+    return Finding(name, known, tuple(float(each) for each in df if math.isfinite(each)), **details)
 
 
 def _behind(*models: Model | None) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import labkit.practice.reports.correlation_findings  # noqa: F401
+import labkit.practice.reports.repeated_findings  # noqa: F401
 from labkit.page.errors import LabkitError, counted
 from labkit.page.tables import Block, Note, Page, Shown
 from labkit.page.wording import literal, name, precise

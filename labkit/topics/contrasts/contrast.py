@@ -20,6 +20,7 @@ from labkit.topics.comparing.f_test import require_noise
 from labkit.topics.contrasts.contrast_weights import crossed_weights, pair_weights, read_weights
 from labkit.topics.contrasts.multiplicity import Correction, correction_for, read_method
 from labkit.topics.means.scales import Scale, read_scale
+from labkit.topics.repeated.follow_ups import after_repeated, repeated_pairs
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -157,6 +158,7 @@ class Pairwise(Contrasts):
 
 
 @called_as('lk.pairwise(model, "film", by="study", adjust="tukey")')
+@after_repeated(repeated_pairs)
 def pairwise(
     model: Model,
     factor: str | Sequence[str],

@@ -11,6 +11,7 @@ from labkit.models.model import Model, require_models
 from labkit.page.calls import called_as
 from labkit.page.tables import Shown
 from labkit.topics.means.scales import Scale, read_scale
+from labkit.topics.repeated.follow_ups import after_repeated, repeated_means
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -24,6 +25,7 @@ class Means(Shown):
 
 
 @called_as('lk.means(model, "film", by="study")')
+@after_repeated(repeated_means)
 def means(
     model: Model,
     factor: str | Sequence[str],

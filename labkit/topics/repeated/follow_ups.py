@@ -95,7 +95,9 @@ def repeated_pairs(
             f"The difference {rows[is_fixed.argmax()][-1]} is exactly the same for everyone, so there is no noise "
             "to test it against. Check that one condition's scores were not copied into the other."
         )
-    correction = correction_for(table, pairs.to_numpy(), grid.by, model.df_people, read_method(adjust), family)
+    correction = correction_for(
+        table, pairs.to_numpy(), grid.by, model.df_people, read_method(adjust), family
+    )
     return RepeatedPairs(model, means, correction.table(), correction)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from labkit.data.frames import column_names, find_column
+from labkit.data.frames import column_names, find_column, require_frame
 from labkit.formula.columns import Groups, read_column
 from labkit.formula.inputs import formula_and_data
 from labkit.formula.people import is_constant_within
@@ -50,7 +50,7 @@ def read_layout(text: Any, data: Any, id: Any) -> Layout:
     except LabkitError:
         refuse_if_wide(text, data, id)
         raise
-    data = pd.DataFrame(data)
+    data = require_frame(data)
     refuse_if_wide(text, data, id)
     people = _people(data, id, formula)
     variables = Variables(own)

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, stats
 
+from labkit.data.frames import require_frame
+from labkit.formula.labels import Labels
 from labkit.models.family import SMALLEST_P
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError
-from labkit.page.labels import Labels
 from labkit.page.tables import Shown
 from labkit.topics.repeated.layout import Layout, read_layout
 
@@ -106,13 +107,16 @@ def repeated(
             "epsilon": 1 / (width * np.sum((error / ss_error) ** 2)),
         }
     squares = pd.DataFrame.from_dict(rows, orient="index").rename_axis("term")
-    return Repeated(layout, Labels.of(data, labels), _tests(squares), squares, means, sizes, residuals)
+    words = Labels.of(require_frame(data), labels, layout.formula)
+    return Repeated(layout, words, _tests(squares), squares, means, sizes, residuals)
 
 
 def _contrasts(factors: dict[str, tuple[str, ...]], term: tuple[str, ...]) -> np.ndarray:
     """Orthonormal rows that compare the levels of the term's factors, and average over the others."""
     parts = (
-        linalg.helmert(len(levels)) if column in term else np.full((1, len(levels)), 1 / math.sqrt(len(levels)))
+        linalg.helmert(len(levels))
+        if column in term
+        else np.full((1, len(levels)), 1 / math.sqrt(len(levels)))
         for column, levels in factors.items()
     )
     return reduce(np.kron, parts, np.ones((1, 1)))
