@@ -126,7 +126,7 @@ def read_out(state: State) -> ReadOut:
     first = first_read_out(state)
     r = proportion(np.corrcoef(state.first, state.second)[0, 1], 2)
     return ReadOut(
-        first.numbers | {"*r* in this sample": r},
+        {**first.numbers, "*r* in this sample": r},
         f"{first.sentence} The more nearly parallel the lines, the more pairing gains.",
     )
 

@@ -105,7 +105,7 @@ def _estimates(model: Repeated, grid: Grid, on_coefficients: np.ndarray) -> pd.D
     weights = combined(on_coefficients, np.linalg.inv(grid.design.matrix))
     estimate = weights @ model.cell_means.ravel()
     # Groups are independent, and share one covariance of the conditions.
-    spread = weights.reshape(-1, *model.cell_means.shape) @ np.linalg.qr(model.residuals, mode="r").T
+    spread = weights.reshape(-1, *model.cell_means.shape) @ model.root.T
     se = np.sqrt((spread**2).sum(axis=2) @ (1 / model.sizes) / model.df_people)
     with np.errstate(divide="ignore", invalid="ignore"):
         t, margin = estimate / se, stats.t.isf(0.025, model.df_people) * se

@@ -29,12 +29,12 @@ class Repeated(Shown):
     squares: pd.DataFrame
     cell_means: np.ndarray  # a row a group and a column a condition
     sizes: np.ndarray  # of the groups
-    residuals: np.ndarray  # each score less its cell's mean
+    root: np.ndarray  # a few rows with the same sums of squares and products as the residuals
 
     @property
     def n(self) -> int:
         """The people analysed."""
-        return len(self.residuals)
+        return int(self.sizes.sum())
 
     @property
     def df_people(self) -> int:
@@ -87,7 +87,7 @@ def repeated(
     sizes, cell_means = np.bincount(layout.group), pd.DataFrame(layout.scores).groupby(layout.group).mean()
     means = cell_means.to_numpy()
     residuals = layout.scores - means[layout.group]
-    root = np.linalg.qr(residuals, mode="r")  # the same sums of squares, from a few rows
+    root = np.asarray(np.linalg.qr(residuals, mode="r"))
     dust = (1e-12 * np.linalg.norm(layout.scores)) ** 2
     rows = {}
     for term in layout.terms:
@@ -108,7 +108,7 @@ def repeated(
         }
     squares = pd.DataFrame.from_dict(rows, orient="index").rename_axis("term")
     words = Labels.of(require_frame(data), labels, layout.formula)
-    return Repeated(layout, words, _tests(squares), squares, means, sizes, residuals)
+    return Repeated(layout, words, _tests(squares), squares, means, sizes, root)
 
 
 def _contrasts(factors: dict[str, tuple[str, ...]], term: tuple[str, ...]) -> np.ndarray:

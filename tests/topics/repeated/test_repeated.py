@@ -152,8 +152,10 @@ def test_a_write_up_with_the_wrong_df_or_direction_is_not_ticked():
     text = "The main effect of time was not significant, F({}) = 0.74, p = .439, partial η² = .028."
     assert lk.check_report(text.format("1.4, 36.4"), RESULTS["mixed"]()).correct
     assert "F(1.40, 36.36)" in str(lk.check_report(text.format("2, 52"), RESULTS["mixed"]()))
-    pairs = RESULTS["pairs"]()
-    assert not lk.check_report(str(lk.report(pairs)).replace("lower", "higher"), pairs).correct
+    pairs = lk.pairwise(RESULTS["within"](), "word")
+    text = "Times were {} for congruent than for incongruent words, difference = -108.31, t(130) = -19.46, p < .001."
+    assert lk.check_report(text.format("lower"), pairs).correct
+    assert "Check the direction" in str(lk.check_report(text.format("higher"), pairs))
 
 
 def test_the_pairing_explorer_runs_both_tests_on_the_same_scores():
