@@ -8,6 +8,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.13
   - charset-normalizer>=3.4
   - cycler>=0.12
   - ipykernel>=7.3
@@ -17,12 +18,15 @@ dependencies:
   - jupyter_server>=2.20
   - jupyterlab>=4.2
   - matplotlib-base>=3.10
+  - mistune>=3.1
   - nbclient>=0.10
   - nbformat>=5.10.4
   - numpy>=2.2
   - pandas>=3.0
   - pillow>=10.4
+  - python-docx>=1.2
   - scipy>=1.14
+  - tornado>=6.4
   - traitlets>=5.14
   - pip
   - pip:

@@ -3,6 +3,8 @@
     python start.py [FOLDER] [--no-solutions] [JupyterLab's options]
     python start.py copy [FOLDER] [--no-solutions]
                                          make your own copy, and open nothing
+    python start.py export NOTEBOOK FILE.docx [--replace]
+                                         a saved notebook's words and results in Word, without its code
     python start.py demo WEEK [--port N] [--no-browser]
                                          show a week's explorers on a lecture screen
     python start.py review FOLDER_OR_ZIP [--html FILE] [--csv FILE] [--by-folder]

@@ -23,6 +23,7 @@ from labkit.page import calls, colours
 from labkit.page.errors import LabkitError
 from labkit.page.figure import figure
 from labkit.page.generics import explain, plot, report
+from labkit.page.word.saving import save
 from labkit.practice.diagram import diagram
 from labkit.practice.drill import drill
 from labkit.practice.feedback import check, hint
@@ -99,6 +100,7 @@ __all__ = [
     "revise",
     "same_rows",
     "sample_size",
+    "save",
     "score",
     "sensitivity",
     "simulate_f",

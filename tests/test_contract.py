@@ -74,7 +74,7 @@ NOT_SHOWN = {
     "explain": set(),
     "report": {"standardise"},
     "plot": set(),
-    "apa_table": set(VERBS) - {"model"},
+    "apa_table": {"slopes", "johnson_neyman", "influence", "sensitivity", "vif", "standardise", "compare"},
     "check_report": {"influence", "sensitivity", "vif", "standardise"},
 }
 # The pictures of a model, and the families that must have each. Any other must be refused or be true.

@@ -13,10 +13,11 @@ from tornado.web import RequestHandler
 from voila.app import Voila
 
 from labkit.cli.lesson_explorers import explorer_call, statements_of
-from labkit.cli.materials import among, label, notebook_bytes, write_whole
+from labkit.cli.materials import among, label, notebook_bytes
 from labkit.cli.refresh import METADATA
 from labkit.cli.source import CONTENT, Source, add_course_option
 from labkit.page.errors import LabkitError, require_whole
+from labkit.page.whole_file import write_whole
 
 # Holds voila/templates/demo, which is Voilà's page without the icon font that it fetches from the internet.
 TEMPLATES = Path(__file__).with_name("demo_page")

@@ -15,6 +15,7 @@ from labkit.page.errors import LabkitError
 COMMANDS = {
     "start": "Copy the course to your own folder and open JupyterLab there.",
     "copy": "Copy the course to your own folder, as start does, and open nothing.",
+    "export": "Write a saved notebook's words and results to a Word document, without its code.",
     "demo": "Show a week's explorers on a lecture screen, with no code in sight.",
     "review": "Show what a class got right and wrong, from their saved notebooks.",
     "new": "Make a course of your own, with one example week.",

@@ -80,14 +80,3 @@ def read_notebook(path: Path) -> NotebookNode:
 def notebook_bytes(notebook: NotebookNode) -> bytes:
     """The file that Jupyter would save, with the same line endings on every system."""
     return (nbformat.writes(notebook) + "\n").encode()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that an interruption leaves either the old one or the new one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

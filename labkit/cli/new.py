@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from labkit.cli.copy import DEFAULT_FOLDER
-from labkit.cli.materials import course_root, write_whole
+from labkit.cli.materials import course_root
 from labkit.cli.source import files_in
 from labkit.page.errors import LabkitError
+from labkit.page.whole_file import write_whole
 
 EXAMPLE = "example_course"
 TITLE = b'title = "My course"'  # in its syllabus

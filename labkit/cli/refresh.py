@@ -17,9 +17,10 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from PIL import Image
 
-from labkit.cli.materials import label, notebook_bytes, read_notebook, select, write_whole
+from labkit.cli.materials import label, notebook_bytes, read_notebook, select
 from labkit.cli.source import Source, add_course_option
 from labkit.page.errors import LabkitError, listing
+from labkit.page.whole_file import write_whole
 from labkit.practice.answers import CORRECT
 from labkit.practice.record import SWITCHED_OFF
 from labkit.practice.saved import RECORD_TYPE

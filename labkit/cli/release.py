@@ -14,10 +14,11 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook, new_raw_cell
 
 from labkit.cli.blanking import Blanker
-from labkit.cli.materials import label, notebook_bytes, read_notebook, select, write_whole
+from labkit.cli.materials import label, notebook_bytes, read_notebook, select
 from labkit.cli.refresh import METADATA
 from labkit.cli.source import Source, add_course_option
 from labkit.page.errors import LabkitError, did_you_mean, listing
+from labkit.page.whole_file import write_whole
 
 TAGS = ("given", "raises-exception", "why")
 ANSWER_SPACE = "Click here, and type your answer in place of this sentence."

@@ -12,11 +12,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from labkit.cli.materials import FOLDERS, PACKAGE, RECORD, is_within, write_whole
+from labkit.cli.materials import FOLDERS, PACKAGE, RECORD, is_within
 from labkit.cli.refresh import METADATA, PASSING_METADATA
 from labkit.cli.source import CONTENT, Source, files_in
 from labkit.data.course_folder import SYLLABUS
 from labkit.page.errors import LabkitError
+from labkit.page.whole_file import write_whole
 
 RECORD_FORMAT = 1
 

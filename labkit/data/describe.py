@@ -1,19 +1,21 @@
 """Descriptive statistics."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import pandas as pd
 
 from labkit.data.frames import find_column, require_frame
 from labkit.page.errors import LabkitError, counted
+from labkit.page.labels import carried_labels
 from labkit.page.tables import Block, Note, Shown, Table
 from labkit.page.wording import name, precise
 
 STATISTICS = ["n", "missing", "mean", "sd", "min", "median", "max"]
 MOST_LEVELS_LISTED = 12
 MOST_GROUPS = 1000
+MISSING = "(missing)"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -23,6 +25,7 @@ class Description(Shown):
     table: pd.DataFrame
     counts: pd.DataFrame
     notes: tuple[str, ...]
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     def blocks(self) -> list[Block]:
         formats = dict.fromkeys(STATISTICS[2:], partial(precise, places=2)) | {
@@ -63,7 +66,7 @@ def describe(data: pd.DataFrame, by: str | Sequence[str] | None = None) -> Descr
 
     summaries = [(column, *key, *_summary(rows[column])) for column in numeric for key, rows in groups]
     counts = [
-        (column, *key, "(missing)" if pd.isna(level) else level, count, 100 * count / len(rows))
+        (column, *key, MISSING if pd.isna(level) else level, count, 100 * count / len(rows))
         for column in listed
         for key, rows in groups
         for level, count in _counts(rows[column])
@@ -72,6 +75,7 @@ def describe(data: pd.DataFrame, by: str | Sequence[str] | None = None) -> Descr
         _indexed(summaries, ["column", *keys], STATISTICS),
         _indexed(counts, ["column", *keys, "level"], ["n", "percent"]),
         tuple(notes),
+        carried_labels(data),
     )
 
 

@@ -9,6 +9,8 @@ from labkit.page.wording import as_html, as_text
 _FONT = "font-family:'Times New Roman',Times,serif;font-size:12pt;color:#000;background:#fff"
 _RULE = "1px solid #000"
 
+INDENT = "\u2003"  # starts a row that belongs under the one above
+
 Row = tuple[str, ...]
 
 
@@ -22,6 +24,7 @@ class ApaTable(Shown):
     head: Row
     body: tuple[Row, ...]
     note: str
+    advice: str = ""  # for the student, under the table and no part of it
 
     @property
     def _span(self) -> int:
@@ -46,12 +49,13 @@ class ApaTable(Shown):
             rows.insert(0, f"<tr>{_cell('th', '', 'left', True, False)}{''.join(cells)}</tr>")
         body = [_row("td", row, bottom=place == len(self.body)) for place, row in enumerate(self.body, 1)]
         paragraph = f'<p style="{_FONT};margin:6pt 0;text-align:left">'
+        advice = f'<p class="labkit-advice">{as_html(self.advice)}</p>' if self.advice else ""
         return (
-            '<div class="labkit" style="background:#fff;padding:6pt 10pt;max-width:62em">'
+            '<div class="labkit labkit-apa" style="background:#fff;padding:6pt 10pt;max-width:62em">'
             f"{paragraph}<b>{as_html(self.number)}</b></p>{paragraph}<i>{as_html(self.title)}</i></p>\n"
             f'<table style="{_FONT};border-collapse:collapse;border:none;margin:0;table-layout:auto">'
             f"<thead>{''.join(rows)}</thead><tbody>\n" + "\n".join(body) + "</tbody></table>\n"
-            f"{paragraph}{as_html(self.note)}</p></div>"
+            f"{paragraph}{as_html(self.note)}</p></div>{advice}"
         )
 
 
@@ -67,6 +71,6 @@ def _cell(tag: str, text: str, align: str, top: bool, bottom: bool, span: int = 
         style += f";border-top:{_RULE}"
     if bottom:
         style += f";border-bottom:{_RULE}"
-    if align != "left":
+    if align == "right":
         style += ";white-space:nowrap"
     return f'<{tag} colspan="{span}" style="{style}">{as_html(text)}</{tag}>'

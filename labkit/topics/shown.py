@@ -3,7 +3,10 @@
 import labkit.models.display_words
 import labkit.topics.anova.anova_plots
 import labkit.topics.anova.anova_words
+import labkit.topics.apa_tables.describe_words
+import labkit.topics.apa_tables.hierarchical_words
 import labkit.topics.apa_tables.model_words
+import labkit.topics.apa_tables.result_words
 import labkit.topics.bootstrap.bootstrap_plots
 import labkit.topics.bootstrap.bootstrap_words
 import labkit.topics.coefficients.coefficient_plots

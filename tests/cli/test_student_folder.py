@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from labkit.cli import student_folder
-from labkit.cli.materials import course_root, write_whole
+from labkit.cli.materials import course_root
 from labkit.cli.source import Source
 from labkit.cli.student_folder import RECORD, Outcome
 from labkit.page.errors import LabkitError
+from labkit.page.whole_file import write_whole
 from tests.browser.lab import browser_page, command, jupyterlab, open_notebook
 
 LESSON = "notebooks/04_f.ipynb"

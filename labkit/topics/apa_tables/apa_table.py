@@ -1,18 +1,25 @@
 """`apa_table`, which chooses its table from the kind of result, as `explain`, `report` and `plot` do."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
+import pandas as pd
+
+from labkit.data.describe import describe
 from labkit.models.model import require_models
 from labkit.page.apa_layout import ApaTable
-from labkit.page.errors import LabkitError
+from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.generics import nothing_to_show
-from labkit.page.wording import as_text, literal
+from labkit.page.labels import relabelled
+from labkit.page.wording import as_text, literal, name
 
 Labels = Mapping[str, str] | None
+NOT_GIVEN = "—"
+_MINOR_WORDS = {"a", "an", "and", "as", "at", "by", "for", "in", "of", "on", "or", "per", "the", "to"}
+_MINOR_WORDS |= {"cm", "g", "kg", "m", "mg", "ml", "mm", "ms", "s"}  # a capital would change the unit
 
 
 @singledispatch
@@ -22,24 +29,88 @@ def tabulation(result: Any, *others: Any, labels: Labels) -> ApaTable:
     raise nothing_to_show("apa_table", result)
 
 
-def apa_table(*models: Any, labels: Labels = None, title: str | None = None, number: int = 1) -> ApaTable:
-    """A table of coefficients in APA style. Select it in the notebook, copy it, and paste it into Word.
+def apa_table(
+    *models: Any,
+    labels: Labels = None,
+    title: str | None = None,
+    number: int = 1,
+    by: str | Sequence[str] | None = None,
+) -> ApaTable:
+    """A table in APA style. Put it in a Word document with `save`, or select it in the notebook and copy it.
 
     ``print(table)`` gives the same with tabs between the cells, for a spreadsheet.
 
     Parameters
     ----------
     models
-        One model, or several of one kind to set side by side. An `lr_test` stands for the models that it compares.
+        A result, such as a model, an `anova` or some `means`. Nested linear models give a hierarchical regression,
+        and other models go side by side. A DataFrame gives descriptive statistics.
     labels
-        Names for readers, by coefficient: ``{"N": "Neuroticism", "sex[male]": "Male"}``.
+        Words for readers, by column or by coefficient: ``{"N": "Neuroticism", "sex[male]": "Male"}``.
     title, number
         What goes above the table.
+    by
+        For a DataFrame, a column whose groups are described separately.
     """
     if not models:
         raise LabkitError("lk.apa_table needs something to put in the table, as in lk.apa_table(model).")
-    table = tabulation(*models, labels=labels)
+    result, *others = models
+    if isinstance(result, pd.DataFrame | pd.Series):
+        if {"estimate", "se"} <= (columns := set(pd.DataFrame(result))) or {"df", "p"} <= columns:
+            raise LabkitError(
+                "This is a table of results, and describing its columns would mean nothing. Give lk.apa_table the "
+                "whole result, without .table or .coefficients after it."
+            )
+        result = describe(result, by)
+    elif by is not None:
+        raise LabkitError(
+            'by= is for describing data, as in lk.apa_table(data, by="group"). Leave it out here.'
+        )
+    with relabelled(labels):
+        table = tabulation(result, *others, labels=labels)
     return replace(table, number=cell(f"Table {number}"), title=table.title if title is None else cell(title))
+
+
+def require_alone(others: tuple[Any, ...]) -> None:
+    if others:
+        raise LabkitError("Give lk.apa_table one result at a time. Only models can share a table.")
+
+
+def require_known(labels: Labels, names: Collection[str]) -> None:
+    """One set of labels may serve a whole report, so it is enough that some are for this table."""
+    if labels and not any(key in names for key in labels):
+        key = next(iter(labels))
+        raise LabkitError(
+            f"labels= names {key!r}, which is not in this table.{did_you_mean(key, names)} "
+            f"You can label {listing(map(repr, names), most=30)}."
+        )
+
+
+def for_readers(sentence: str, words: Callable[[object], str]) -> str:
+    """A display's small print, with a label in place of each column's name."""
+    opening, closing = list(name(""))
+    return re.sub(
+        f"{opening}(.*?){closing}", lambda match: literal(words(match[1])), sentence, flags=re.DOTALL
+    )
+
+
+def in_title(words: Callable[[object], str]) -> Callable[[object], str]:
+    """Labels in title case. A column with no label keeps its name as it is, and so does a word such as pH."""
+
+    def titled(column: object) -> str:
+        if (label := words(column)) == str(column):
+            return label
+        return re.sub(r"(?<![^\s-])[a-z]+(?![^\s,-])", lambda word: _in_capitals(word[0]), label)
+
+    return titled
+
+
+def _in_capitals(word: str) -> str:
+    return word if word in _MINOR_WORDS else word.capitalize()
+
+
+def note_of(*sentences: str) -> str:
+    return " ".join(["*Note.*", *filter(None, sentences)])
 
 
 def cell(text: object) -> str:

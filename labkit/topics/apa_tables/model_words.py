@@ -1,6 +1,5 @@
 """A table of coefficients in APA style, which keeps its form when it is copied into Word."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import singledispatch
 from typing import Any
@@ -12,10 +11,19 @@ from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
+from labkit.models.robust import NAMED
 from labkit.page.apa_layout import ApaTable, Row
-from labkit.page.errors import LabkitError, did_you_mean, listing
-from labkit.page.wording import as_text, chi2_equals, f_equals, number, p_value, proportion
-from labkit.topics.apa_tables.apa_table import Labels, cell, tabulation
+from labkit.page.errors import LabkitError, listing
+from labkit.page.wording import as_text, chi2_equals, f_equals, literal, number, p_value, proportion
+from labkit.topics.apa_tables.apa_table import (
+    NOT_GIVEN,
+    Labels,
+    cell,
+    for_readers,
+    in_title,
+    require_known,
+    tabulation,
+)
 from labkit.topics.coefficients.coefficient_words import coefficients_of
 from labkit.topics.coefficients.model_report_words import in_units, overall_test
 from labkit.topics.coefficients.odds_words import ratios
@@ -27,7 +35,6 @@ from labkit.topics.comparing.lr_test import LRTest
 from labkit.topics.comparing.nested_words import baseline
 
 MOST_MODELS = 6
-NOT_GIVEN = "—"
 CI_KEY = "CI = confidence interval for *b*."
 BRIEF = ["*b*", "*OR*", "95% CI", "*p*"]  # the columns that there is room for, side by side
 
@@ -42,13 +49,13 @@ def tabulate_models(first: Model, *others: Any, labels: Labels) -> ApaTable:
         )
     for model in models:
         require_noise(model)
-    names = _row_names(models, labels)
+    names = row_names(models, labels)
     kind = "Regression" if first.family.is_least_squares else f"{first.family.name.title()} Regression"
-    title = cell(f"{kind} Coefficients for Predicting {listing(dict.fromkeys(map(_predicted, models)))}")
+    title = cell(f"{kind} Coefficients for Predicting {listing(dict.fromkeys(map(predicted, models)))}")
     if others:
         return _side_by_side(models, names, title)
     cells, key = _columns(first, models)
-    note = " ".join(["*Note.*", _fit(first), key, *_model_notes(first)])
+    note = " ".join(["*Note.*", _fit(first), key, *model_notes(first)])
     return ApaTable("", title, (), ("Predictor", *cells), _body(cells, names), note)
 
 
@@ -65,28 +72,22 @@ def tabulate_lr_test(test: LRTest, *others: Any, labels: Labels) -> ApaTable:
     return replace(table, note=f"{table.note} {comparison}")
 
 
-def _predicted(model: Model) -> str:
-    return as_text(model.outcome_words())
+def predicted(model: Model) -> str:
+    return as_text(model.outcome_words(lambda each: literal(in_title(model.labels)(each))))
 
 
-def _row_names(models: tuple[Model, ...], labels: Labels) -> dict[str, str]:
-    names = {each: each for model in models for each in model.design_info.names}
-    if labels is not None and not isinstance(labels, Mapping):
-        raise LabkitError(f"labels= must name each coefficient: labels={{{list(names)[-1]!r}: 'My label'}}.")
-    for key in labels or {}:
-        if key not in names:
-            raise LabkitError(
-                f"labels= names {key!r}, which is not a coefficient.{did_you_mean(key, names)} "
-                f"The coefficients are {listing(map(repr, names), most=30)}."
-            )
-    return {key: cell(label) for key, label in (names | dict(labels or {})).items()}
+def row_names(models: tuple[Model, ...], labels: Labels) -> dict[str, str]:
+    designs = [model.design_info for model in models]
+    known = (each for design in designs for each in (*design.names, *design.data, *design.formula.variables))
+    require_known(labels, dict.fromkeys(known))
+    return {each: cell(model.labels.heading(each)) for model in models for each in model.design_info.names}
 
 
 def _body(cells: pd.DataFrame, names: dict[str, str]) -> tuple[Row, ...]:
     return tuple((names[each], *row) for each, *row in cells.itertuples(name=None))
 
 
-def _usual_cells(model: Model) -> pd.DataFrame:
+def usual_cells(model: Model) -> pd.DataFrame:
     table = coefficients_of(model)
     tested = table.dropna(subset="se")
     rows = [(*in_units(row), number(row["statistic"]), p_value(row["p"])) for _, row in tested.iterrows()]
@@ -102,7 +103,7 @@ def _columns(model: Model, models: tuple[Model, ...]) -> tuple[pd.DataFrame, str
 
 @_columns.register
 def _in_link_units(model: LikelihoodModel, models: tuple[LikelihoodModel, ...]) -> tuple[pd.DataFrame, str]:
-    return _usual_cells(model), f"*b* is in {model.family.link_scale.plural}. {_profile_key(models, '*b*')}"
+    return usual_cells(model), f"*b* is in {model.family.link_scale.plural}. {_profile_key(models, '*b*')}"
 
 
 def _profile_key(models: tuple[LikelihoodModel, ...], estimate: str) -> str:
@@ -112,7 +113,7 @@ def _profile_key(models: tuple[LikelihoodModel, ...], estimate: str) -> str:
 
 @_columns.register
 def _with_b_star(model: LinearModel, models: tuple[Model, ...]) -> tuple[pd.DataFrame, str]:
-    cells = _usual_cells(model)
+    cells = usual_cells(model)
     if len(models) > 1 or (standardised := standardised_slopes(model)).empty:
         return cells, CI_KEY
     cells[B_STAR] = ["", *standardised.map(number).reindex(cells.index[1:], fill_value=NOT_GIVEN)]
@@ -127,7 +128,7 @@ def _with_b_star(model: LinearModel, models: tuple[Model, ...]) -> tuple[pd.Data
 
 @_columns.register
 def _with_odds_ratios(model: LogisticModel, models: tuple[LogisticModel, ...]) -> tuple[pd.DataFrame, str]:
-    cells = _usual_cells(model).drop(columns="95% CI")
+    cells = usual_cells(model).drop(columns="95% CI")
     cells[["*OR*", "95% CI"]] = NOT_GIVEN
     for each in cells.index[cells["*b*"] != NOT_GIVEN]:
         cells.loc[each, ["*OR*", "95% CI"]] = ratios(model.odds_ratios.loc[each])
@@ -155,7 +156,12 @@ def _fit(model: Model) -> str:
     return f"{fit}. *R*² = {proportion(test.full.r2)}, adjusted *R*² = {proportion(test.full.adj_r2)}, {f}."
 
 
-def _model_notes(model: Model) -> list[str]:
+def reservations(model: Model) -> list[str]:
+    """What a reader must know, without the advice that is for the student."""
+    return [each for place, each in enumerate(model.reservations()) if not place or each == NAMED]
+
+
+def model_notes(model: Model) -> list[str]:
     design = model.design_info
     notes = [*model.coding_notes(), *model.not_estimable_notes(), *centre_notes(design)]
     notes += [lower_terms_note(design, term) for term in design.lacking]
@@ -164,18 +170,18 @@ def _model_notes(model: Model) -> list[str]:
         notes += model.overruled_notes()
     if not design.formula.intercept:
         notes.append("The model has no intercept.")
-    return [cell(as_text(note)) for note in notes + model.reservations()[:1]]
+    return [cell(as_text(for_readers(note, model.labels))) for note in notes + reservations(model)]
 
 
 def _side_by_side(models: tuple[Model, ...], names: dict[str, str], title: str) -> ApaTable:
     spanners = tuple(f"Model {place}" for place in range(1, len(models) + 1))
     tables, (key, *_) = zip(*(_columns(model, models) for model in models), strict=True)
     cells = pd.concat([each.filter(BRIEF).reindex(list(names), fill_value="") for each in tables], axis=1)
-    notes, its_own = [f"*Note.* {key}"], [_model_notes(model) for model in models]
+    notes, its_own = [f"*Note.* {key}"], [model_notes(model) for model in models]
     shared = [note for note in its_own[0] if all(note in each for each in its_own)]
-    outcomes_differ = len(set(map(_predicted, models))) > 1
+    outcomes_differ = len(set(map(predicted, models))) > 1
     for spanner, model, own in zip(spanners, models, its_own, strict=True):
-        which = f"{spanner} ({cell(_predicted(model))})" if outcomes_differ else spanner
+        which = f"{spanner} ({cell(predicted(model))})" if outcomes_differ else spanner
         notes.append(f"{which}: {_fit(model)}")
         notes.extend(note for note in own if note not in shared)
     if not all(model.design_info.labels.equals(models[0].design_info.labels) for model in models):
