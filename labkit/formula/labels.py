@@ -17,7 +17,7 @@ from labkit.page.labels import GivenLabels, carried_labels, carry_labels, checke
 from labkit.page.wording import literal
 
 _OPERATORS = {
-    "+": "plus", "-": "minus", "*": "multiplied by", "/": "divided by", "^": "to the power of",
+    "+": "plus", "-": "minus", "*": "times", "/": "divided by", "^": "to the power of",
     "==": "being", "!=": "not being", "<": "below", ">": "above", "<=": "at most", ">=": "at least",
     "&": "and", "|": "or",
 }  # fmt: skip

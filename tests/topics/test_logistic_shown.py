@@ -66,7 +66,7 @@ def test_without_an_interaction_only_odds_ratios_are_constant():
 def test_the_odds_ratio_is_the_cross_product_of_the_counts():
     (a, b), (c, d) = TITANIC.groupby(["sex", "survived"], observed=True).size().unstack().to_numpy()
     ratio = f"{a * d / (b * c):.3f}"
-    assert f"odds of survived = yes for sex = male were {ratio} times those for female" in str(lk.report(SEX))
+    assert f"odds of survival = yes for sex = male were {ratio} times those for female" in str(lk.report(SEX))
     assert f"\t{ratio}\t" in str(lk.apa_table(SEX))
     assert "not of probabilities" in str(lk.explain(SEX, "sex[male]"))
 

@@ -61,7 +61,7 @@ _OTHER_TEST = re.compile(rf"\b(?:{_OTHER_SYMBOL})(?: ?\(\d+\))? ?= ?\S+ $")
 # The words that lead to a variable's value: "when", or "when x = 0, w is at its mean and".
 _CONDITION = re.compile(
     r"(?i)\b(?:when|where|for|if|had|(?<!significant )at|(?:odds|probability) of) "
-    r"(?P<others>(?:[^\s=]+(?: ?= ?| is at )[^,;=]{1,80}?(?:,? and |, )){0,4})$"
+    r"(?P<others>(?:[^\s=]+(?: [^\s=,;]+){0,7}?(?: ?= ?| is at )[^,;=]{1,80}?(?:,? and |, )){0,4})$"
 )
 _JOINING = re.compile(r"[\s,;:()\[\]]*(?:(?:and|with|bootstrap|Wald|adjusted|\w+-adjusted|Cohen'?s) )?")
 _PLAIN = {

@@ -24,7 +24,8 @@ def test_the_f_test_is_explained_with_its_own_numbers(models):
 
 def test_the_report_is_an_apa_sentence_with_an_effect_size(models):
     assert str(lk.report(lk.f_test(models[0], models[2]))) == (
-        "Adding O, C, E, A and N to a model with age and sex significantly improved the prediction of health, "
+        "Adding openness, conscientiousness, extraversion, agreeableness and neuroticism to a model with age and "
+        "sex significantly improved the prediction of self-rated health, "
         "F(5, 3498) = 140.76, p < .001, ΔR² = .167, f² = 0.20."
     )
 
