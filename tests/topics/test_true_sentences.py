@@ -28,7 +28,9 @@ DATA = made_up()
 def test_cells_alone_are_not_called_the_interaction():
     tests = lk.anova(lk.lm("negative_post ~ film:study", FILMS))
     text = str(lk.report(tests))
-    assert "The term film × study (in a model without film or study) was significant, F(7, 322) = 16.55" in text
+    assert (
+        "The term film × study (in a model without film or study) was significant, F(7, 322) = 16.55" in text
+    )
     assert "interaction was" not in text
     whole = str(lk.report(lk.anova(lk.lm("negative_post ~ film * study", FILMS))))
     assert "The film × study interaction was not significant, F(3, 322) = 0.09" in whole

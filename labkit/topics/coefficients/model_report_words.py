@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from labkit.formula.labels import capitalised
 from labkit.formula.terms import Term
 from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
@@ -67,7 +66,10 @@ def report_of(
         opening,
         *_interaction_tests(model),
         *(sentence(each, row) for each, row in slopes.iterrows()),
-        *(literal(capitalised(as_text(note))) for note in model.not_estimable_notes(model.labels.quote)),
+        *(
+            f"In this model, {literal(as_text(note))}"
+            for note in model.not_estimable_notes(model.labels.quote)
+        ),
     )
 
 
