@@ -16,9 +16,8 @@ from labkit.formula.syntax import Expression
 from labkit.formula.variables import Variables
 from labkit.models.family import SMALLEST_P, Family, Units, wald_table
 from labkit.models.foreign_names import LOGISTIC_ONLY
-from labkit.models.least_squares import ROUNDING, Solution, solve
+from labkit.models.least_squares import ROUNDING, Sandwich, Solution, sandwich, solve
 from labkit.models.model import Model
-from labkit.models.robust import WITHOUT, Sandwich, sandwich
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, counted, listing
 
@@ -164,7 +163,7 @@ class LinearModel(Model):
         if interval == "prediction" and self.sandwich:
             raise LabkitError(
                 "A prediction interval needs everyone to have the same spread, which a model with robust standard "
-                f'errors does not assume. {WITHOUT}, or use model.predict(new, interval="confidence") for the mean.'
+                'errors does not assume. Leave out errors="robust", or use model.predict(new, interval="confidence") for the mean.'
             )
         fit, se, labels = self._predict(new)
         if interval == "prediction":

@@ -17,11 +17,10 @@ from labkit.formula.labels import Labels
 from labkit.formula.terms import Term
 from labkit.models.family import Family
 from labkit.models.foreign_names import refuse_foreign_attribute
-from labkit.models.least_squares import ALIASED, Solution, solve, weighted_sums
+from labkit.models.least_squares import ALIASED, ROBUST_NOTE, Sandwich, Solution, solve, weighted_sums
 from labkit.models.levels import omitted_weights
 from labkit.models.meaning import Quote
 from labkit.models.repeats import Repeats, repeats_in
-from labkit.models.robust import NAMED, Sandwich
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.tables import Shown
 from labkit.page.wording import as_text, literal, name
@@ -235,7 +234,7 @@ class Model(Shown):
 
     def reservations(self) -> list[str]:
         notes = [fact, self.repeats.advice()] if self.repeats and (fact := self.repeats.fact()) else []
-        return [*notes, NAMED] if self.sandwich else notes
+        return [*notes, ROBUST_NOTE] if self.sandwich else notes
 
     def _within_people(self, table: pd.DataFrame, weights: np.ndarray | None = None) -> pd.DataFrame:
         """The table, less any test that would judge different people by the noise within one."""

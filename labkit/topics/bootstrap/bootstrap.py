@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
+from labkit.models.least_squares import without_robust_note
 from labkit.models.model import Model, require_models
-from labkit.models.robust import set_aside
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError, counted, did_you_mean, require_probability, require_whole
 from labkit.page.progress_bar import progress_bar
@@ -97,7 +97,7 @@ class Bootstrap(Shown):
     separated: int  # resamples that have no finite estimates
 
     def reservations(self) -> list[str]:
-        return set_aside(
+        return without_robust_note(
             self.model.reservations(),
             "The bootstrap allows for unequal spread by resampling, so its own "
             "intervals do not use the model's robust standard errors.",

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from labkit.models.least_squares import triangular_factor
+from labkit.models.least_squares import triangular_factor, without_robust_note
 from labkit.models.model import Model, require_models
-from labkit.models.robust import set_aside
 from labkit.page.calls import called_as
 from labkit.page.errors import LabkitError
 from labkit.page.tables import Shown
@@ -24,7 +23,7 @@ class Inflation(Shown):
     table: pd.DataFrame
 
     def reservations(self) -> list[str]:
-        return set_aside(
+        return without_robust_note(
             self.model.reservations(),
             "A VIF describes ordinary standard errors, and does not use the model's robust ones.",
         )

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from labkit.models.least_squares import without_robust_note
 from labkit.models.model import Model, require_models
-from labkit.models.robust import set_aside
 from labkit.page.calls import called_as
 from labkit.page.tables import Shown
 from labkit.topics.comparing.f_test import require_noise
@@ -146,7 +146,7 @@ class Influence(Shown):
     table: pd.DataFrame
 
     def reservations(self) -> list[str]:
-        return set_aside(
+        return without_robust_note(
             self.model.reservations(),
             "These measures describe the fit, and do not use the model's robust standard errors.",
         )
