@@ -163,7 +163,7 @@ class LinearModel(Model):
         if interval == "prediction" and self.sandwich:
             raise LabkitError(
                 "A prediction interval needs everyone to have the same spread, which a model with robust standard "
-                'errors does not assume. Leave out errors="robust", or use model.predict(new, interval="confidence") for the mean.'
+                'errors does not assume. Leave out errors="robust", or use interval="confidence" for the mean.'
             )
         fit, se, labels = self._predict(new)
         if interval == "prediction":
