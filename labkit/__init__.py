@@ -47,12 +47,14 @@ from labkit.topics.diagnostics.vif import vif
 from labkit.topics.influence.influence import influence
 from labkit.topics.influence.sensitivity import sensitivity
 from labkit.topics.means.means import means
+from labkit.topics.mediation.mediation import mediation
 from labkit.topics.power.power import power, sample_size, simulate_f
 from labkit.topics.repeated.repeated import repeated
 from labkit.topics.scales.reliability import reliability
 from labkit.topics.scales.score_words import score
 from labkit.topics.slopes.johnson_neyman import johnson_neyman
 from labkit.topics.slopes.slopes import slopes
+from labkit.topics.t_tests.t_test import t_test
 
 __all__ = [
     "LabkitError",
@@ -86,6 +88,8 @@ __all__ = [
     "logistic",
     "lr_test",
     "means",
+    "mediation",
+    "t_test",
     "odds",
     "pairwise",
     "plot",

@@ -39,6 +39,8 @@ import labkit.topics.influence.influence_words
 import labkit.topics.influence.sensitivity_words
 import labkit.topics.means.group_plots
 import labkit.topics.means.means_words
+import labkit.topics.mediation.mediation_plots
+import labkit.topics.mediation.mediation_words
 import labkit.topics.raw_data.data_plots
 import labkit.topics.repeated.follow_up_words
 import labkit.topics.repeated.repeated_plots
@@ -48,3 +50,5 @@ import labkit.topics.scales.reliability_words
 import labkit.topics.slopes.johnson_neyman_words
 import labkit.topics.slopes.slope_plots
 import labkit.topics.slopes.slopes_words
+import labkit.topics.t_tests.t_test_plots
+import labkit.topics.t_tests.t_test_words

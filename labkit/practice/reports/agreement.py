@@ -6,7 +6,7 @@ from labkit.page.wording import number, p_equals, precise, proportion
 from labkit.practice.reports.findings import Finding
 from labkit.practice.reports.typed import TESTS, Number, Statistic
 
-INTERVALS = ("CI", "OR CI")
+INTERVALS = ("CI", "OR CI", "d CI")
 ESTIMATES = ("estimate", "β", "b*", "M", "OR")
 COEFFICIENTS = ("r", "α")  # each is a whole result by itself
 SHARES = ("R²", "adjusted R²", "ΔR²", "η²", "partial η²")

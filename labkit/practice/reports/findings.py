@@ -173,7 +173,8 @@ def findings(result: Any) -> Iterator[Finding]:
     raise LabkitError(
         f"lk.check_report cannot check a write-up against a value of type {type(result).__name__}. After the "
         "text, give a whole result of lm, logistic, f_test, lr_test, anova, contrast, pairwise, slopes, means, "
-        "johnson_neyman, bootstrap or compare, as in lk.check_report(text, lk.f_test(reduced, full))."
+        "johnson_neyman, t_test, mediation, bootstrap or compare, as in "
+        "lk.check_report(text, lk.f_test(reduced, full))."
     )
 
 

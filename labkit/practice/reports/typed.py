@@ -29,9 +29,11 @@ _SPELLINGS = {
     "OR": r"(?-i:a?OR)|(?:ratio of )?odds ratios?|exp ?\(b\)",
     "b*": r"b∗",
     "β": r"β|beta",
-    "estimate": r"b\d?|(?:mean )?difference|M ?diff|estimate|slope|odds",
+    "estimate": r"b\d?|ab|c'|c′|(?<=path )[ac]|(?:mean )?difference|M ?diff|estimate|slope|odds",
     "M": r"(?-i:M)|EMM",
     "SE": r"SE(?: ?b| ?\(b\))?",
+    "d": r"(?-i:d ?z?)",
+    "SD": r"SD",
     "F": r"Δ?(?-i:F)(?:[ -]?change)?|f(?= ?\()",
     "t": r"t",
     "z": r"z",
@@ -43,7 +45,7 @@ _SYMBOL = "|".join(f"(?P<symbol{place}>{each})" for place, each in enumerate(_SP
 _PATTERN = re.compile(
     rf"(?<![\w.])(?:(?:{_SYMBOL}) ?(?:[(\[](?P<df>[\d ,;.=Ndf]{{1,40}})[)\]])? ?"
     rf"(?P<relation><=|>=|= ?[<>]|[=<>:]) ?(?P<value>{NUMBER})(?P<percent> ?%)?"
-    r"|df ?= ?\(?(?P<late_df>\d+(?:, ?\d+)*(?![\d.]*%))\)?"
+    r"|df ?= ?\(?(?P<late_df>\d+\.\d+|\d+(?:, ?\d+)*(?![\d.]*%))\)?"
     r"|(?:(?P<level>\d\d(?:\.\d)?) ?% ?)?(?:(?:bootstrap|percentile|BCa|profile)\S{0,12} )?"
     r"(?:CI|confidence interval)(?: ?(?:[=:,]|of|from|was|is|ran)){0,2} ?[(\[]? ?"
     rf"(?P<low>{NUMBER}) ?(?:[,;]|to|-) ?(?P<high>{NUMBER})(?: ?[)\]])?)"
@@ -118,7 +120,7 @@ class Number:
 
 @dataclass(eq=False)
 class Statistic:
-    """`symbol` is a key of _SPELLINGS, or "CI" or "OR CI", which have two numbers."""
+    """`symbol` is a key of _SPELLINGS, or "CI", "OR CI" or "d CI", which have two numbers."""
 
     symbol: str
     text: str
@@ -232,6 +234,8 @@ def _statistic(match: re.Match[str], beside: list[Statistic]) -> Statistic:
     ends = number(match["low"] or match["bare_low"]), number(match["high"] or match["bare_high"])
     estimates = [each.symbol for each in beside if each.symbol in ("estimate", "β", "OR")]
     level = float(match["level"]) if match["level"] else None
+    if beside and beside[-1].symbol == "d":
+        return Statistic("d CI", match[0], ends, level=level)
     return Statistic("OR CI" if estimates[-1:] == ["OR"] else "CI", match[0], ends, level=level)
 
 

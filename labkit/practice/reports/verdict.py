@@ -7,6 +7,7 @@ from typing import Any
 
 import labkit.practice.reports.correlation_findings  # noqa: F401
 import labkit.practice.reports.repeated_findings  # noqa: F401
+import labkit.practice.reports.t_test_findings  # noqa: F401
 from labkit.page.errors import LabkitError, counted
 from labkit.page.tables import Block, Note, Page, Shown
 from labkit.page.wording import literal, name, precise
@@ -25,7 +26,7 @@ from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 from labkit.practice.unshown import leaving_record
 
 MOST_CHARACTERS, MOST_RUNS = 20_000, 400
-EFFECT_SIZES = (*ESTIMATES, "R²", "adjusted R²", "ΔR²", "f²", "η²", "partial η²")
+EFFECT_SIZES = (*ESTIMATES, "R²", "adjusted R²", "ΔR²", "f²", "η²", "partial η²", "d")
 CRITERIA = ("AIC", "BIC", "ΔAIC", "ΔBIC")
 QUESTIONS = (
     "**Direction.** Does each sentence say which way the effect goes, or which group is higher, as the numbers do?",

@@ -186,7 +186,7 @@ def bootstrap(
     require_probability("level", level, example=0.95)
     if level < 0.5:
         raise LabkitError(f"level is the confidence level, not α. Did you mean level={1 - level:g}?")
-    draws = _require_draws(draws, model)
+    draws = require_draws(draws, model)
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     random, cases, names = seeded(seed), deletion(model), estimable_names(model)
     fits = refit_resamples(model, cases, draws, random)
@@ -204,7 +204,7 @@ def bootstrap(
     )
 
 
-def _require_draws(draws: int, model: Model) -> int:
+def require_draws(draws: int, model: Model) -> int:
     draws, width = require_whole("draws", draws, FEWEST_DRAWS, MOST_DRAWS), len(model.design_info.names)
     if draws > (most := min(MOST_STORED // width, MOST_READ // (model.n * width))):
         raise LabkitError(
