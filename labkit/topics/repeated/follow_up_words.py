@@ -1,5 +1,6 @@
 """Shows, explains, reports and tabulates the means and comparisons that follow `repeated`."""
 
+from collections import defaultdict
 from typing import Any
 
 import pandas as pd
@@ -153,19 +154,25 @@ def report_means(means: RepeatedMeans) -> Page:
 @write_up.register
 def report_pairs(pairs: RepeatedPairs) -> Page:
     means, quote = pairs.means, pairs.model.labels.quote
-    places, written = _places(means), [in_units(row)[0] for _, row in means.table.iterrows()]
-    clauses: dict[str, list[str]] = {}
+    places, compared, claims = _places(means), defaultdict(list), defaultdict(list)
+    for (opening, level), (_, row) in zip(places, means.table.iterrows(), strict=True):
+        compared[opening].append(f"{level} (*M* = {in_units(row)[0]})")
     for (first, second), (_, row) in zip(pairs.pairs(), pairs.table.iterrows(), strict=True):
-        a, b = (f"{places[each][1]} (*M* = {written[each]})" for each in (first, second))
+        (opening, a), (_, b) = places[first], places[second]
         claim = f"was {'higher' if row['estimate'] > 0 else 'lower'} for {a} than for {b}"
         if row["p"] >= 0.05:
             claim = f"did not differ significantly between {a} and {b}"
         gap, _, interval = in_units(row)
         test = f"*t*({pairs.model.df_people}) = {number(row['statistic'])}, {p_equals(row['p'])}"
-        clauses.setdefault(places[first][0], []).append(
-            f"{claim}, difference = {gap}, 95% CI {interval}, {test}."
+        claims[opening].append(f"It {claim}, difference = {gap}, 95% CI {interval}, {test}.")
+    across = listing(map(quote, means.grid.focal))
+    sentences = [
+        paragraph(
+            f"{opening} {quote(pairs.model.outcome)} was compared across {across}: {listing(each, most=len(each))}.",
+            *claims[opening],
         )
-    sentences = [f"{opening} {_subject(means)} {' It '.join(each)}" for opening, each in clauses.items()]
+        for opening, each in compared.items()
+    ]
     return Page(paragraph(*sentences, averaged(means, quote, "were"), _adjustment(pairs)))
 
 

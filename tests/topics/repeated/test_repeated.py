@@ -155,7 +155,8 @@ def test_a_write_up_with_the_wrong_df_or_direction_is_not_ticked():
     pairs = lk.pairwise(RESULTS["within"](), "word")
     text = "Times were {} for congruent than for incongruent words, difference = -108.31, t(130) = -19.46, p < .001."
     assert lk.check_report(text.format("lower"), pairs).correct
-    assert "Check the direction" in str(lk.check_report(text.format("higher"), pairs))
+    for wrong in (text.format("higher"), str(lk.report(pairs)).replace("lower", "higher")):
+        assert "Check the direction" in str(lk.check_report(wrong, pairs))
 
 
 def test_the_pairing_explorer_runs_both_tests_on_the_same_scores():
