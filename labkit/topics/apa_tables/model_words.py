@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from labkit.formula.caveats import centre_notes, handmade_note, lower_terms_note
+from labkit.models.least_squares import ROBUST_NOTE
 from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model, require_models
-from labkit.models.robust import NAMED
 from labkit.page.apa_layout import ApaTable, Row
 from labkit.page.errors import LabkitError, listing
 from labkit.page.wording import as_text, chi2_equals, f_equals, literal, number, p_value, proportion
@@ -158,7 +158,7 @@ def _fit(model: Model) -> str:
 
 def reservations(model: Model) -> list[str]:
     """What a reader must know, without the advice that is for the student."""
-    return [each for place, each in enumerate(model.reservations()) if not place or each == NAMED]
+    return [each for place, each in enumerate(model.reservations()) if not place or each == ROBUST_NOTE]
 
 
 def model_notes(model: Model) -> list[str]:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from labkit.formula.caveats import handmade_note, lower_terms_note
 from labkit.formula.grid import Grid
+from labkit.models.least_squares import ROBUST_NOTE
 from labkit.models.meaning import zero_point
 from labkit.models.model import Model
-from labkit.models.robust import NAMED
 from labkit.page.apa_layout import INDENT, ApaTable, Row
 from labkit.page.errors import listing
 from labkit.page.wording import name, number, p_value, precise, sum_of_squares
@@ -195,6 +195,6 @@ def tabulate_bootstrap(result: Bootstrap, *others: Any, labels: Labels) -> ApaTa
     head = ("Predictor", "*b*", "*SE*", f"{100 * result.level:.10g}% CI")
     title = cell(f"Bootstrap Estimates for Predicting {predicted(model)}")
     note = note_of(
-        f"*N* = {model.n:,}.", *notes, *(each for each in model_notes(model) if each != cell(NAMED))
+        f"*N* = {model.n:,}.", *notes, *(each for each in model_notes(model) if each != cell(ROBUST_NOTE))
     )
     return ApaTable("", title, (), head, tuple(body), note, " ".join(cautions(result)))
