@@ -68,6 +68,7 @@ def numbers_in(text):
 
 
 USUAL = numbers_in(CONVENTIONS)
+WRITE_UP = re.compile(r'(?s)write_up = """(.*?)"""')
 
 
 def unsupported(notebook):
@@ -76,9 +77,13 @@ def unsupported(notebook):
     A task invents its own numbers. Those in its folded answer are tested by running that answer.
     """
     code = cells_of(notebook, "code")
-    known = "\n".join([shown_text(code), *(cell.source for cell in code)])
+    sources = "\n".join(cell.source for cell in code)
+    # A write-up is prose, and its check only repeats the numbers that it lists as not checked.
+    shown = re.sub(r"(?s)Not checked:.*?yourself", "", shown_text(code))
+    known = "\n".join([shown, WRITE_UP.sub("", sources)])
     prose = [cell for cell in cells_of(notebook, "markdown") if "answer" not in tags_of(cell)]
-    return unsupported_in("\n\n".join(cell.source.partition("# Your turn")[0] for cell in prose), known)
+    texts = [cell.source.partition("# Your turn")[0] for cell in prose]
+    return unsupported_in("\n\n".join([*texts, *WRITE_UP.findall(sources)]), known)
 
 
 def unsupported_in(markdown, known):
