@@ -10,7 +10,7 @@ from labkit.topics.t_tests.t_test import TTest
 
 @findings.register
 def _t_test(test: TTest) -> Iterator[Finding]:
-    signed = {"estimate": (test.estimate,), "t": (test.t,), "d": (test.d,)}
+    signed: dict[str, tuple[float, ...]] = {"estimate": (test.estimate,), "t": (test.t,), "d": (test.d,)}
     signed |= {"CI": (test.ci_low, test.ci_high), "d CI": test.d_interval}
     values = signed | {"p": (test.p,), "SE": (test.se,)}
     finding = Finding("the t-test", values, (test.df,), test.model.n, outcome=test.model.outcome)

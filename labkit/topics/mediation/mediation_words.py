@@ -4,13 +4,13 @@ from typing import Any
 
 from labkit.models.meaning import Quote
 from labkit.page.apa_layout import ApaTable
-from labkit.page.errors import LabkitError, listing
+from labkit.page.errors import listing
 from labkit.page.generics import explanation, write_up
-from labkit.page.labels import GivenLabels, relabelled
+from labkit.page.labels import GivenLabels
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number, p_equals, p_value
 from labkit.page.working import bracketed, estimate, worked
-from labkit.topics.apa_tables.apa_table import cell, tabulation
+from labkit.topics.apa_tables.apa_table import cell, in_title, require_alone, tabulation
 from labkit.topics.coefficients.model_report_words import in_units, left_out
 from labkit.topics.mediation.mediation import PATHS, Mediation
 
@@ -134,11 +134,10 @@ def report_mediation(result: Mediation) -> Page:
 
 @tabulation.register
 def tabulate_mediation(result: Mediation, *others: Any, labels: GivenLabels) -> ApaTable:
-    if others:
-        raise LabkitError("Give lk.apa_table one mediation at a time: lk.apa_table(result).")
-    with relabelled(labels):
-        x, m, y = map(result.model.labels.heading, (result.cause, result.mediator, result.model.outcome))
-        notes = " ".join([conditions(result, result.model.labels.quote), *result.reservations()[:1]])
+    require_alone(others)
+    variables = (result.cause, result.mediator, result.model.outcome)
+    x, m, y = map(result.model.labels.heading, variables)
+    notes = " ".join([conditions(result, result.model.labels.quote), *result.reservations()[:1]])
     names = [f"{cell(f'{x} → {m}')} (*a*)", f"{cell(f'{m} → {y}')} (*b*)"]
     names += ["Direct effect (*c*′)", "Indirect effect (*ab*)", "Total effect (*c*)"]
     tests = {path: (number(row["statistic"]), p_value(row["p"])) for path, row in result.tests.iterrows()}
@@ -150,5 +149,5 @@ def tabulate_mediation(result: Mediation, *others: Any, labels: GivenLabels) -> 
         f"*Note.* *N* = {result.model.n:,}. CI = confidence interval. For the indirect effect, the *SE* and the "
         f"percentile interval come from a bootstrap of {_resamples(result)}. {notes}"
     )
-    title = cell(f"Paths From {x} to {y} Through {m}")
+    title = cell("Paths From {0} to {2} Through {1}".format(*map(in_title(result.model.labels), variables)))
     return ApaTable("", title, (), ("Path", "*b*", "*SE*", "95% CI", "*t*", "*p*"), body, note.strip())

@@ -6,13 +6,12 @@ import numpy as np
 
 from labkit.formula.labels import capitalised
 from labkit.page.apa_layout import ApaTable
-from labkit.page.errors import LabkitError
 from labkit.page.generics import explanation, write_up
-from labkit.page.labels import GivenLabels, relabelled
+from labkit.page.labels import GivenLabels
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number, p_equals, p_value, precise
 from labkit.page.working import bracketed, worked
-from labkit.topics.apa_tables.apa_table import cell, tabulation
+from labkit.topics.apa_tables.apa_table import cell, in_title, require_alone, tabulation
 from labkit.topics.coefficients.coefficient_words import verdict
 from labkit.topics.coefficients.model_report_words import in_units, left_out
 from labkit.topics.t_tests.t_test import TTest
@@ -193,18 +192,17 @@ def report_t_test(test: TTest) -> Page:
 
 @tabulation.register
 def tabulate_t_test(test: TTest, *others: Any, labels: GivenLabels) -> ApaTable:
-    if others:
-        raise LabkitError("Give lk.apa_table one t-test at a time: lk.apa_table(test).")
-    with relabelled(labels):
-        names = [capitalised(each) for each in score_names(test)]
-        outcome = test.model.labels(test.model.outcome)
+    require_alone(others)
+    names = [capitalised(each) for each in score_names(test)]
     head = ("Group" if test.group else "Measure", "*n*", "*M*", "*SD*", "*t*", "*df*", "*p*", "*d*", "95% CI")
     result = (number(test.t), _df(test), p_value(test.p), *_d(test))
     rows = zip(names, test.table["n"], _mean_and_sd(test), (result, ("",) * len(result)), strict=False)
     body = tuple((cell(words), f"{n:,}", *summary, *statistics) for words, n, summary, statistics in rows)
-    title = f"Comparison of {' With '.join([*names, f'{test.test_value:g}'][:2])}"
+    titled = in_title(test.model.labels)
+    compared = [*(names if test.group else map(titled, test.scores)), f"{test.test_value:g}"]
+    title = f"Comparison of {compared[0]} With {compared[1]}"
+    if test.group:
+        title += f" on {titled(test.model.outcome)}"
     note = f"*Note.* {_kind(test)}. Cohen's *d* uses {_yardstick(test)}. CI = confidence interval for *d*."
     note = " ".join([note, *test.reservations()[:1]])
-    return ApaTable(
-        "", cell(f"{title} on {capitalised(outcome)}" if test.group else title), (), head, body, note
-    )
+    return ApaTable("", cell(title), (), head, body, note)
