@@ -14,14 +14,13 @@ from labkit.page.labels import GivenLabels, relabelled
 from labkit.page.tables import Block, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number, p_equals, p_value
 from labkit.page.working import bracketed, worked
-from labkit.topics.apa_tables.apa_table import cell, tabulation
+from labkit.topics.apa_tables.apa_table import cell, in_title, require_alone, tabulation
 from labkit.topics.coefficients.model_report_words import in_units
 from labkit.topics.contrasts.contrast_weights import cell_name
 from labkit.topics.contrasts.multiplicity import critical_value
 from labkit.topics.contrasts.multiplicity_words import correction_note, correction_sentence
 from labkit.topics.means.grid_words import MOST_WORKED, only_first, paragraph
 from labkit.topics.repeated.follow_ups import RepeatedMeans, RepeatedPairs
-from labkit.topics.repeated.repeated_words import require_alone
 
 
 def averaged(means: RepeatedMeans, quote: Quote = name, verb: str = "are") -> str:
@@ -188,7 +187,7 @@ def _table(means: RepeatedMeans, title: str, head: tuple[str, ...], body: list[A
     words, grid = means.model.labels, means.grid
     stub = cell(capitalised(", ".join(map(words, grid.by + grid.focal))))
     note = paragraph(f"*Note.* *N* = {means.model.n:,}.", averaged(means, words.quote, "were"), note)
-    title = f"{title} {literal(words.heading(means.model.outcome))}"
+    title = f"{title} {literal(in_title(words)(means.model.outcome))}"
     return ApaTable("", title, (), (stub, *head), tuple(body), note)
 
 

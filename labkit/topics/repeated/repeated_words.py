@@ -22,7 +22,7 @@ from labkit.page.wording import (
     sum_of_squares,
 )
 from labkit.page.working import worked
-from labkit.topics.apa_tables.apa_table import cell, tabulation
+from labkit.topics.apa_tables.apa_table import cell, in_title, require_alone, tabulation
 from labkit.topics.means.grid_words import paragraph
 from labkit.topics.repeated.repeated import Repeated
 
@@ -173,17 +173,12 @@ def report_repeated(result: Repeated, term: str | None = None) -> Page:
     return Page(paragraph(*sentences))
 
 
-def require_alone(others: tuple[Any, ...]) -> None:
-    if others:
-        raise LabkitError("This kind of result needs a table to itself. Give lk.apa_table one at a time.")
-
-
 @tabulation.register
 def tabulate_repeated(result: Repeated, *others: Any, labels: GivenLabels) -> ApaTable:
     require_alone(others)
     with relabelled(labels):
         effects = [cell(capitalised(result.labels.term(term))) for term in result.layout.terms]
-        title = f"{_kind(result).title()} Analysis of Variance for {literal(result.labels.heading(result.outcome))}"
+        title = f"{_kind(result).title()} Analysis of Variance for {literal(in_title(result.labels)(result.outcome))}"
     body = tuple(
         (effect, number(f), _df(df_num), _df(df_den), p_value(p), _share(share))
         for effect, (f, df_num, df_den, p, share) in zip(effects, result.table.to_numpy(), strict=True)
