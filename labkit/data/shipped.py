@@ -11,7 +11,7 @@ from labkit.data.entries import checked, read_toml
 from labkit.data.read import read
 from labkit.page.errors import LabkitError, counted, did_you_mean, listing
 from labkit.page.labels import carry_labels
-from labkit.page.tables import Block, Note, Page, Table, Title
+from labkit.page.tables import Block, Folded, Note, Page, Table, Title
 from labkit.page.wording import literal
 
 CATALOGUE = "catalogue.toml"
@@ -156,7 +156,8 @@ def _credits(entry: dict[str, Any]) -> list[Block]:
         said(source="From {}.", licence="Licence: {}."),
         said(changes="Changes, besides renamed columns: {}"),
     ]
-    return [Note(note) for note in notes if note]
+    given = tuple(Note(note) for note in notes if note)
+    return [Folded("Source, citation and licence", given)] if given else []
 
 
 def _values(column: pd.Series) -> str:

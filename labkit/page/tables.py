@@ -44,6 +44,20 @@ class Note(Text):
         return f'<p style="margin:.25em 0;font-size:92%">{as_html(self.sentence)}</p>'
 
 
+@dataclass(frozen=True)
+class Folded(Text):
+    """Small print that opens from under its sentence."""
+
+    notes: tuple[Note, ...]
+
+    def html(self) -> str:
+        inner = "".join(note.html() for note in self.notes)
+        return f'<details><summary style="cursor:pointer">{as_html(self.sentence)}</summary>{inner}</details>'
+
+    def text(self) -> str:
+        return "\n".join(note.text() for note in self.notes)
+
+
 _LATEX_AS_TEXT = {
     r"\\(?:text|mathrm|mathit)\{([^{}]*)\}": r"\1",
     r"\\hat\{(\w)\}": "\\1\u0302",

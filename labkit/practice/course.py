@@ -22,6 +22,7 @@ class Week:
     revises: tuple[int, ...] = ()
     borrowed: bool = False
     write_up: str | None = None  # the label of the exercise that `check_report` marks
+    before_tests: bool = False  # its write-up needs no test or interval
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,10 @@ def unit_name(unit: int | str) -> str:
 
 def _week(entry: dict[str, Any], place: str, ours: Course | None) -> Week:
     checked(
-        entry, place, {"number": int}, {"title": str, "revises": list[int], "borrowed": bool, "write_up": str}
+        entry,
+        place,
+        {"number": int},
+        {"title": str, "revises": list[int], "borrowed": bool, "write_up": str, "before_tests": bool},
     )
     number = entry["number"]
     if not 1 <= number <= LAST_NUMBER:
@@ -151,7 +155,14 @@ def _week(entry: dict[str, Any], place: str, ours: Course | None) -> Week:
     write_up = entry.get("write_up")
     if write_up is not None and not re.fullmatch(rf"{number}\.[0-9]{{1,3}}", write_up):
         raise LabkitError(f'{place}: write_up is the label of one of its exercises, such as "{number}.12".')
-    return Week(number, entry["title"], revises, entry.get("borrowed", False), write_up)
+    return Week(
+        number,
+        entry["title"],
+        revises,
+        entry.get("borrowed", False),
+        write_up,
+        entry.get("before_tests", False),
+    )
 
 
 def _extra(entry: dict[str, Any], place: str, ours: Course | None) -> Extra:

@@ -58,3 +58,8 @@ def test_each_load_is_a_fresh_copy():
 def test_an_unknown_name_is_refused(call, name, message):
     with pytest.raises(lk.LabkitError, match=message):
         call(name)
+
+
+def test_the_provenance_is_folded_under_the_columns():
+    seen, folded = lk.about("reading")._repr_html_().split("<details>")
+    assert "post1" in seen and "Licence" in folded and "Licence" not in seen

@@ -28,7 +28,7 @@ from labkit.practice.unshown import leaving_record
 MOST_CHARACTERS, MOST_RUNS = 20_000, 400
 EFFECT_SIZES = (*ESTIMATES, "R²", "adjusted R²", "ΔR²", "f²", "η²", "partial η²", "d")
 CRITERIA = ("AIC", "BIC", "ΔAIC", "ΔBIC")
-QUESTIONS = (
+DIRECTION, VERDICT, CAUSE = (
     "**Direction.** Does each sentence say which way the effect goes, or which group is higher, as the numbers do?",
     "**Verdict.** Do you say “significant” only where *p* is below .05, and avoid saying “no effect” where it is not?",
     "**Cause.** Do you use words such as “caused” or “raised” only for something that was randomly assigned?",
@@ -45,6 +45,7 @@ class ReportVerdict(Shown):
     agreed: tuple[str, ...] = ()
     unmatched: tuple[str, ...] = ()
     exercise: str | None = None
+    before_tests: bool = False
 
     @property
     def correct(self) -> bool:
@@ -61,9 +62,10 @@ class ReportVerdict(Shown):
         else:
             numbers = "the numbers that could be checked" if self.unmatched else "the numbers"
             heading += f"{numbers} match.** Only you can check what your words mean, so ask yourself:"
+        asked = (DIRECTION, CAUSE) if self.before_tests else (DIRECTION, VERDICT, CAUSE)
         blocks: list[Block] = [
             heading,
-            *(f"• {each}" for each in (QUESTIONS if self.correct else self.problems)),
+            *(f"• {each}" for each in (asked if self.correct else self.problems)),
         ]
         blocks += self.advice
         if self.unmatched:
@@ -112,12 +114,13 @@ def check_report(text: Any, *results: Any, exercise: str | None = None) -> Repor
             f"Exercise {exercise} is not a write-up in this course. Compare exercise= with the number in the "
             "heading above your write-up."
         )
-    judged = replace(_judge(text, results), exercise=exercise)
+    before_tests = isinstance(unit, int) and unit in course.weeks and course.weeks[unit].before_tests
+    judged = replace(_judge(text, results, before_tests), exercise=exercise)
     record.note(record.WRITE_UP, exercise, judged.verdict)
     return leaving_record(exercise, judged)
 
 
-def _judge(text: Any, results: tuple[Any, ...]) -> ReportVerdict:
+def _judge(text: Any, results: tuple[Any, ...], before_tests: bool = False) -> ReportVerdict:
     text = str(text) if isinstance(text, Page) else text
     if (
         is_blank(text)
@@ -175,11 +178,18 @@ def _judge(text: Any, results: tuple[Any, ...]) -> ReportVerdict:
             problems.append(_stray_fault(strays, matcher.belongs_elsewhere(run, known)))
     for position, result in enumerate(expected, start=1):
         which = f"result {position}" if len(results) > 1 else "your result"
-        problems += _omissions(result, which, matcher, in_words)
+        omissions = list(_omissions(result, which, matcher, in_words))
+        slopes = [each for each in result if each.is_main and "estimate" in each.values]
+        if before_tests and slopes and omissions:
+            is_given = any(_has(each, ESTIMATES, matcher, in_words) for each in slopes)
+            omissions = (
+                [] if is_given else [f"Give a slope from {which}, to two decimal places, after `b =`."]
+            )
+        problems += omissions
 
     unmatched += _unknown(loose, known, problems)
     parts = (tuple(dict.fromkeys(part)) for part in (problems, notes, agreed, unmatched))
-    return ReportVerdict(NOT_YET if problems else CORRECT, *parts)
+    return ReportVerdict(NOT_YET if problems else CORRECT, *parts, before_tests=before_tests)
 
 
 def _is_in_words(finding: Finding, symbols: tuple[str, ...], numbers: list[Number]) -> bool:
