@@ -1,4 +1,4 @@
-"""Write the tables that the docs take from the course: python docs/tables.py"""
+"""Write the tables that the docs take from the course, and the glossary: python docs/tables.py"""
 
 import ast
 import re
@@ -6,12 +6,16 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
+from nbformat.v4 import new_markdown_cell
+
 import labkit as lk
 from labkit.cli.lesson_explorers import explorer_call, statements_of
+from labkit.cli.materials import notebook_bytes, read_notebook
 from labkit.course.explorers import SHOWS
 from labkit.page.errors import listing
 from labkit.practice.course import Course
 from labkit.practice.drills.kinds import kinds_for
+from labkit.practice.revision.source import Term
 
 ROOT = Path(__file__).resolve().parents[1]
 COURSE = Course.built_in()
@@ -64,6 +68,22 @@ def drills() -> str:
 TABLES = {table.__name__: table for table in (weeks, plans, explorers, drills)}
 
 
+def glossary(path: Path) -> str:
+    """The notebook's opening cell, and then the terms as Markdown, which Ctrl + F can search."""
+
+    def entry(term: Term) -> str:
+        name = re.sub(r"\*([^*]+)\*", r"<i>\1</i>", term.name)
+        week = f"[Week {term.week}]({_lesson(term.week).name})"
+        return f"**{name}**: {term.definition} ({week})<br>\n*Example:* {term.example}"
+
+    notebook = read_notebook(path)
+    notebook.cells[1:] = [
+        new_markdown_cell("\n\n".join([f"## {letter}", *map(entry, terms)]), id=f"letter-{ord(letter)}")
+        for letter, terms in lk.glossary().by_letter()
+    ]
+    return notebook_bytes(notebook).decode()
+
+
 def outdated() -> dict[Path, str]:
     """Each page whose tables are not up to date, with the text that it should have."""
     pages = {
@@ -73,6 +93,8 @@ def outdated() -> dict[Path, str]:
         page: MARKED.sub(lambda mark: f"{mark[1]}\n{TABLES[mark[2]]()}\n\n{mark[3]}", text)
         for page, text in pages.items()
     }
+    terms = ROOT / "notebooks" / "glossary.ipynb"
+    pages[terms], fresh[terms] = terms.read_text(encoding="utf-8"), glossary(terms)
     return {page: text for page, text in fresh.items() if text != pages[page]}
 
 

@@ -114,7 +114,7 @@ async function render({ model, el }) {
   for (const name of names) {
     controls[name].on("change:index", () => {
       [lastMoved, movedAt] = [name, performance.now()];
-      update();
+      queueMicrotask(update); // one drag may move several sliders, and only where they all end up is drawn
     }, listener);
     controls[name].on("comm_live_update comm:close", update, listener);
   }

@@ -13,7 +13,7 @@ from labkit.cli.materials import read_notebook, week_of
 from labkit.page.wording import as_html, as_text
 from labkit.practice.course import Course
 from labkit.practice.revision.source import content_of
-from tests.notebooks.stored import LESSONS, ROOT, bundles_of, cells_of, without_fenced_code
+from tests.notebooks.stored import LESSONS, cells_of, without_fenced_code
 
 TEACHING_WEEKS = [1, 2, 3, 4, 6, 7, 8, 9, 11, 12, 13, 14, 16, 17, 18]
 QUESTIONS = [question for week in range(1, 21) for question in content_of(week, Course.built_in()).questions]
@@ -153,6 +153,5 @@ def test_no_term_is_defined_twice():
     assert [name for name, count in Counter(words(term.name) for term in TERMS).items() if count > 1] == []
 
 
-def test_the_stored_glossary_is_up_to_date():
-    cells = read_notebook(ROOT / "notebooks" / "glossary.ipynb").cells
-    assert bundles_of(cells, "text/html") == [lk.glossary()._repr_html_()], "Type: labkit refresh glossary"
+def test_every_term_has_an_example():
+    assert [term.name for term in TERMS if not term.example] == []

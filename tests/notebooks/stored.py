@@ -11,7 +11,7 @@ ROOT = course_root()
 CHECK = "application/vnd.labkit.check+json"
 
 EVERY = select(ROOT, FOLDERS)
-WITH_OUTPUTS = select(ROOT, ["notebooks", "solutions"])
+WITH_OUTPUTS = [path for path in select(ROOT, ["notebooks", "solutions"]) if path.stem != "glossary"]
 LESSONS = [path for path in select(ROOT, ["notebooks"]) if week_of(path)]
 TEACHING = [ROOT / "notebooks" / "00_start_here.ipynb", *LESSONS]
 SOLUTIONS = select(ROOT, ["solutions"])

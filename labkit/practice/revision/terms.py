@@ -51,13 +51,13 @@ class Cards(Shown):
 class Glossary(Shown):
     terms: tuple[Term, ...]
 
-    def _by_letter(self) -> list[tuple[str, list[Term]]]:
+    def by_letter(self) -> list[tuple[str, list[Term]]]:
         groups = groupby(self.terms, key=lambda term: _as_spoken(term)[:1].upper())
         return [(letter, list(terms)) for letter, terms in groups]
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
-        for letter, terms in self._by_letter():
+        for letter, terms in self.by_letter():
             blocks += [Title(letter), *map(_entry, terms)]
         return blocks
 
@@ -66,7 +66,7 @@ class Glossary(Shown):
             *(
                 f'<h2 style="border-bottom:{EDGE}">{as_html(letter)}</h2>\n'
                 + "\n".join(["<dl>", *map(_entry_html, terms), "</dl>"])
-                for letter, terms in self._by_letter()
+                for letter, terms in self.by_letter()
             )
         )
 
