@@ -37,7 +37,7 @@ def test_nested_models_are_steps(order):
     assert_rounds(rows["Step 1"][6:7], [THEIRS[0].fvalue])
     b = THEIRS[2].params["z"]
     assert_rounds(rows["Zest"][:3], [b, THEIRS[2].bse["z"], b * DATA["z"].std() / DATA["y"].std()])
-    assert rows["g (b)"][2] == "—"
+    assert rows["G (b)"][2] == "—"
     assert "not given for a categorical predictor" in str(table)
 
 
@@ -83,3 +83,13 @@ def test_refusals():
         lk.apa_table(OURS[0], by="g")
     with pytest.raises(lk.LabkitError, match="one result at a time"):
         lk.apa_table(lk.anova(OURS[1]), OURS[1])
+
+
+def test_robust_errors_reach_the_steps_and_not_the_bootstrap():
+    models = [lk.lm(each, DATA, errors="robust") for each in FORMULAS]
+    wald = ols(FORMULAS[1], DATA).fit(cov_type="HC3").f_test(np.eye(4)[1:3])
+    table = lk.apa_table(lk.anova(*models))
+    assert_rounds(rows_of(table)["Step 2"][6:7], [wald.fvalue])
+    assert rows_of(table)["Step 2"][7] == "2, 56"
+    assert "HC3" in str(table)
+    assert "HC3" not in str(lk.apa_table(lk.bootstrap(models[0], 100, seed=1)))

@@ -101,7 +101,7 @@ def writable(path: str | os.PathLike[str], replace: bool, how_to_replace: str) -
             "it. Writing over it loses any changes that you have made to it in Word."
         )
     # Only Windows stops us writing over an open file. Elsewhere, the editor's hidden lock file is the sign.
-    locks = [f"~${file.name[min(2, max(0, len(file.stem) - 6)) :]}", f".~lock.{file.name}#"]
+    locks = [f".~lock.{file.name}#", *(f"~${file.name[cut:]}" for cut in range(3))]  # Word cuts a long name
     if any(os.path.lexists(file.with_name(lock)) for lock in locks):
         raise LabkitError(
             f"{file} seems to be open in Word or LibreOffice, so it was left alone. Close it there and try "

@@ -95,10 +95,10 @@ def for_readers(sentence: str, words: Callable[[object], str]) -> str:
 
 
 def in_title(words: Callable[[object], str]) -> Callable[[object], str]:
-    """Labels in title case. A column with no label keeps its name as it is, and so does a word such as pH."""
+    """Labels in title case. Names such as rt, bac_100 and pH stay as they are."""
 
     def titled(column: object) -> str:
-        if (label := words(column)) == str(column):
+        if (label := words(column)) == str(column) and len(label) < 4:
             return label
         return re.sub(r"(?<![^\s-])[a-z]+(?![^\s,-])", lambda word: _in_capitals(word[0]), label)
 

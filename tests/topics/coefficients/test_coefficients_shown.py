@@ -106,7 +106,7 @@ def test_the_apa_table_gives_the_numbers_that_r_gives(model):
 def test_models_side_by_side_line_up_and_say_when_their_rows_differ(model):
     lines = str(lk.apa_table(lk.lm("health ~ age", lk.load("big_five")), model)).splitlines()
     assert {line.count("\t") for line in lines[2:-1]} == {6}
-    assert lines[-2].startswith(f"N\t\t\t\t{N['estimate']:.3f}")
+    assert lines[-2].startswith(f"Neuroticism\t\t\t\t{N['estimate']:.3f}")
     assert "not fitted to the same cases" in lines[-1]
 
 
