@@ -13,6 +13,7 @@ from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.meaning import meaning
 from labkit.models.model import Estimates, Model
+from labkit.models.odds_ratios import ratio_text
 from labkit.page.tables import Block, Note, Table, Title, page_of
 from labkit.page.wording import f_equals, literal, name, number, p_equals, precise, proportion
 
@@ -110,11 +111,11 @@ def _logistic(model: LogisticModel) -> list[Block]:
             f"The event is {model.outcome_words()} ({model.events:,} of the rows used), against "
             f"{literal(model.non_event)} ({model.n - model.events:,}). {model.rows_sentence()}"
         ),
-        Table(table, {"statistic": number, "odds_ratio": lambda ratio: precise(ratio, 3, 3)}),
+        Table(table, {"statistic": number, "odds_ratio": ratio_text}),
         _deviance_sentence(model),
         Note(
-            "Estimates and their 95% profile-likelihood intervals are in log-odds, and the statistic is Wald's "
-            "*z*. `odds_ratio` is exp(estimate); `.odds_ratios` has its interval."
+            "Estimates and their 95% intervals are in log-odds, and the statistic is Wald's *z*. "
+            "`odds_ratio` is exp(estimate); `.odds_ratios` has its interval."
             + "".join(f" {note}" for note in notes)
         ),
         *_under_the_table(model),

@@ -17,6 +17,7 @@ from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.maximum_likelihood import LikelihoodFamily
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
+from labkit.models.odds_ratios import OddsRatios
 from labkit.models.separation import Separation, is_separated, separation
 from labkit.page.calls import called_as
 from labkit.page.wording import literal, name
@@ -121,7 +122,13 @@ class LogisticModel(LikelihoodModel):
     def odds_ratios(self) -> pd.DataFrame:
         """exp of each coefficient and its interval. The intercept's row is odds, not a ratio."""
         with np.errstate(over="ignore"):
-            return np.exp(self.coefficients[["estimate", "ci_low", "ci_high"]])
+            return OddsRatios(np.exp(self.coefficients[["estimate", "ci_low", "ci_high"]]))
+
+    @property
+    def nagelkerke_r2(self) -> float:
+        """The pseudo-R² that SPSS prints: 0 for the null model, and 1 for perfect prediction."""
+        fall = max(0.0, self.null_deviance - self.deviance)
+        return float(np.expm1(-fall / self.n) / np.expm1(-self.null_deviance / self.n))
 
     def _why_no_prediction_interval(self) -> str:
         return f"one new case will simply be {self.non_event} or {self.event}"
