@@ -178,6 +178,11 @@ class Model(Shown):
         """What the model's equation gives, and so what its means and contrasts are measured in."""
         return as_text(self.family.link_scale.of(self.outcome_words()))
 
+    @property
+    def scale_label(self) -> str:
+        """The same in readers' words, for a report or an axis."""
+        return as_text(self.family.link_scale.of(self.outcome_words(self.labels.quote)))
+
     def quantity(self, quote: Quote = name) -> str:
         """The same, as the subject of a sentence."""
         words = self.family.link_scale.of(self.outcome_words(quote))

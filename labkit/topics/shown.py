@@ -23,6 +23,7 @@ import labkit.topics.comparing.f_test_words
 import labkit.topics.comparing.lr_test_words
 import labkit.topics.contrasts.contrast_plots
 import labkit.topics.contrasts.contrast_words
+import labkit.topics.contrasts.pairwise_report_words
 import labkit.topics.correlations.correlations_plots
 import labkit.topics.correlations.correlations_words
 import labkit.topics.diagnostics.binned_plots

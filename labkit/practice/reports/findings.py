@@ -164,7 +164,10 @@ def _rows(table: pd.DataFrame, result: Contrasts | Slopes, *, either_way: bool =
             about = _about_row(label, result.model)
             if isinstance(result, Slopes):
                 about |= {"group": "", "slope_of": "" if either_way else result.x.label}
-            finding = _estimate(label, row, result.model.test_df, _ratio(row) if is_odds else {}, **about)
+            others = _ratio(row) if is_odds else {}
+            if "d" in row:  # often given without its sign
+                others["d"] = (np.copysign(row["d"], row["estimate"]), abs(row["d"]))
+            finding = _estimate(label, row, result.model.test_df, others, **about)
             yield replace(finding, name=finding.name + way, is_other_way=bool(way))
 
 
@@ -294,6 +297,21 @@ def _contrasts(result: Contrasts) -> Iterator[Finding]:
     yield from _rows(result.table, result, either_way=isinstance(result, Pairwise))
     if result.scale.is_ratio:  # its report also gives the differences in log-odds
         yield from _contrasts(result.additive)
+    if isinstance(result, Pairwise):
+        yield from _compared_means(result.means)
+
+
+def _compared_means(means: Means) -> Iterator[Finding]:
+    """Beside a comparison, M may be the model's mean or the group's own."""
+    grid, y = means.grid, means.model.design_info.y
+    predictors = [grid.predictors[each] for each in grid.by + grid.focal]
+    raw = {}
+    if means.scale.is_outcome and all(each.codes is not None for each in predictors):
+        keys = [pd.Categorical.from_codes(each.codes, list(each.levels)) for each in predictors]
+        raw = pd.Series(y).groupby(keys, observed=True).mean().to_dict()
+    for label, mean in means.table["estimate"].items():
+        values = {"M": (mean, raw.get(label, mean))}
+        yield _finding(label, values, is_main=False, **_about_row(label, means.model) | {"group": ""})
 
 
 @findings.register

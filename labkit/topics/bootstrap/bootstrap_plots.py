@@ -9,7 +9,6 @@ from labkit.page.errors import listing
 from labkit.page.figure import Plot
 from labkit.page.generics import picture
 from labkit.page.panel_grid import panel_grid
-from labkit.page.wording import name
 from labkit.page.working import estimate
 from labkit.topics.bootstrap.bootstrap import Bootstrap
 from labkit.topics.bootstrap.bootstrap_words import interval_name, with_intervals
@@ -18,20 +17,23 @@ from labkit.topics.diagnostics.case_plots import HALO
 
 @picture.register
 def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
-    names, table = with_intervals(result, coefficient), result.table
+    names, table, labels = with_intervals(result, coefficient), result.table, result.model.labels
     clear = [each for each in names if not table.at[each, "ci_low"] <= 0 <= table.at[each, "ci_high"]]
     verdict = (
-        f"The interval leaves out 0 for {listing(map(name, clear))}."
+        f"The interval leaves out 0 for {listing(map(labels.quote, clear))}."
         if clear
         else "No interval leaves out 0."
     )
-    if result.lost[names].any():
-        verdict += " Resamples that could not give a coefficient are left out of its panel."
-    plot, panels = panel_grid(
-        names,
+    subject = (
         f"The estimates from {len(result.draws):,} resamples. Under each histogram, the dot is the original estimate "
-        f"and the bar its {interval_name(result)} interval. A dashed line marks 0 where it is in "
-        f"range. {verdict}",
+        f"and the bar its {interval_name(result)} interval. A dashed line marks 0 where it is in range."
+    )
+    if result.lost[names].any():
+        subject += " Resamples that could not give a coefficient are left out of its panel."
+    plot, panels = panel_grid(
+        list(map(labels.heading, names)),
+        f"{subject} {verdict}",
+        plain=subject,
         height=2.7 if len(names) == 1 else 2.1,
     )
     for axes, each in zip(panels, names, strict=False):
@@ -58,6 +60,6 @@ def plot_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Plot:
         axes.set_xlim(min(span[0], low - room), max(span[1], high + room))
         axes.set(ylim=(-0.17 * top, 1.05 * top), yticks=[])
         axes.spines["left"].set_visible(False)
-    label, units = "estimate in each resample", result.model.family.link_scale.plural
+    label, units = "Estimate in each resample", result.model.family.link_scale.plural
     plot.supxlabel(f"{label}, in {units}" if units else label, fontsize=9.5)
     return plot

@@ -185,7 +185,7 @@ def report_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page:
         f"{interval_name(result)} confidence intervals."
     )
     if model.family.link_scale.noun:
-        method += f" Estimates are in {literal(model.scale_name)}."
+        method += f" Estimates are in {literal(model.scale_label)}."
     if result.separated:
         cause, _ = NO_ESTIMATES.get(type(model), NO_MAXIMUM)
         method += (
@@ -194,7 +194,7 @@ def report_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page:
         )
     paragraphs, lost = [method], result.lost
     for each in with_intervals(result, coefficient):
-        row, its = result.table.loc[each], fitted_meaning(model, each, literal)
+        row, its = result.table.loc[each], fitted_meaning(model, each, model.labels.quote)
         b, se, interval = in_units(row)
         clauses = [its.reading(b, "was")]
         if row["ci_low"] <= 0 <= row["ci_high"]:
@@ -205,5 +205,5 @@ def report_bootstrap(result: Bootstrap, coefficient: str | None = None) -> Page:
         paragraphs.append(f"{', '.join(clauses)}. {its.caution}".strip())
     missing = [each for each in result.table.index if each not in result.percentiles.index]
     if missing and coefficient is None:
-        paragraphs.append(f"No interval could be given for {listing(map(literal, missing))}.")
+        paragraphs.append(f"No interval could be given for {listing(map(model.labels.quote, missing))}.")
     return Page(*paragraphs)

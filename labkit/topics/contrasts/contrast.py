@@ -19,6 +19,7 @@ from labkit.page.tables import Shown
 from labkit.topics.comparing.f_test import require_noise
 from labkit.topics.contrasts.contrast_weights import crossed_weights, pair_weights, read_weights
 from labkit.topics.contrasts.multiplicity import Correction, correction_for, read_method
+from labkit.topics.means.means import Means
 from labkit.topics.means.scales import Scale, read_scale
 from labkit.topics.repeated.follow_ups import after_repeated, repeated_pairs
 
@@ -138,7 +139,13 @@ def tested(scale: Scale, grid: Grid, chosen: pd.DataFrame, method: str, family: 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Pairwise(Contrasts):
-    """Contrasts of one level minus another."""
+    """Contrasts of one level minus another. A linear model's `table` has Cohen's `d` too."""
+
+    @property
+    def means(self) -> Means:
+        """The means that are compared."""
+        table = self.scale.predictions(self.grid.weights).set_axis(self.grid.cells)
+        return Means(self.model, self.grid, table.drop(columns=["statistic", "p"]), self.scale)
 
     @property
     def joint(self) -> pd.DataFrame:
@@ -171,6 +178,8 @@ def pairwise(
 ) -> Pairwise:
     """Compare each pair of the means that `means` gives, first minus second.
 
+    For a linear model, `d` is Cohen's d: the difference divided by the model's residual SD.
+
     Parameters
     ----------
     factor, by, at
@@ -197,4 +206,7 @@ def pairwise(
     shown = read_scale(model, scale)
     weights = pair_weights(grid, "/" if shown.is_ratio else "-")
     correction = tested(shown, grid, weights, read_method(adjust), family)
-    return Pairwise(model, grid, weights, shown.as_ratios(correction.table()), correction, shown)
+    table = shown.as_ratios(correction.table())
+    if model.family.is_least_squares:
+        table["d"] = table["estimate"] / model.noise
+    return Pairwise(model, grid, weights, table, correction, shown)

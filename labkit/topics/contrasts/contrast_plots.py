@@ -15,20 +15,21 @@ from labkit.topics.means.grid_words import paragraph, where
 @picture.register
 def plot_contrasts(result: Contrasts) -> Plot:
     scale, is_pairwise, labels = result.scale, isinstance(result, Pairwise), []
+    quote = result.model.labels.quote
     for levels, label, _, _ in result.rows():
         if levels and is_pairwise:  # two factors can have levels with the same names
             label += " " + "\N{NO-BREAK SPACE}".join(
-                ["for", *as_text(where(result.grid.by, levels)).split(" ")]
+                ["for", *as_text(where(result.grid.by, levels, quote)).split(" ")]
             )
         elif levels:
             label += f" ({', '.join(levels)})"
         labels.append(label)
-    noun, size = ("comparison", "difference") if is_pairwise else ("contrast", "contrast")
+    noun, size = ("comparison", "Difference") if is_pairwise else ("contrast", "Contrast")
     remarks = paragraph(
         left_out(result.table, "contrasts"),
-        correction_sentence(result.correction, noun) if result.correction.is_made else "",
+        correction_sentence(result.correction, noun, quote) if result.correction.is_made else "",
     )
-    axis = f"ratio of the {scale.label}" if scale.is_ratio else f"{size}, in units of {scale.label}"
+    axis = f"Ratio of the {scale.label}" if scale.is_ratio else f"{size}, in units of {scale.label}"
     return plot_intervals(result.table.set_axis(labels), axis, remarks, noun=noun, is_ratio=scale.is_ratio)
 
 

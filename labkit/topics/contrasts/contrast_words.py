@@ -1,12 +1,14 @@
-"""Shows, explains and reports contrasts and pairwise comparisons."""
+"""Shows, explains and reports contrasts, and shows and explains pairwise comparisons."""
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
+from labkit.models.meaning import Quote
 from labkit.page.errors import listing
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
@@ -19,7 +21,6 @@ from labkit.topics.contrasts.contrast_weights import cell_name, side
 from labkit.topics.contrasts.multiplicity_words import correction_blocks, correction_note, correction_sentence
 from labkit.topics.means.grid_words import (
     MOST_WORKED,
-    apa_test,
     comma,
     conditions_sentences,
     division,
@@ -167,7 +168,9 @@ def _sides(weights: pd.Series) -> str | None:
     return f"{first}, minus {second}" if names[0][1:] else f"{first} minus {second}"
 
 
-def _difference_of_differences(weights: pd.Series, leading: tuple[str, ...]) -> str | None:
+def _difference_of_differences(
+    weights: pd.Series, leading: tuple[str, ...], quote: Quote = literal
+) -> str | None:
     """In words, if the weights are 1 and -1 on the two diagonals of a 2 × 2 set of cells."""
     used = weights[weights != 0]
     if weights.index.nlevels != 2 or sorted(used) != [-1, -1, 1, 1]:
@@ -176,7 +179,7 @@ def _difference_of_differences(weights: pd.Series, leading: tuple[str, ...]) -> 
     if set(used.index[used < 0]) != {(a, v), (b, u)}:
         return None
     gap, by = f"{literal(a)} minus {literal(b)}", weights.index.names[1:]
-    return f"{gap} for {where(by, (u,))}, less the same difference for {where(by, (v,))}"
+    return f"{gap} for {where(by, (u,), quote)}, less the same difference for {where(by, (v,), quote)}"
 
 
 def _size(weights: pd.Series, leading: tuple[str, ...], noun: str) -> str:
@@ -196,16 +199,17 @@ def _size(weights: pd.Series, leading: tuple[str, ...], noun: str) -> str:
 @write_up.register
 def report_contrasts(result: Contrasts) -> Page:
     model, grid, sentences = result.model, result.grid, []
-    outcome, factors = result.scale.additive.mean(literal), " by ".join(map(literal, grid.focal))
+    quote = model.labels.quote
+    outcome, factors = result.scale.additive.mean(quote), " by ".join(map(quote, grid.focal))
     for levels, _, weights, row in result.additive.rows():
-        the = opening(grid.by, levels)
+        the = opening(grid.by, levels, quote)
         listed = ", ".join(f"{literal(cell_name(cell))} {weight_text(w)}" for cell, w in weights.items() if w)
         subject = f"{the} contrast of {outcome} across {factors} (weights: {listed})"
         if np.isnan(row["estimate"]):
             sentences.append(f"{subject} was not estimable.")
             continue
         value, _, interval = in_units(row)
-        if crossed := _difference_of_differences(weights, result.leading):
+        if crossed := _difference_of_differences(weights, result.leading, quote):
             subject = f"{the} difference of differences in {outcome} ({crossed})"
         elif sides := _sides(weights):
             subject = f"{the} difference in {outcome} ({sides})"
@@ -221,13 +225,13 @@ def report_contrasts(result: Contrasts) -> Page:
             sentences.append(f"In {result.scale.units.plural}, that is {kind} of {ratio}, 95% CI {ends}.")
     sentences += conditions_sentences(grid, result.scale)
     if result.correction.method != "none":
-        sentences.append(correction_sentence(result.correction, "contrast", literal, "were"))
+        sentences.append(correction_sentence(result.correction, "contrast", quote, "were"))
     elif len(result.table) > 1:
         sentences.append("The *p* values were not adjusted for multiple comparisons.")
     return Page(paragraph(*sentences))
 
 
-def _pairs(result: Pairwise) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]]:
+def pairs_of(result: Pairwise) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]]:
     """For each row of the table, its levels of `by` and its two cells."""
     cells = result.grid.combinations(result.grid.focal)
     for levels in result.grid.combinations(result.grid.by):
@@ -241,6 +245,10 @@ def show_pairwise(result: Pairwise) -> list[Block]:
     title, gaps = ("Ratios of", "ratios") if scale.is_ratio else ("Differences in", "differences")
     less = "divided by" if scale.is_ratio else "minus"
     notes = [f"Each estimate is the first {scale.units.noun or 'mean'} {less} the second."]
+    if "d" in result.table:
+        notes.append(
+            f"Cohen's *d* is that difference divided by the residual SD, {precise(result.model.noise)}."
+        )
     notes += [*grid_notes(scale, grid, result.table), scale_note(scale)]
     idle = [name(label) for label in grid.by if label not in grid.partners(grid.focal)]
     if idle and not scale.needs_delta_method:
@@ -250,7 +258,7 @@ def show_pairwise(result: Pairwise) -> list[Block]:
         )
     return [
         Title(f"{title} {scale.mean()}, by {listing(map(name, grid.focal))}"),
-        Table(scale.shown(result.table), {"statistic": number}),
+        Table(scale.shown(result.table), {"statistic": number, "d": number}),
         Note(paragraph(*notes)),
         Note(correction_note(result.correction) or "There is only one test, so nothing is adjusted."),
     ]
@@ -264,7 +272,7 @@ def explain_pairwise(result: Pairwise) -> Page:
     predictions, lines = scale.predictions(grid.weights)["estimate"], list[Block]()
     mean = dict(zip(grid.combinations(grid.by + grid.focal), predictions, strict=True))
     rows = correction.unadjusted.head(MOST_WORKED).iterrows()
-    for (levels, first, second), (_, row) in zip(_pairs(result), rows, strict=False):
+    for (levels, first, second), (_, row) in zip(pairs_of(result), rows, strict=False):
         pair = f"{literal(cell_name(first))} minus {literal(cell_name(second))}"
         label = with_levels(pair, grid.by, levels)
         if np.isnan(row["estimate"]):
@@ -298,22 +306,27 @@ def explain_pairwise(result: Pairwise) -> Page:
         f"{compared} are the model's predictions{comma(grid.conditions())}. The standard error (SE) {error}.",
         Title("With these numbers"),
         *lines,
+        *(_cohens_d(result) if "d" in result.table else ()),
     )
 
 
-@write_up.register
-def report_pairwise(result: Pairwise) -> Page:
-    grid, scale, outcome, sentences = result.grid, result.scale, result.scale.mean(literal), []
-    for (levels, first, second), (_, row) in zip(_pairs(result), result.table.iterrows(), strict=True):
-        subject = f"For {where(grid.by, levels)}, {outcome}" if levels else outcome[0].upper() + outcome[1:]
-        one, other = where(grid.focal, first), where(grid.focal, second) if second[1:] else literal(second[0])
-        if np.isnan(row["estimate"]):
-            sentences.append(f"{subject} could not be compared between {one} and {other} (not estimable).")
-            continue
-        direction, test = "lower" if row["statistic"] < 0 else "higher", apa_test(scale, row, "difference")
-        verdict = f"did not differ significantly between {one} and {other}"
-        if row["p"] < 0.05:
-            verdict = f"{scale.was} significantly {direction} for {one} than for {other}"
-        sentences.append(f"{subject} {verdict}, {test}.")
-    correction = correction_sentence(result.correction, quote=literal, verb="were")
-    return Page(paragraph(*sentences, *conditions_sentences(grid, scale), correction))
+def _cohens_d(result: Pairwise) -> list[Block]:
+    blocks: list[Block] = [
+        Title("The size of each difference"),
+        "Cohen's *d* is the difference divided by the model's residual SD. It says how many standard deviations "
+        "apart the two means are, so it does not depend on the outcome's units.",
+    ]
+    for levels, label, _, row in islice(result.rows(), MOST_WORKED):
+        if not np.isnan(row["d"]):
+            gap, sd, d = worked(lambda gap, sd: gap / sd, [row["estimate"], result.model.noise], number)
+            blocks.append(
+                f"**{with_levels(literal(label), result.grid.by, levels)}:** *d* = {gap} / {sd} = {d}"
+            )
+    blocks.append(only_first(len(result.table)))
+    if not are_raw_means(result.model, result.grid):
+        blocks.append(
+            "The residual SD is the spread that is left after every predictor in the model. Predictors that explain "
+            "some of the spread make it smaller, and so make *d* larger than the groups' own SDs would. Say which SD "
+            "you used when you report *d*."
+        )
+    return blocks

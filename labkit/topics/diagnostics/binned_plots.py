@@ -8,20 +8,27 @@ from labkit.models.logistic import LogisticModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError, counted, require_whole
 from labkit.page.figure import Plot, new_plot, wrapped
-from labkit.page.wording import name
 from labkit.topics.diagnostics.binned import binned_residuals
 from labkit.topics.diagnostics.case_plots import heading
-from labkit.topics.diagnostics.diagnostic_plots import INDEPENDENCE, Checks, check_notes, draw_leverage
+from labkit.topics.diagnostics.diagnostic_plots import (
+    INDEPENDENCE,
+    PLAIN,
+    Checks,
+    check_notes,
+    draw_leverage,
+    plain_checks,
+)
 from labkit.topics.fitted.choice_of_plots import model_plot
 
 MOST_BINS, MOST_BINS_UNASKED = 500, 40
 FEWEST_EXPECTED = 5  # cases with the rarer outcome in a bin, for the normal approximation
+BINNED = "mean residuals in bins, with a pointwise 95% band and crosses for the bins outside it"
 
 
 def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: int | None) -> str:
     usual = int(np.clip(np.sqrt(model.n), 2, MOST_BINS_UNASKED))
     count = usual if bins is None else require_whole("bins", bins, 2, MOST_BINS)
-    x, label, words = model.fitted.to_numpy(), "fitted probability", "fitted probability"
+    x, label, words = model.fitted.to_numpy(), "Fitted probability", "fitted probability"
     if predictor is not None:
         label = find_predictor(model.design_info, predictors := predictors_of(model.design_info), predictor)
         if not predictors[label].is_at_mean:
@@ -29,7 +36,8 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
                 f"{label} holds groups, and the model already matches each group's share. Name a numeric "
                 "predictor, or write lk.plot(model, 'binned') for the fitted probabilities."
             )
-        x, words = model.design_info.rows[label].to_numpy(dtype=float), name(label)
+        x, words = model.design_info.rows[label].to_numpy(dtype=float), model.labels.quote(label)
+        label = model.labels.heading(label)
     table = binned_residuals(model, x, count)
     is_outside = table["residual"].abs() > table["reach"]
     heading(axes, "Binned residuals", "Look for a curve, or many dots outside the band.")
@@ -43,11 +51,12 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
     axes.plot(inside["x"], inside["residual"], "o", color=colours.NULL, markersize=5)
     axes.plot(outside["x"], outside["residual"], "X", color=colours.REJECT, markersize=7.5)
     top = 1.15 * max(table["reach"].max(), table["residual"].abs().max())
-    axes.set(xlabel=wrapped(label, 45, 2), ylabel="observed share − fitted probability", ylim=(-top, top))
+    axes.set(xlabel=wrapped(label, 45, 2), ylabel="Observed share − fitted probability", ylim=(-top, top))
     expected = table["n"] * (0.5 - (table["observed"] - table["residual"] - 0.5).abs())
     caption = (
         f"The rows are sorted by {words} into {counted(len(table), 'bin')}. Each dot is a bin's share with "
-        f"{model.outcome_words()}, minus its mean fitted probability. If the model is right, about 95% of the dots, "
+        f"{model.outcome_words(model.labels.quote)}, minus its mean fitted probability. "
+        "If the model is right, about 95% of the dots, "
         f"or more, fall in the band, with no pattern. Outside it (crosses): {is_outside.sum()} of {len(table)}."
     )
     if (expected < FEWEST_EXPECTED).any():
@@ -63,7 +72,7 @@ def _draw_binned(axes: Axes, model: LogisticModel, predictor: str | None, bins: 
 def _draw_leverage(axes: Axes, model: LogisticModel) -> str:
     checks = Checks(model)
     sentence = draw_leverage(axes, checks)
-    axes.set_ylabel("standardised Pearson residual")
+    axes.set_ylabel("Standardised Pearson residual")
     return f"Rows with the event lie above 0, and the rest below. {sentence}{check_notes(checks)}"
 
 
@@ -72,6 +81,7 @@ def plot_binned(model: LogisticModel, predictor: str | None = None, bins: int | 
     """Average residuals, in bins of the fitted probability or of one numeric predictor."""
     plot, axes = new_plot("", size=(6.2, 3.9))
     plot.caption = _draw_binned(axes, model, predictor, bins)
+    plot.plain_caption = plain_checks(model, BINNED, is_sampled=False)
     return plot
 
 
@@ -79,6 +89,7 @@ def plot_binned(model: LogisticModel, predictor: str | None = None, bins: int | 
 def plot_leverage(model: LogisticModel) -> Plot:
     plot, axes = new_plot("", size=(6.2, 3.9))
     plot.caption = _draw_leverage(axes, model)
+    plot.plain_caption = plain_checks(model, PLAIN["leverage"])
     return plot
 
 
@@ -90,4 +101,5 @@ def plot_diagnostics(model: LogisticModel) -> Plot:
         f"**Left.** {_draw_binned(left, model, None, None)} **Right.** {_draw_leverage(right, model)} A logistic "
         f"model assumes neither normal residuals nor equal variances. {INDEPENDENCE}"
     )
+    plot.plain_caption = plain_checks(model, f"{BINNED} (left)", f"{PLAIN['leverage']} (right)")
     return plot

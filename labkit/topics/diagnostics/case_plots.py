@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
 from labkit.page import colours
+from labkit.page.figure import tutorial
 from labkit.topics.diagnostics.lowess import lowess
 from labkit.topics.fitted.model_plots import scatter
 
@@ -102,4 +103,4 @@ def heading(axes: Axes, title: str, prompt: str) -> None:
     """A title, with what to look for on the line below it."""
     axes.set_title(title, pad=17)
     place: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
-    axes.annotate(prompt, (0, 1), (0, 5), fontsize=8.5, color=colours.NULL, **place)
+    tutorial(axes.annotate(prompt, (0, 1), (0, 5), fontsize=8.5, color=colours.NULL, **place))

@@ -14,7 +14,6 @@ from labkit.page import colours
 from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.figure import Plot, wrapped
 from labkit.page.panel_grid import panel_grid
-from labkit.page.wording import name
 from labkit.topics.comparing.f_test import require_noise
 from labkit.topics.diagnostics.case_plots import (
     draw_cases,
@@ -65,7 +64,10 @@ def _chosen(model: Model, term: str | None) -> tuple[list[str], str]:
             )
         return [term], ""
     if interacting:
-        return terms, f" Left out for being in an interaction: {listing(map(name, interacting))}."
+        return (
+            terms,
+            f" Left out for being in an interaction: {listing(map(model.labels.quote, interacting))}.",
+        )
     return terms, ""
 
 
@@ -90,16 +92,17 @@ def _draw_groups(axes: Axes, groups: Groups, part: np.ndarray, y: np.ndarray) ->
 
 def _draw_term(axes: Axes, model: Model, label: str, residuals: np.ndarray, names: pd.Series) -> None:
     values, part = model.design_info.values[label], component(model, label)
-    y, across = part + residuals, label
+    y, across = part + residuals, model.labels.heading(label)
     if isinstance(values, Groups):
         x, prompt = _draw_groups(axes, values, part, y), "Look for unequal spreads."
     else:
         x, prompt = values, "Look for a bend off the dashes."
         if values.ndim > 1:  # a polynomial, whose first column is a straight-line function of its argument
-            x, across = values[:, 0], f"first column of {label}"
+            x, across = values[:, 0], f"First column of {model.labels(label)}"
             argument = model.design_info.formula.variables[label].parts[0]
             if argument.kind == "column":
-                x, across = model.design_info.rows[argument.value].to_numpy(dtype=float), argument.value
+                x = model.design_info.rows[argument.value].to_numpy(dtype=float)
+                across = model.labels.heading(argument.value)
         draw_cases(axes, x, y)
         line = np.r_[some_cases(len(x)), x.argmin(), x.argmax()]
         line = line[np.argsort(x[line])]
@@ -129,15 +132,18 @@ def plot_components(model: LinearModel, term: str | None = None) -> Plot:
             "the model may have the wrong shape, though it wanders where dots are few. A constant gap means only "
             "that the residuals are skewed."
         )
+    outcome = model.labels.quote(model.outcome)
     plot, panels = panel_grid(
-        terms,
-        f"Each dot is a row's residual plus what that predictor adds to its fitted {name(model.outcome)}, which "
+        list(map(model.labels.heading, terms)),
+        f"Each dot is a row's residual plus what that predictor adds to its fitted {outcome}, which "
         f"shows the relationship with any other predictors held constant. The dashed line is the model.{numeric} "
         f"Largest residuals: {rows_in_words(names)}.{left_out}{sampling_note(model.n)} "
         f"{repeated_labels_note(model)}".rstrip(),
         height=2.9,
+        plain=f"Component-plus-residual plots for {outcome}. Dashed lines are the model's fit, and any solid curve is "
+        f"a lowess smoother. The rows with the largest residuals are labelled.{left_out}{sampling_note(model.n)}",
     )
     for axes, label in zip(panels, terms, strict=False):
         _draw_term(axes, model, label, residuals, names)
-    plot.supylabel("component + residual", fontsize=9.5)
+    plot.supylabel("Component + residual", fontsize=9.5)
     return plot

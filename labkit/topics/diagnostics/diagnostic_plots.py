@@ -65,7 +65,7 @@ def _against_fitted(axes: Axes, checks: Checks, y: np.ndarray, size: np.ndarray)
         draw_cases(axes, x, y)
         draw_smoother(axes, x, y)
         trend = "the solid curve is a lowess smoother"
-    axes.set_xlabel(wrapped(f"fitted {checks.model.outcome}", 45, 2))
+    axes.set_xlabel(wrapped(f"Fitted {checks.model.labels(checks.model.outcome)}", 45, 2))
     named = largest(size)
     name_cases(axes, x[named], y[named], checks.labels[named])
     return trend, rows_in_words(checks.labels[named])
@@ -75,7 +75,7 @@ def draw_residuals(axes: Axes, checks: Checks) -> str:
     residuals = checks.cases.residuals
     heading(axes, "Residuals against fitted values", "Look for a curve or a funnel. A level band is good.")
     axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
-    axes.set_ylabel("residual")
+    axes.set_ylabel("Residual")
     trend, named = _against_fitted(axes, checks, residuals, np.abs(residuals))
     return f"The residuals should form a level band round zero; {trend}. Largest residuals: {named}."
 
@@ -108,7 +108,7 @@ def draw_qq(axes: Axes, checks: Checks) -> str:
     axes.fill_between(expected, low, high, color=colours.REPEATS, alpha=0.35, linewidth=0)
     axes.plot(expected[[0, -1]], expected[[0, -1]], color=colours.NULL, linestyle="--", linewidth=1)
     scatter(axes, expected, residuals[order[ranks]], alpha=0.85)
-    axes.set(xlabel="expected if normal", ylabel="standardised residual")
+    axes.set(xlabel="Expected if normal", ylabel="Standardised residual")
     extreme = largest(np.abs(residuals[order]))
     named = order[extreme]
     name_cases(axes, envelope.normal_quantiles(extreme, n), residuals[named], checks.labels[named])
@@ -128,7 +128,7 @@ def draw_leverage(axes: Axes, checks: Checks) -> str:
     axes.axhline(0, color=colours.NULL, linestyle="--", linewidth=1)
     draw_cases(axes, x, y)
     right, top = 1.1 * x.max(), 1.15 * max(2.2, np.nanmax(np.abs(y)))
-    axes.set(xlim=(0, right), ylim=(-top, top), xlabel="leverage", ylabel="standardised residual")
+    axes.set(xlim=(0, right), ylim=(-top, top), xlabel="Leverage", ylabel="Standardised residual")
     axes.locator_params(axis="x", nbins=5)
     contours = _draw_contours(axes, len(shape.root), min(right, 1), top)
     if shape.is_pinned.any():
@@ -172,6 +172,22 @@ PANELS: dict[str, tuple[str, Callable[[Axes, Checks], str]]] = {
     "leverage": ("Bottom right", draw_leverage),
 }
 
+_TREND = "with a line through their trend"
+PLAIN = {
+    "residuals_fitted": f"residuals against fitted values, {_TREND}",
+    "qq": "a normal Q-Q plot of the standardised residuals, with a pointwise 95% band",
+    "scale_location": f"the square roots of the absolute standardised residuals against fitted values, {_TREND}",
+    "leverage": "standardised residuals against leverage, with any contours of Cook's distance (*D*) in range",
+}
+
+
+def plain_checks(model: Model, *panels: str, is_sampled: bool = True) -> str:
+    """The caption for a report, from what each panel shows."""
+    return (
+        f"Checks of the model of {model.outcome_words(model.labels.quote)}: {'; '.join(panels)}. "
+        f"Any labelled points are the most extreme rows.{sampling_note(model.n) if is_sampled else ''}"
+    )
+
 
 def check_notes(checks: Checks, is_sampled: bool = True) -> str:
     pinned = pinned_note(checks.labels[checks.cases.geometry.is_pinned])
@@ -191,6 +207,8 @@ def plot_diagnostics(model: LinearModel) -> Plot:
         for axes, (place, draw) in zip(all_axes.flat, PANELS.values(), strict=True)
     ]
     plot.caption = " ".join([*sentences, INDEPENDENCE]) + check_notes(checks)
+    places = (f"{PLAIN[kind]} ({place.lower()})" for kind, (place, _) in PANELS.items())
+    plot.plain_caption = plain_checks(model, *places)
     return plot
 
 
@@ -199,6 +217,7 @@ def plot_panel(kind: str, model: LinearModel) -> Plot:
     plot, axes = new_plot("", size=(6.2, 3.9))
     sentence = draw(axes, checks)
     plot.caption = f"{axes.get_title('left')}. {sentence}{check_notes(checks, kind != 'qq')}"
+    plot.plain_caption = plain_checks(model, PLAIN[kind], is_sampled=kind != "qq")
     return plot
 
 

@@ -7,7 +7,7 @@ from labkit.models.model import Model
 from labkit.page.errors import LabkitError, did_you_mean, listing
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
-from labkit.page.wording import literal, name, number, percent
+from labkit.page.wording import name, number, percent
 from labkit.page.working import worked
 from labkit.topics.diagnostics.vif import Inflation
 
@@ -123,17 +123,18 @@ def explain_vif(result: Inflation, term: str | None = None) -> Page:
 
 @write_up.register
 def report_vif(result: Inflation) -> Page:
-    table, worst = result.table, literal(result.table["adjusted"].idxmax())
+    quote = result.model.labels.quote
+    table, worst = result.table, quote(result.table["adjusted"].idxmax())
     if (table["df"] == 1).all():
         measure, values, cut = "Variance inflation factors", table["gvif"], "5"
     else:
-        measure = "Generalised variance inflation factors, adjusted for each term's size as GVIF^(1/(2 df)),"
+        measure = "Generalised variance inflation factors, adjusted for each term's degrees of freedom,"
         values, cut = table["adjusted"], "2.24, which corresponds to a VIF of 5"
     low, high = number(values.min()), number(values.max())
     span = f"were all {high}" if low == high else f"ranged from {low} to {high} (for {worst})"
     subject = "None"
     if result.high:
         subject = (
-            f"The {'value' if len(result.high) == 1 else 'values'} for {listing(map(literal, result.high))}"
+            f"The {'value' if len(result.high) == 1 else 'values'} for {listing(map(quote, result.high))}"
         )
     return Page(f"{measure} {span}. {subject} exceeded {cut}.")

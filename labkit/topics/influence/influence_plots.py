@@ -27,8 +27,13 @@ def plot_influence(result: Influence) -> Plot:
         f"({', '.join(map(precise, distance[named]))}). The dashed line is a rule of thumb, which some rows usually "
         "exceed even in sound data."
     )
+    plot.plain_caption = (
+        "Cook's distance for each case, with the largest labelled. The dashed line is 4 divided by the residual "
+        "degrees of freedom."
+    )
     if len(distance) > MOST_STROKES:
-        plot.caption += f" Only the largest {MOST_STROKES:,} are drawn."
+        only = f" Only the largest {MOST_STROKES:,} are drawn."
+        plot.caption, plot.plain_caption = plot.caption + only, plot.plain_caption + only
     plot.caption = " ".join([plot.caption, *cautions(result)])
     heading(axes, "Cook's distance", "Look for a stroke that towers over the rest.")
     axes.vlines(shown, 0, distance[shown], color=colours.DATA, linewidth=2 if len(distance) < 60 else 0.9)
@@ -37,7 +42,7 @@ def plot_influence(result: Influence) -> Plot:
     )
     margin, top = 0.03 * len(distance), 1.1 * max(cut, distance[named[0]])
     axes.set(xlim=(-margin, len(distance) - 1 + margin), ylim=(-0.03 * top, top))
-    axes.set(xticks=[], xlabel="rows, in the data's order", ylabel="Cook's distance")
+    axes.set(xticks=[], xlabel="Rows, in the data's order", ylabel="Cook's distance")
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, fontsize=8.5)
     name_cases(axes, named, distance[named], labels[named])
     return plot
@@ -45,12 +50,15 @@ def plot_influence(result: Influence) -> Plot:
 
 @picture.register
 def plot_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Plot:
-    names = compared(result, coefficient)
-    plot, panels = panel_grid(
-        names,
+    names, labels = compared(result, coefficient), result.model.labels
+    subject = (
         f"Each estimate with its 95% confidence interval, with (circle) and without (square) "
-        f"{rows_in_words(result.labels)}. Each panel has its own scale, and the dashed line is 0. "
-        + " ".join([verdict(result), *comparison_cautions(result)]),
+        f"{rows_in_words(result.labels)}. Each panel has its own scale, and the dashed line is 0."
+    )
+    plot, panels = panel_grid(
+        list(map(labels.heading, names)),
+        " ".join([subject, verdict(result, labels.quote), *comparison_cautions(result, labels.quote)]),
+        plain=subject,
         height=1.35,
     )
     fits = [
@@ -64,5 +72,5 @@ def plot_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Plo
             axes.plot(ends, np.full(3, height), color=colour, marker=marker, markevery=[1])
         axes.set_yticks([0, 1], ["with", "without"])
         axes.set_ylim(1.6, -0.6)
-    plot.supxlabel(wrapped(f"coefficient, in units of {result.model.scale_name}", 70), fontsize=9.5)
+    plot.supxlabel(wrapped(f"Coefficient, in units of {result.model.scale_label}", 70), fontsize=9.5)
     return plot

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from labkit.models.linear import LinearModel
+from labkit.models.meaning import Quote
 from labkit.models.model import Model
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.generics import explanation, write_up
@@ -29,38 +30,38 @@ from labkit.topics.influence.row_labels import rows_in_words
 from labkit.topics.influence.sensitivity import Sensitivity
 
 
-def verdict(result: Sensitivity) -> str:
+def verdict(result: Sensitivity, quote: Quote = name) -> str:
     if result.slopes.empty:
         return ""
     moved = result.slopes["change_in_se"].abs()
     noun = "slope" if result.model.design_info.formula.terms else "estimate"
-    most, distance = name(moved.idxmax()), number(moved.max())
+    most, distance = quote(moved.idxmax()), number(moved.max())
     if len(moved) > 1:
         sentence = f"The {noun} that moves most is {most}, by {distance} standard errors."
     else:
         sentence = f"The {noun} of {most} moves by {distance} standard errors."
     if len(turned := result.slopes.index[result.slopes["estimate"] * result.slopes["estimate_without"] < 0]):
-        sentence += f" The sign changes for {listing(map(name, turned))}."
+        sentence += f" The sign changes for {listing(map(quote, turned))}."
     if result.refitted.is_exact:
         return f"{sentence} The remaining rows are fitted exactly, so they give no *p*-values."
     if result.crossed:
-        return f"{sentence} *p* crosses .05 for {listing(map(name, result.crossed))}."
+        return f"{sentence} *p* crosses .05 for {listing(map(quote, result.crossed))}."
     if result.incomparable:
         return f"{sentence} No comparable {noun}'s *p* crosses .05."
     return f"{sentence} No {noun}'s *p* crosses .05."
 
 
-def comparison_cautions(result: Sensitivity) -> list[str]:
+def comparison_cautions(result: Sensitivity, quote: Quote = name) -> list[str]:
     notes = []
     if result.incomparable:
         notes.append(
-            f"The remaining rows cannot give {listing(map(name, result.incomparable))} with the same meaning, as "
+            f"The remaining rows cannot give {listing(map(quote, result.incomparable))} with the same meaning, as "
             "happens when a whole group is left out, so there is no comparison. `.refitted` shows the second "
             "model in its own terms."
         )
     if learnt := relearnt(result.model):
         notes.append(
-            f"The second fit works out {listing(map(name, learnt))} afresh from the remaining rows, so part of "
+            f"The second fit works out {listing(map(quote, learnt))} afresh from the remaining rows, so part of "
             "a change may be a change of zero point or units."
         )
     return notes
@@ -138,9 +139,10 @@ def _statistics(row: pd.Series) -> str:
 @write_up.register
 def report_sensitivity(result: Sensitivity, coefficient: str | None = None) -> Page:
     require_noise(result.refitted)
+    quote = result.model.labels.quote
     before, after = result.model.coefficients, result.coefficients_without
     them = "that case" if len(result.labels) == 1 else "those cases"
-    fit = f"Estimates are in {literal(result.model.scale_name)}, with profile-likelihood intervals."
+    fit = f"Estimates are in {literal(result.model.scale_label)}, with profile-likelihood intervals."
     if isinstance(result.model, LinearModel) and isinstance(result.refitted, LinearModel):
         fit = f"*R*² was {proportion(result.model.r2)} with {them} and {proportion(result.refitted.r2)} without."
     paragraphs = [
@@ -150,10 +152,10 @@ def report_sensitivity(result: Sensitivity, coefficient: str | None = None) -> P
     for each in compared(result, coefficient):
         if before["se"].notna()[each] and after["se"].notna()[each]:
             paragraphs.append(
-                f"For {literal(each)}, the estimate was {_statistics(before.loc[each])} with {them}, and "
+                f"For {quote(each)}, the estimate was {_statistics(before.loc[each])} with {them}, and "
                 f"{_statistics(after.loc[each])} without."
             )
     if result.incomparable and coefficient is None:
-        lacking = listing(map(literal, result.incomparable))
+        lacking = listing(map(quote, result.incomparable))
         paragraphs.append(f"The remaining cases gave no comparable estimate of {lacking}.")
     return Page(*paragraphs)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from labkit.formula.grid import Grid
+from labkit.models.meaning import Quote
 from labkit.models.model import Model
 from labkit.page.errors import listing
 from labkit.page.generics import explanation
@@ -29,13 +30,13 @@ def comma(phrase: str) -> str:
     return f", {phrase}" if phrase else ""
 
 
-def where(labels: tuple[str, ...], levels: tuple[str, ...]) -> str:
+def where(labels: tuple[str, ...], levels: tuple[str, ...], quote: Quote = literal) -> str:
     """'film = sad and study = maps'."""
-    return listing(f"{literal(a)} = {literal(b)}" for a, b in zip(labels, levels, strict=True))
+    return listing(f"{quote(a)} = {literal(b)}" for a, b in zip(labels, levels, strict=True))
 
 
-def opening(labels: tuple[str, ...], levels: tuple[str, ...]) -> str:
-    return f"For {where(labels, levels)}, the" if levels else "The"
+def opening(labels: tuple[str, ...], levels: tuple[str, ...], quote: Quote) -> str:
+    return f"For {where(labels, levels, quote)}, the" if levels else "The"
 
 
 def with_levels(label: str, labels: tuple[str, ...], levels: tuple[str, ...]) -> str:
@@ -57,13 +58,18 @@ def division(model: Model, row: pd.Series) -> str:
     return f"*{model.family.statistic}* = {total} / {se} = {statistic}"
 
 
-def apa_test(scale: Scale, row: pd.Series, size: str, ratio: str = "") -> str:
+def apa_test(scale: Scale, row: pd.Series, size: str, ratio: str = "", is_brief: bool = False) -> str:
     """'difference = 0.30, 95% CI [0.10, 0.50], t(39) = 2.31, p = .026'. An odds ratio goes by its initials."""
     if scale.is_ratio:
         size = ratio or f"*{''.join(word[0] for word in scale.model.family.ratio_name.upper().split())}*"
     value, *_, interval = ratios(row) if scale.is_ratio else in_units(row)
-    test = f"{statistic_name(scale.model)} = {number(row['statistic'])}, {p_equals(row['p'])}"
-    return f"{size} = {value}, 95% CI {interval}, {test}"
+    parts = [f"{size} = {value}", f"95% CI {interval}"]
+    if not is_brief:
+        parts.append(f"{statistic_name(scale.model)} = {number(row['statistic'])}")
+    parts.append(p_equals(row["p"]))
+    if "d" in row:
+        parts.append(f"*d* = {number(row['d'])}")
+    return ", ".join(parts)
 
 
 def grid_notes(scale: Scale, grid: Grid, table: pd.DataFrame) -> list[str]:
@@ -109,11 +115,11 @@ def scale_note(scale: Scale) -> str:
 
 
 def conditions_sentences(grid: Grid, scale: Scale) -> list[str]:
-    subject = f"Predictions were made in {scale.link}"
+    subject, quote = f"Predictions were made in {scale.link}", scale.model.labels.quote
     if scale.is_outcome:
         subject = "Means were estimated from the model"
-    sentences = [f"{subject}, {conditions}."] if (conditions := grid.conditions(literal)) else []
-    return sentences + grid.extrapolations(literal) if grid.by else sentences
+    sentences = [f"{subject}, {conditions}."] if (conditions := grid.conditions(quote)) else []
+    return sentences + grid.extrapolations(quote) if grid.by else sentences
 
 
 def explain_ratios(result: Contrasts | Slopes) -> Page:

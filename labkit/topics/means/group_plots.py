@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
+from labkit.formula.labels import capitalised
 from labkit.formula.predictors import Predictor
 from labkit.models.linear import LinearModel
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
-from labkit.page.wording import literal, name
+from labkit.page.wording import literal
 from labkit.page.working import estimate
 from labkit.topics.fitted.model_plots import along, scatter
 from labkit.topics.means.grid_words import comma, paragraph, where
@@ -43,11 +44,13 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
     has_data = scale.is_outcome and not grid.others
     has_data = has_data and all(each.codes is not None for each in grid.predictors.values())
     is_upright = len(across.levels) <= 8
-    plot, axes = new_plot(_means_caption(result, has_data, is_joined), size=(6.6, 3.6 if is_upright else 4.4))
+    plot, axes = new_plot("", size=(6.6, 3.6 if is_upright else 4.4))
+    plot.caption, plot.plain_caption = _means_captions(result, has_data, is_joined)
     if is_joined:
         parallel = f" in {scale.link}, but need not be on this scale" if scale.is_curved else ""
+        shared = listing(map(model.labels.quote, others))
         plot.caption += (
-            f" Lines join the {scale.noun}s that share a level of {listing(map(name, others))}; with no interaction "
+            f" Lines join the {scale.noun}s that share a level of {shared}; with no interaction "
             f"they are parallel{parallel}."
         )
     cells = grid.combinations(grid.by + grid.focal)
@@ -81,15 +84,19 @@ def draw_means(result: Means, is_joined: bool) -> Plot:
         for level in across.levels
     ]
     axes.set_xticks(range(len(names)), names, rotation=0 if is_upright else 90)
-    axes.set(xlim=(-0.6, len(names) - 0.4), xlabel=wrapped(across.label, 60))
+    axes.set(xlim=(-0.6, len(names) - 0.4), xlabel=wrapped(model.labels.heading(across.label), 60))
     set_scale(axes, scale)
     if others:
-        add_legend(plot, axes.containers, ", ".join(others))
+        add_legend(plot, axes.containers, ", ".join(map(model.labels.heading, others)))
     return plot
 
 
 def set_scale(axes: Axes, scale: Scale) -> None:
-    axes.set_ylabel(wrapped(scale.label))
+    axes.set_ylabel(
+        wrapped(
+            scale.model.labels.heading(scale.model.outcome) if scale.is_outcome else capitalised(scale.label)
+        )
+    )
     if scale.is_probability:  # the whole range, with room for the cases beyond each end
         axes.set(ylim=(-0.09, 1.09), yticks=np.linspace(0, 1, 5))
         axes.spines["left"].set_bounds(0, 1)
@@ -104,7 +111,9 @@ def add_legend(plot: Plot, handles: Any, title: str) -> None:
     )
 
 
-def _means_caption(result: Means, has_data: bool, is_joined: bool) -> str:
+def _means_captions(result: Means, has_data: bool, is_joined: bool) -> tuple[str, str]:
+    """For the notebook, and for a report."""
+    quote = result.model.labels.quote
     grid, noun, known = result.grid, result.scale.noun, result.table["estimate"].dropna()
     if known.empty:
         raise LabkitError(
@@ -113,17 +122,20 @@ def _means_caption(result: Means, has_data: bool, is_joined: bool) -> str:
     ends = []
     for end in (known.idxmin(), known.idxmax()):
         cell = end if isinstance(end, tuple) else (end,)
-        place = where(grid.by + grid.focal, cell) if is_joined else literal(", ".join(cell))
+        place = where(grid.by + grid.focal, cell, quote) if is_joined else literal(", ".join(cell))
         ends.append(f"{estimate(known[end])} ({place})")
-    return paragraph(
-        f"The {result.scale.mean(name, 'estimated mean of')} by {listing(map(name, grid.focal + grid.by))}, "
-        f"with 95% confidence intervals{comma(grid.conditions())}.",
-        f"The {'means' if result.scale.is_outcome else 'estimates'} run from {ends[0]} to {ends[1]}.",
+    subject = (
+        f"The {result.scale.mean(quote, 'estimated mean of')} by {listing(map(quote, grid.focal + grid.by))}, "
+        f"with 95% confidence intervals{comma(grid.conditions(quote))}."
+    )
+    span = f"The {'means' if result.scale.is_outcome else 'estimates'} run from {ends[0]} to {ends[1]}."
+    notes = paragraph(
         "The small marks are the cases, spread sideways so that they can be seen." if has_data else "",
         f"{noun.capitalize()}s that are not estimable are left out."
         if len(known) < len(result.table)
         else "",
     )
+    return paragraph(subject, span, notes), paragraph(subject, notes)
 
 
 def plot_lines(model: LinearModel, factor: Predictor, column: str) -> Plot:
@@ -133,20 +145,26 @@ def plot_lines(model: LinearModel, factor: Predictor, column: str) -> Plot:
     uses = [each for each in formula.variables.values() if column in each.columns]
     straight = {text.format(uses[0].columns[0]) for text in ("{}", "`{}`", "center({})", "scale({})")}
     shape = "line" if len(uses) == 1 and uses[0].text in straight else "curve"
+    labels = model.labels
+    subject = (
+        f"{labels.opening(model.outcome)} against {labels.quote(column)}, with the fitted {shape} for each level of "
+        f"{labels.quote(factor.label)}."
+    )
     plot, axes = new_plot(
-        f"{name(model.outcome)} against {name(column)}, with the fitted {shape} for each level of "
-        f"{name(factor.label)}. "
+        f"{subject} "
         + (
             f"The model has no interaction, so it makes the {shape}s parallel: the upright gap between two is "
             "the adjusted difference between those groups."
             if is_parallel
-            else f"The model lets the {shape}s differ in slope, so the gap between two depends on {name(column)}."
+            else f"The model lets the {shape}s differ in slope, so the gap between two depends on "
+            f"{labels.quote(column)}."
         ),
         size=(7.0, 3.8),
     )
     lines = [_draw_group(axes, model, factor, index, column, x) for index in range(len(factor.levels))]
-    axes.set(xlabel=wrapped(column, 60), ylabel=wrapped(model.outcome))
-    add_legend(plot, lines, factor.label)
+    axes.set(xlabel=wrapped(labels.heading(column), 60), ylabel=wrapped(labels.heading(model.outcome)))
+    add_legend(plot, lines, labels.heading(factor.label))
+    plot.plain_caption = subject
     return plot
 
 

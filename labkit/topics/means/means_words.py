@@ -187,7 +187,7 @@ def explain_factor(model: Model, label: str) -> Page:
     return Page(*blocks, Note(more))
 
 
-def _written(scale: Scale, row: pd.Series) -> tuple[str, str, str]:
+def written_mean(scale: Scale, row: pd.Series) -> tuple[str, str, str]:
     if not scale.is_probability:
         return in_units(row)
     p, low, high = map(probability_text, row[["estimate", "ci_low", "ci_high"]])
@@ -196,17 +196,17 @@ def _written(scale: Scale, row: pd.Series) -> tuple[str, str, str]:
 
 @write_up.register
 def report_means(result: Means) -> Page:
-    grid, rows = result.grid, result.table.iterrows()
-    subject, sentences = result.scale.mean(literal, "estimated marginal mean of"), []
+    grid, rows, quote = result.grid, result.table.iterrows(), result.model.labels.quote
+    subject, sentences = result.scale.mean(quote, "estimated marginal mean of"), []
     for levels in grid.combinations(grid.by):
         parts = []
         for cell in grid.combinations(grid.focal):
             row = next(rows)[1]
             if np.isnan(row["estimate"]):
-                parts.append(f"not estimable for {where(grid.focal, cell)}")
+                parts.append(f"not estimable for {where(grid.focal, cell, quote)}")
             else:
-                mean, se, interval = _written(result.scale, row)
-                parts.append(f"{mean} for {where(grid.focal, cell)} (*SE* = {se}, 95% CI {interval})")
+                mean, se, interval = written_mean(result.scale, row)
+                parts.append(f"{mean} for {where(grid.focal, cell, quote)} (*SE* = {se}, 95% CI {interval})")
         each = listing(parts, most=len(parts))
-        sentences.append(f"{opening(grid.by, levels)} {subject} {result.scale.was} {each}.")
+        sentences.append(f"{opening(grid.by, levels, quote)} {subject} {result.scale.was} {each}.")
     return Page(paragraph(*sentences, *conditions_sentences(grid, result.scale)))

@@ -79,7 +79,7 @@ class Scale:
     @property
     def label(self) -> str:
         """For an axis."""
-        return as_text(self.words())
+        return as_text(self.words(self.model.labels.quote))
 
     def converted(self, table: pd.DataFrame) -> pd.DataFrame:
         """Estimates on the link's scale, put on this one. The ends of an interval are converted one by one."""

@@ -8,7 +8,7 @@ from labkit.models.meaning import Quote
 from labkit.page.errors import listing
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
-from labkit.page.wording import literal, name, number, percent, precise
+from labkit.page.wording import name, number, percent, precise
 from labkit.page.working import estimate, signed
 from labkit.topics.means.grid_words import division, statistic_name
 from labkit.topics.means.means_words import worked_sum
@@ -105,8 +105,9 @@ def explain_johnson_neyman(result: JohnsonNeyman) -> Page:
 
 @write_up.register
 def report_johnson_neyman(result: JohnsonNeyman) -> Page:
+    quote = result.model.labels.quote
     return Page(
-        f"The Johnson–Neyman technique was used to find the values of {literal(result.moderator)} at which the slope "
-        f"was significant{conditions(result, literal)} (α = .05, two-sided, with no adjustment for multiple tests). "
-        + findings(result, literal, "was")
+        f"The Johnson–Neyman technique was used to find the values of {quote(result.moderator)} at which the slope "
+        f"was significant{conditions(result, quote)} (α = .05, two-sided, with no adjustment for multiple tests). "
+        + findings(result, quote, "was")
     )

@@ -3,11 +3,12 @@
 import numpy as np
 from matplotlib.ticker import Formatter
 
+from labkit.formula.labels import capitalised
 from labkit.page import colours
 from labkit.page.errors import LabkitError, listing
 from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
-from labkit.page.wording import literal, name
+from labkit.page.wording import literal
 from labkit.page.working import estimate
 from labkit.topics.coefficients.coefficient_plots import plot_intervals
 from labkit.topics.contrasts.contrast_plots import left_out
@@ -29,36 +30,44 @@ def plot_slopes(result: Slopes, kind: str | None = None) -> Plot:
         raise LabkitError(
             "Write lk.plot(result) for the lines, or lk.plot(result, 'intervals') for the slopes."
         )
-    remark, scale, x = left_out(result.table, "slopes"), result.scale, result.x.label
+    words = result.model.labels
+    remark, scale, x = left_out(result.table, "slopes"), result.scale, words(result.x.label)
     if kind is None and has_lines and not scale.is_ratio:
         plot = draw_lines(scale, grid, result.column)
         if result.is_straight:
             each = listing(
                 f"{estimate(slope)} for {literal(cell_name(cell))}" for cell, slope in known.items()
             )
-            plot.caption += f" Per unit of {name(x)}, the slope is {each}."
+            plot.caption += f" Per unit of {literal(x)}, the slope is {each}."
         return plot
     labels = []
     for cell, is_outside in zip(grid.combinations(grid.focal), result.outside, strict=True):
-        label = ", ".join(map(" = ".join, zip(grid.focal, cell, strict=True))) or x
+        label = ", ".join(map(" = ".join, zip(map(words, grid.focal), cell, strict=True))) or x
         labels.append(f"{label}, outside the data" if is_outside else label)
     noun = result.model.family.ratio_name if scale.is_ratio else "slope"
     axis = f"{noun} per unit of {x}" if scale.is_ratio else f"slope of {scale.label} on {x}"
-    return plot_intervals(result.table.set_axis(labels), axis, remark, noun=noun, is_ratio=scale.is_ratio)
+    return plot_intervals(
+        result.table.set_axis(labels), capitalised(axis), remark, noun=noun, is_ratio=scale.is_ratio
+    )
 
 
 @picture.register
 def plot_johnson_neyman(result: JohnsonNeyman) -> Plot:
     low, high = result.z.min(), result.z.max()
+    words = result.model.labels
+    subject = (
+        f"The slope at each value of {words.quote(result.moderator)}, with its 95% confidence band"
+        f"{conditions(result, words.quote)}. "
+        "The line is solid where the band leaves out 0, and dashed where it does not. The bars count the cases."
+    )
     plot, (axes, below) = new_plot(
-        f"The slope at each value of {name(result.moderator)}, with its 95% confidence band{conditions(result)}. "
-        "The line is solid where the band leaves out 0, and dashed where it does not. The bars count the cases. "
-        + findings(result),
+        f"{subject} {findings(result, words.quote)}",
         rows=2,
         size=(7.0, 4.3),
         sharex=True,
         height_ratios=(4, 1),
     )
+    plot.plain_caption = subject
     handles = {}
     for start, end, verdict, *_ in result.table.itertuples(index=False):
         if end < low or start > high:
@@ -80,7 +89,7 @@ def plot_johnson_neyman(result: JohnsonNeyman) -> Plot:
         below.bar(values, counts, max(0.8 * np.diff(values).min(), (high - low) / 150), color=colours.DATA)
     else:
         below.hist(result.z, bins=30, color=colours.DATA, edgecolor="white")
-    axes.set(ylabel=wrapped(f"slope of {result.model.scale_name} on {result.x.label}"))
-    below.set(xlabel=wrapped(result.moderator, 60), ylabel="cases")
+    axes.set(ylabel=wrapped(f"Slope of {result.scale.label} on {words(result.x.label)}"))
+    below.set(xlabel=wrapped(words.heading(result.moderator), 60), ylabel="Cases")
     plot.legend(list(handles.values()), list(handles), loc="outside right upper")
     return plot

@@ -49,11 +49,11 @@ def unit_sentence(result: SlopeResult) -> str:
     return f"{sentence} The fit is not straight, so this is its steepness at that point only."
 
 
-def _rows(result: Slopes) -> Iterator[tuple[str, pd.Series]]:
+def _rows(result: Slopes, quote: Quote = literal) -> Iterator[tuple[str, pd.Series]]:
     """Each row of the table, after the place where its slope was taken, which is empty if there is no choice."""
     cells = result.grid.combinations(result.grid.focal)
     for cell, is_outside, (_, row) in zip(cells, result.outside, result.table.iterrows(), strict=True):
-        place = where(result.grid.focal, cell)
+        place = where(result.grid.focal, cell, quote)
         yield f"{place}, outside the data" if place and is_outside else place, row
 
 
@@ -164,9 +164,9 @@ def _as_steepness(result: Slopes) -> tuple[list[Block], list[str], str]:
 
 @write_up.register
 def report_slopes(result: Slopes) -> Page:
-    scale, sentences = result.scale, []
-    slope = f"slope of {scale.additive.words(literal)} on {literal(result.x.label)}"
-    for place, row in _rows(result):
+    scale, quote, sentences = result.scale, result.model.labels.quote, []
+    slope = f"slope of {scale.additive.words(quote)} on {quote(result.x.label)}"
+    for place, row in _rows(result, quote):
         subject = f"For {place}, the {slope}" if place else f"The {slope}"
         if np.isnan(row["p"]):
             sentences.append(f"{subject} was {'0 by the formula' if row['se'] == 0 else 'not estimable'}.")
@@ -175,21 +175,21 @@ def report_slopes(result: Slopes) -> Page:
         verdict = verdict if row["p"] < 0.05 else "not significantly different from zero"
         test = apa_test(scale, row, "slope" if scale.is_curved else "*b*")
         sentences.append(f"{subject} was {verdict}, {test}.")
-    if held := conditions(result, literal):
+    if held := conditions(result, quote):
         sentences.append(f"Slopes were estimated from the model{held}.")
     if len(result.table) > 1:
         sentences.append("These tests were not adjusted for multiple comparisons.")
-    sentences += result.grid.extrapolations(literal)
+    sentences += result.grid.extrapolations(quote)
     return Page(paragraph(*sentences), _differences(result) if _is_compared(result) else "")
 
 
 def _differences(result: Slopes) -> str:
-    cells, sentences = result.grid.combinations(result.grid.focal), []
+    cells, quote, sentences = result.grid.combinations(result.grid.focal), result.model.labels.quote, []
     pairs = list(zip(*np.triu_indices(len(cells), 1), result.differences.iterrows(), strict=True))
     if result.is_one_test:  # the first with the last says it all
         pairs = [pairs[len(cells) - 2]]
     for first, second, (_, row) in pairs:
-        both = " and ".join(f"for {where(result.grid.focal, cells[each])}" for each in (first, second))
+        both = " and ".join(f"for {where(result.grid.focal, cells[each], quote)}" for each in (first, second))
         if np.isnan(row["p"]):
             verdict = "were equal by the formula" if row["se"] == 0 else "could not be compared"
         else:
@@ -198,5 +198,5 @@ def _differences(result: Slopes) -> str:
         sentences.append(f"The slopes {both} {verdict}.")
     if not result.is_one_test:
         the = "For these differences, the"
-        sentences.append(correction_sentence(result.correction, quote=literal, verb="were", the=the))
+        sentences.append(correction_sentence(result.correction, quote=quote, verb="were", the=the))
     return paragraph(*sentences)
