@@ -25,12 +25,14 @@ def imports_of(path):
 def test_a_layer_imports_only_from_below(layer):
     allowed = LAYERS[LAYERS.index(layer) :]
     banned = {"statsmodels", "tests"}
+    if layer == "course":
+        allowed.append("")  # a week's files are run by path, so they may `import labkit` as a notebook does
     wrong = [
         f"{path} imports {'.'.join([package, *inside])}"
         for path in MODULES
         if Path(path.parts[1]).stem == layer
         for package, *inside in imports_of(path)
-        if package in banned or (package == "labkit" and (not inside or inside[0] not in allowed))
+        if package in banned or (package == "labkit" and [*inside, ""][0] not in allowed)
     ]
     assert not wrong
 

@@ -13,9 +13,9 @@ from pathlib import Path
 import pandas as pd
 
 from labkit.cli.materials import FOLDERS, is_within
-from labkit.cli.review_counts import COLUMNS, UNSAVED, Week, column_of, tally
-from labkit.cli.review_files import HandedIn
-from labkit.cli.review_page import page
+from labkit.cli.reviewing.counts import COLUMNS, UNSAVED, Week, column_of, tally
+from labkit.cli.reviewing.files import HandedIn
+from labkit.cli.reviewing.page import page
 from labkit.cli.source import CONTENT, Source, add_course_option
 from labkit.data.course_folder import using
 from labkit.page.errors import LabkitError, counted, listing

@@ -51,7 +51,8 @@ class Trace:
 
 def traces(cells: list[dict[str, Any]]) -> tuple[list[Trace], int]:
     """Every check, run or not, in the page's order, and the number of records that make no sense."""
-    found, invalid, section, has_prose = [], 0, "", False
+    found: list[Any] = []
+    invalid, section, has_prose = 0, "", False
     for cell in cells:
         source = "".join(cell.get("source", ""))
         if cell["cell_type"] != "code":

@@ -73,7 +73,7 @@ class Reading:
             raise Unreadable("it is not laid out as a notebook") from None
         # A lesson's own tasks, such as "4a", are for the student alone, and are not counted.
         asked = {each.label for each in found if re.fullmatch(questions.EXERCISE, each.label)}
-        labels = {}
+        labels: dict[str, questions.Question | None] = {}
         for unit in set(map(unit_of, asked)):
             if unit not in self._labels:
                 is_set = unit in questions.with_exercises(course)

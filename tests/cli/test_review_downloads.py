@@ -10,9 +10,9 @@ from IPython.utils.capture import capture_output
 from nbformat.v4 import new_notebook, new_output
 
 import labkit as lk
-from labkit.cli import review_files
 from labkit.cli.review import review
-from labkit.cli.review_counts import column_of
+from labkit.cli.reviewing import files as review_files
+from labkit.cli.reviewing.counts import column_of
 from labkit.practice.course import Course
 from labkit.practice.saved import RECORD_TYPE
 from tests.cli.making import code, prose, save

@@ -188,8 +188,12 @@ def _judge(text: Any, results: tuple[Any, ...], before_tests: bool = False) -> R
         problems += omissions
 
     unmatched += _unknown(loose, known, problems)
-    parts = (tuple(dict.fromkeys(part)) for part in (problems, notes, agreed, unmatched))
-    return ReportVerdict(NOT_YET if problems else CORRECT, *parts, before_tests=before_tests)
+    wrong, advised, right, unchecked = (
+        tuple(dict.fromkeys(part)) for part in (problems, notes, agreed, unmatched)
+    )
+    return ReportVerdict(
+        NOT_YET if wrong else CORRECT, wrong, advised, right, unchecked, before_tests=before_tests
+    )
 
 
 def _is_in_words(finding: Finding, symbols: tuple[str, ...], numbers: list[Number]) -> bool:

@@ -116,7 +116,7 @@ def _drawn(count: int) -> np.ndarray:
 
 def _colour(axes: Axes, by: tuple[str, Groups], level: int) -> dict[str, Any]:
     """A group's colour and marker, which are added to the key."""
-    style = {
+    style: dict[str, Any] = {
         "color": colours.GROUPS[level % len(colours.GROUPS)],
         "marker": colours.MARKERS[level % len(colours.MARKERS)],
     }
@@ -172,8 +172,8 @@ def _summary(axes: Axes, y: np.ndarray, centre: float, width: float, kind: str) 
         parts = {"boxprops": thin, "whiskerprops": thin, "showcaps": False, "showfliers": False}
         axes.boxplot(y, positions=[centre], widths=width, medianprops={"linewidth": 0}, zorder=3, **parts)  # type: ignore[arg-type]
     elif np.ptp(y):
-        (outline,) = axes.violinplot(y, [centre], widths=width, showextrema=False)["bodies"]  # type: ignore[misc]
-        outline.set(facecolor="none", edgecolor=colours.NULL, alpha=1)
+        violin: Any = axes.violinplot(y, [centre], widths=width, showextrema=False)
+        violin["bodies"][0].set(facecolor="none", edgecolor=colours.NULL, alpha=1)
     axes.hlines(np.median(y), centre - width / 2, centre + width / 2, colours.INK, linewidth=2.5, zorder=4)
 
 

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from labkit.cli.review_counts import BLANK, RIGHT, UNSAVED, WRONG, Count, Week
+from labkit.cli.reviewing.counts import BLANK, RIGHT, UNSAVED, WRONG, Count, Week
 from labkit.page.errors import counted
 from labkit.page.wording import as_html
 
