@@ -10,6 +10,8 @@ from labkit.formula.columns import level_name
 from labkit.formula.terms import Formula, Term
 from labkit.page.errors import LabkitError, did_you_mean, listing
 
+OTHER_NAMES = {"dummy": "treatment", "effects": "sum", "effect": "sum"}
+
 
 @dataclass(frozen=True)
 class Factor:
@@ -42,6 +44,7 @@ def code_factors(
     factors = {}
     for label, its_levels in levels.items():
         scheme = codings.get(label, "treatment")
+        scheme = OTHER_NAMES.get(str(scheme), scheme)
         if scheme not in ("treatment", "sum"):
             raise LabkitError(f"The coding of {label} must be 'treatment' or 'sum', not {scheme!r}.")
         omitted = level_name(references.get(label, its_levels[-1 if scheme == "sum" else 0]))

@@ -194,7 +194,7 @@ def lm(
     data
         A DataFrame. Rows with a missing value in any column that the formula uses are left out.
     coding
-        For example ``{"film": "sum"}``. The default is ``"treatment"``.
+        For example ``{"film": "sum"}``, or ``"effects"``. The default is ``"treatment"``, or ``"dummy"``.
     reference
         For example ``{"film": "nature"}``. The default is the first level.
     errors

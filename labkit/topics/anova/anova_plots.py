@@ -16,7 +16,6 @@ from labkit.page.figure import Plot, new_plot, wrapped
 from labkit.page.generics import picture
 from labkit.page.wording import as_text, literal, number, p_equals, percent, proportion
 from labkit.topics.anova.anova import ModelSequence
-from labkit.topics.anova.anova_words import ADJUSTED_FOR
 from labkit.topics.anova.term_tests import TermTests
 from labkit.topics.coefficients.coefficient_plots import MOST_INTERVALS
 from labkit.topics.coefficients.squares_words import require_intercept
@@ -36,7 +35,7 @@ def plot_sequence(sequence: ModelSequence) -> Plot:
 def plot_terms(tests: TermTests) -> Plot:
     table, adjusted = (
         tests.table.dropna(subset="p").rename(index=tests.model.labels.heading),
-        f" Each term is adjusted for {ADJUSTED_FOR[tests.type]}.",
+        f" {tests.adjustment()}".rstrip(),
     )
     if not tests.model.family.is_least_squares:
         return _plot_falls(table, "that each term brings", adjusted)

@@ -18,12 +18,6 @@ from labkit.topics.anova.term_tests import TermTests
 from labkit.topics.comparing.nested_words import step_sentence
 from labkit.topics.comparing.wald_words import WALD_FORMULA, WALD_MEANING
 
-ADJUSTED_FOR = {
-    1: "the terms before it, so their order matters",
-    2: "all the terms that do not contain it",
-    3: "all the other terms, with every factor sum-coded",
-}
-
 
 def _words(model: Model) -> ModuleType:
     """The two modules define the same names."""
@@ -80,7 +74,9 @@ def explain_terms(tests: TermTests, term: str | None = None) -> Page:
         *words.term_formula(tests.model),
         *blocks,
         Title("What it means"),
-        f"These are type {tests.type} tests. {_small_print(tests)}",
+        f"These are {tests.type_name} tests. {_small_print(tests)}"
+        if tests.type_name
+        else _small_print(tests),
         "A row tests all of a term's coefficients at once. For a factor, it does not say which groups differ. "
         + words.term_meaning(tests.model),
     )
@@ -90,9 +86,8 @@ def explain_terms(tests: TermTests, term: str | None = None) -> Page:
 def report_terms(tests: TermTests, term: str | None = None) -> Page:
     design, chosen = tests.model.design_info, [each for _, each in _chosen_terms(tests, term)]
     quote = tests.model.labels.quote
-    kind = {1: "Type I", 2: "Type II", 3: "Type III"}[tests.type] if len(tests.comparisons) > 1 else ""
     sentences = [
-        _words(tests.model).method(tests.model, kind),
+        _words(tests.model).method(tests.model, tests.type_name),
         *(term_sentence(tests, each) for each in chosen),
         # So that a reader does not take these rows for the usual ones.
         *(lower_terms_note(design, each.term, quote) for each in chosen if each.term in design.lacking),
@@ -157,7 +152,7 @@ def _models_compared(each: TermComparison) -> str:
 
 def _small_print(tests: TermTests) -> str:
     model, design = tests.model, tests.model.design_info
-    notes = [f"Each term is adjusted for {ADJUSTED_FOR[tests.type]}.", _zero_point_note(tests.comparisons)]
+    notes = [tests.adjustment(), _zero_point_note(tests.comparisons)]
     notes += [lower_terms_note(design, term) for term in design.lacking]
     notes += map(handmade_note, design.handmade)
     if not model.solution.kept.all():

@@ -38,10 +38,11 @@ def sequence_report(sequence: ModelSequence, claims: list[str]) -> Iterator[str]
 
 def terms_page(tests: TermTests, small_print: str) -> Iterator[Block]:
     model = tests.model
-    yield Title(f"Type {tests.type} analysis of deviance: {name(model.formula)}")
+    title = f"{tests.type_name} analysis of deviance" if tests.type_name else "Analysis of deviance"
+    yield Title(f"{title}: {name(model.formula)}")
     yield Note(f"The {model.family.outcome_noun} is {model.outcome_words()}. {model.rows_sentence()}")
     yield Table(tests.table, {"chi2": number})
-    yield Note(f"`chi2` is the fall in deviance that the term brings. {small_print}")
+    yield Note(f"`chi2` is the fall in deviance that the term brings. {small_print}".rstrip())
 
 
 def term_formula(model: Model) -> list[Block]:

@@ -12,6 +12,7 @@ from labkit.models.model import Model
 from labkit.page.errors import LabkitError
 from labkit.page.wording import as_text
 
+TYPE_NAMES = {1: "Type I", 2: "Type II", 3: "Type III"}
 MOST_TERMS_BY_COEFFICIENTS = 100_000  # every term needs fits of its own
 
 
@@ -78,7 +79,7 @@ def _require_testable(model: Model, kind: Any) -> None:
         raise LabkitError(f"type must be the number 1, 2 or 3, as in lk.anova(model, type=3), not {kind!r}.")
     if kind == 1 and model.sandwich:
         raise LabkitError(
-            "Type 1 tests come from sums of squares, so they cannot use robust standard errors. Use type=2, or fit a "
+            "Type I tests come from sums of squares, so they cannot use robust standard errors. Use type=2, or fit a "
             "model for each step and write lk.anova(first, second, third)."
         )
     if not formula.terms:
@@ -98,11 +99,11 @@ def _require_testable(model: Model, kind: Any) -> None:
         for label in (each for each in term if each in design.factors and (term, each) not in every_level):
             if (rest := tuple(each for each in term if each != label)) and rest not in formula.terms:
                 raise LabkitError(
-                    f"The model has {':'.join(term)} without {':'.join(rest)}, so type {kind} tests would depend "
-                    f"on the coding. Add {':'.join(rest)} to the formula."
+                    f"The model has {':'.join(term)} without {':'.join(rest)}, so {TYPE_NAMES[kind]} tests would "
+                    f"depend on the coding. Add {':'.join(rest)} to the formula."
                 )
     if kind == 3 and not model.solution.kept.all():
         raise LabkitError(
-            f"Type 3 tests need every coefficient. {as_text(model.not_estimable_notes()[0])} Use type=2, or "
+            f"Type III tests need every coefficient. {as_text(model.not_estimable_notes()[0])} Use type=2, or "
             "remove that term."
         )

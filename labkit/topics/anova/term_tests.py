@@ -9,8 +9,14 @@ from labkit.models.least_squares import triangular_factor
 from labkit.models.linear import wald_f
 from labkit.models.model import Model
 from labkit.page.tables import Shown
-from labkit.topics.anova.term_comparisons import TermComparison, term_comparisons
+from labkit.topics.anova.term_comparisons import TYPE_NAMES, TermComparison, term_comparisons
 from labkit.topics.comparing.f_test import require_noise
+
+ADJUSTED_FOR = {
+    1: "the terms before it, so their order matters",
+    2: "all the terms that do not contain it",
+    3: "all the other terms, with every factor sum-coded",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -22,6 +28,14 @@ class TermTests(Shown):
     comparisons: list[TermComparison]
     misfits: pd.DataFrame
     table: pd.DataFrame
+
+    @property
+    def type_name(self) -> str:
+        """Empty for a lone term, whose test is the same in every type."""
+        return TYPE_NAMES[self.type] if len(self.comparisons) > 1 else ""
+
+    def adjustment(self) -> str:
+        return f"Each term is adjusted for {ADJUSTED_FOR[self.type]}." if self.type_name else ""
 
 
 def term_tests(model: Model, kind: int) -> TermTests:

@@ -66,10 +66,27 @@ def sequence_report(sequence: ModelSequence, claims: list[str]) -> Iterator[str]
 
 
 def terms_page(tests: TermTests, small_print: str) -> Iterator[Block]:
-    yield Title(f"Type {tests.type} analysis of variance: {name(tests.model.formula)}")
-    yield Note(tests.model.rows_sentence())
-    yield Table(tests.table, {"ss": sum_of_squares, "f": number, "partial_eta2": _share})
-    yield Note(small_print)
+    model = tests.model
+    title = f"{tests.type_name} analysis of variance" if tests.type_name else "Analysis of variance"
+    yield Title(f"{title}: {name(model.formula)}")
+    yield Note(model.rows_sentence())
+    has_one_factor = not tests.type_name and tests.comparisons[0].label in model.design_info.factors
+    if has_one_factor and not model.sandwich:  # a robust F is no ratio of mean squares
+        yield _one_way_table(tests.table)
+    else:
+        yield Table(tests.table, {"ss": sum_of_squares, "f": number, "partial_eta2": _share})
+    if small_print:
+        yield Note(small_print)
+
+
+def _one_way_table(table: pd.DataFrame) -> Table:
+    """As textbooks print it. With one factor, partial η² is η²."""
+    shown = table.rename(columns={"ss": "SS", "f": "F", "partial_eta2": "η²"})
+    shown.insert(2, "MS", table["ss"] / table["df"])
+    total = pd.DataFrame({"SS": [table["ss"].sum()], "df": [table["df"].sum()]})
+    sources = pd.Index(["Between groups", "Within groups", "Total"], name="Source")
+    formats = {"SS": sum_of_squares, "MS": sum_of_squares, "F": number, "η²": _share}
+    return Table(pd.concat([shown, total]).set_axis(sources), formats)
 
 
 def _share(value: float) -> str:
