@@ -57,7 +57,7 @@ RESULTS = {
 }
 # Numbers in a report that are not results: a moderator's values, a data range and a gap between criteria.
 NOT_RESULTS = (
-    r"(?:depression_pre|age|flipper_length) = [\d.]+|(?:runs|ran) from \S+ to \S+|α = .05|cases, [\d.]+%"
+    r"(?:depression_pre|baseline|age|flipper.length) = [\d.]+|(?:runs|ran) from \S+ to \S+|α = .05|cases, [\d.]+%"
     r"|(?:, by|difference of) [\d.]+"
 )
 

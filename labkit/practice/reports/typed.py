@@ -30,7 +30,7 @@ _SPELLINGS = {
     "b*": r"b∗",
     "β": r"β|beta",
     "estimate": r"b\d?|ab|c'|c′|(?<=path )[ac]|(?:mean )?difference|M ?diff|estimate|slope|odds",
-    "M": r"(?-i:M)|EMM",
+    "M": r"(?-i:M)|EMM|prediction",
     "SE": r"SE(?: ?b| ?\(b\))?",
     "d": r"(?-i:d ?z?)",
     "SD": r"SD",

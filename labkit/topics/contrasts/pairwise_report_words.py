@@ -54,7 +54,7 @@ def _mean(result: Pairwise, row: pd.Series) -> str:
     if np.isnan(row["estimate"]):
         return "not estimable"
     mean = written_mean(result.scale, row)[0]
-    return f"*M* = {mean}" if result.scale.is_outcome else mean
+    return f"*M* = {mean}" if result.scale.is_outcome else f"prediction = {mean}"
 
 
 def _verdicts(result: Pairwise, pairs: list[Pair]) -> list[str]:
