@@ -26,7 +26,9 @@ def _two_lines(axes: Axes) -> None:
         axes.plot(HOURS, score(HOURS, tutor), color=colour, marker=colours.MARKERS[tutor])
         axes.plot(back, score(back, tutor), ":", color=colour)
         label(axes, 4.15, float(score(4, tutor)), words, colour, ha="left", weight="bold")
-    axes.set(xlabel="hours of revision", xlim=(-0.3, 5), ylim=(0, 21), xticks=range(5), yticks=range(0, 21, 4))
+    axes.set(
+        xlabel="hours of revision", xlim=(-0.3, 5), ylim=(0, 21), xticks=range(5), yticks=range(0, 21, 4)
+    )
 
 
 def _gap(axes: Axes, hours: float, words: str) -> None:
@@ -71,7 +73,7 @@ def parallel_or_not() -> Plot:
 @drawn_as("four coefficients")
 def four_coefficients() -> Plot:
     plot, axes = new_plot(
-        "The lower line starts at 4 and rises by 1 an hour. The upper line starts 3 higher, and rises by 2 more an hour.",
+        "The lower line starts at 4 and rises by 1 an hour. The upper starts 3 higher, and rises by 2 more.",
         size=(7.0, 4.4),
     )
     _two_lines(axes)
@@ -96,7 +98,15 @@ def four_coefficients() -> Plot:
 def with_and_without_the_product() -> Plot:
     plot, axes = sheet("The additive model sits inside the interaction model. We test the product.", 7, 2.1)
     box(axes, (3.5, 1.05), (6.6, 1.9), colour=colours.MODEL)
-    label(axes, 0.4, 1.75, "interaction model: each group has its own slope", colours.MODEL, ha="left", weight="bold")
+    label(
+        axes,
+        0.4,
+        1.75,
+        "interaction model: each group has its own slope",
+        colours.MODEL,
+        ha="left",
+        weight="bold",
+    )
     box(axes, (2.1, 0.85), (3.4, 1.2))
     label(axes, 2.1, 1.2, "additive model: parallel lines", colours.NULL, weight="bold")
     box(axes, (1.4, 0.65), (1.2, 0.42), "sexism", colours.DATA)
@@ -137,7 +147,7 @@ def moving_zero() -> Plot:
 @drawn_as("significant here but not there")
 def significant_here_but_not_there() -> Plot:
     plot, axes = new_plot(
-        "Two invented slopes, and their difference, with 95% confidence intervals. Only group A's interval misses zero.",
+        "Two invented slopes and their difference, with 95% confidence intervals. Only the first misses zero.",
         size=(7.0, 2.6),
     )
     rows = {"slope in group A": (5, 4.5), "slope in group B": (4, 4.5), "A minus B": (1, 4.5 * np.sqrt(2))}

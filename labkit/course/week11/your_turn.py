@@ -22,7 +22,9 @@ def size_of_interaction() -> Number:
 def one_slope() -> Number:
     return Number(
         B1 + B3,
-        Mistake("reference_slope", B1, "That is the slope where *z* is 0. Now add the product's coefficient."),
+        Mistake(
+            "reference_slope", B1, "That is the slope where *z* is 0. Now add the product's coefficient."
+        ),
         Mistake("difference_as_slope", B3, "That is the difference between the slopes. Add it to the 5."),
         Mistake("minus_dropped", B1 - B3, "The product's coefficient is −2. Keep its minus sign."),
         Mistake("added_dummy", B1 + B2, "The 4 changes the intercept. It is the −2 that changes the slope."),
@@ -30,16 +32,25 @@ def one_slope() -> Number:
     )
 
 
-@question("11c", "testing an interaction", "One formula has `+` between the predictors, and the other has `*`.")
+@question(
+    "11c", "testing an interaction", "One formula has `+` between the predictors, and the other has `*`."
+)
 def interaction_test() -> Result:
     readers = lk.load("protest")
     anger, liking = (
-        [lk.lm(f"{outcome} ~ sexism {sign} protested", readers) for sign in "+*"] for outcome in ("anger", "liking")
+        [lk.lm(f"{outcome} ~ sexism {sign} protested", readers) for sign in "+*"]
+        for outcome in ("anger", "liking")
     )
     return Result(
         lk.f_test(*anger),
-        Mistake("lessons_model", lk.f_test(*liking), "That is the test for `liking`. Use `anger` in both formulas."),
-        Mistake("overall_test", lk.f_test(anger[1]), "That is the overall test. Give `lk.f_test` both models."),
+        Mistake(
+            "lessons_model",
+            lk.f_test(*liking),
+            "That is the test for `liking`. Use `anger` in both formulas.",
+        ),
+        Mistake(
+            "overall_test", lk.f_test(anger[1]), "That is the overall test. Give `lk.f_test` both models."
+        ),
         number="f",
     )
 
@@ -50,7 +61,9 @@ def gap() -> Number:
     return Number(
         B2 + B3 * x,
         Mistake("gap_at_zero", B2, "That is the gap where *x* is 0. It changes by −2 for each unit of *x*."),
-        Mistake("product_alone", B3 * x, "That is how much the gap has changed. Add the 4 that it started from."),
+        Mistake(
+            "product_alone", B3 * x, "That is how much the gap has changed. Add the 4 that it started from."
+        ),
         Mistake("minus_dropped", B2 - B3 * x, "The product's coefficient is −2. Keep its minus sign."),
         Mistake("reversed", -B2 - B3 * x, "Check the sign. Multiply −2 by 3, and add the result to 4."),
     )

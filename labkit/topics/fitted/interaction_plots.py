@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patheffects import withStroke
 
 from labkit.formula.caveats import require_free_to_vary
 from labkit.formula.derivatives import degrees
@@ -35,6 +37,8 @@ from labkit.topics.means.means import means
 from labkit.topics.means.scales import Scale, read_scale
 
 STEPS = 60
+MOST_NAMED, LONGEST_NAME = 4, 16  # beyond these, the legend alone names the lines
+NAME_HEIGHT = 0.06  # as a share of the picture's height
 OUTCOME_MARKS = "The small marks are the cases, near 1 with the event and near 0 without it."
 
 
@@ -124,14 +128,33 @@ def draw_lines(scale: Scale, grid: Grid, column: str) -> Plot:
         axes.fill_between(along, fit["ci_low"], fit["ci_high"], color=colour, alpha=0.14, linewidth=0)
         label = wrapped(", ".join([*cell, "outside the data"] if is_outside else cell), 24, 2)
         style: dict[str, Any] = {"color": colour, "linestyle": LINES[index % len(LINES)], "marker": marker}
-        handles += axes.plot(along, fit["estimate"], label=label, zorder=3, markevery=[0, -1], **style)
+        # The marker is for the legend alone: on the line it would pass for a case.
+        handles += axes.plot(along, fit["estimate"], label=label, zorder=3, markevery=[], **style)
     axes.set_xlabel(wrapped(model.labels.heading(column), 60))
     set_scale(axes, scale)
+    _name_lines(axes, handles)
     add_legend(plot, handles, ", ".join(map(model.labels.heading, grid.focal)))
     plot.caption, plot.plain_caption = _lines_caption(scale, grid, column)
     if is_lost:
         plot.caption += " What is not estimable is left out."
     return plot
+
+
+def _name_lines(axes: Axes, lines: list[Line2D]) -> None:
+    """Each line's name at its right-hand end, moved up where it would cover another."""
+    if len(lines) > MOST_NAMED or any(len(str(line.get_label())) > LONGEST_NAME for line in lines):
+        return
+    axes.autoscale_view()
+    to_shares = axes.transData + axes.transAxes.inverted()
+    ends = {line: to_shares.transform(np.asarray(line.get_xydata())[-1]) for line in lines}
+    lowest, halo = 0.0, [withStroke(linewidth=3, foreground=colours.PAPER)]
+    for line in sorted(
+        (each for each in lines if np.isfinite(ends[each]).all()), key=lambda each: ends[each][1]
+    ):
+        x, y = ends[line][0] + 0.01, max(ends[line][1], lowest)
+        style: dict[str, Any] = {"color": line.get_color(), "va": "center", "weight": "bold", "size": 9}
+        axes.text(x, y, str(line.get_label()), transform=axes.transAxes, path_effects=halo, **style)
+        lowest = y + NAME_HEIGHT
 
 
 def fit_along(

@@ -18,8 +18,6 @@ from labkit.topics.slopes.slopes_words import conditions, unit_sentence
 
 def moderator_value(result: JohnsonNeyman, z: float) -> str:
     """With decimals to suit the moderator's spread."""
-    if np.isinf(z):
-        return "-∞" if z < 0 else "∞"
     return precise(z, max(2, 2 - int(np.floor(np.log10(result.z.std())))))
 
 
@@ -51,16 +49,16 @@ def findings(result: JohnsonNeyman, quote: Quote = name, verb: str = "is") -> st
 @page_of.register
 def show_johnson_neyman(result: JohnsonNeyman) -> list[Block]:
     table, value = result.table, partial(moderator_value, result)
-    if (is_beyond := (table["to"] < result.z.min()) | (table["from"] > result.z.max())).any():
-        table["note"] = np.where(is_beyond, "outside the data", "")
+    low, high = result.z.min(), result.z.max()
+    table = table[(table["to"] >= low) & (table["from"] <= high)].copy()
+    table[["from", "to"]] = table[["from", "to"]].clip(low, high)
     return [
         Title(f"Johnson–Neyman regions of {name(result.moderator)}, for the slope of {name(result.x.label)}"),
         Table(table, {"from": value, "to": value, "share": partial(percent, places=1)}, index=False),
         findings(result),
         Note(
             f"{unit_sentence(result)} At a bound, {statistic_name(result.model)} is ±{result.critical:.2f} and *p* "
-            "is exactly .05, with no adjustment for testing at many values. The slope changes smoothly: a "
-            "bound marks where the evidence becomes strong enough, not where an effect begins."
+            "is exactly .05, with no adjustment for testing at many values."
         ),
     ]
 

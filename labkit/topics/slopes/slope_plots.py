@@ -16,7 +16,7 @@ from labkit.topics.contrasts.contrast_weights import cell_name
 from labkit.topics.fitted.interaction_plots import draw_lines
 from labkit.topics.means.group_plots import MOST_SERIES
 from labkit.topics.slopes.johnson_neyman import NOT_SIGNIFICANT, JohnsonNeyman
-from labkit.topics.slopes.johnson_neyman_words import findings, moderator_value
+from labkit.topics.slopes.johnson_neyman_words import moderator_value
 from labkit.topics.slopes.slopes import Slopes
 from labkit.topics.slopes.slopes_words import conditions
 
@@ -60,8 +60,14 @@ def plot_johnson_neyman(result: JohnsonNeyman) -> Plot:
         f"{conditions(result, words.quote)}. "
         "The line is solid where the band leaves out 0, and dashed where it does not. The bars count the cases."
     )
+    inside = [bound for bound in result.bounds if low <= bound <= high]
+    marked = "No bound lies within the data."
+    if inside:
+        marked = (
+            f"The band's edge crosses 0 at {listing(moderator_value(result, bound) for bound in inside)}."
+        )
     plot, (axes, below) = new_plot(
-        f"{subject} {findings(result, words.quote)}",
+        f"{subject} {marked}",
         rows=2,
         size=(7.0, 4.3),
         sharex=True,
@@ -78,7 +84,6 @@ def plot_johnson_neyman(result: JohnsonNeyman) -> Plot:
         (line,) = axes.plot(z, slope["estimate"], color=colour, linestyle="-" if is_significant else "--")
         handles["significant" if is_significant else NOT_SIGNIFICANT] = line
     axes.axhline(0, color=colours.NULL, linewidth=0.8)
-    inside = [bound for bound in result.bounds if low <= bound <= high]
     for bound, side in zip(inside, ("right", "left") if inside[1:] else ("center",), strict=False):
         for each in (axes, below):
             each.axvline(bound, color=colours.INK, linestyle=":", linewidth=1.2)

@@ -87,11 +87,13 @@ def show_slopes(result: Slopes) -> list[Block]:
 def _difference_blocks(result: Slopes) -> list[Block]:
     if not _is_compared(result):
         return [Note("`.differences` tests each pair of slopes.")]
+    if result.is_one_test and len(result.table) > 2:  # every row would repeat one test
+        return [
+            Note("Whether these slopes differ is the test of the interaction, which `.differences` repeats.")
+        ]
     heading, note = "Differences between the slopes, first minus second:", correction_note(result.correction)
     if result.scale.is_ratio:
         heading = f"Ratios of those {result.model.family.ratio_name}s, first divided by second:"
-    if result.is_one_test and len(result.table) > 2:
-        note = "These rows are all one test, of whether the slope changes, so nothing is adjusted."
     table = Table(result.scale.shown(result.differences), {"statistic": number})
     return [heading, table, Note(note) if note else ""]
 

@@ -131,3 +131,15 @@ def test_users_text_stays_text(text):
 
     for page, plain in zip(pages(text), pages(PLAIN), strict=True):
         assert_only_the_name_differs(page._repr_html_(), plain._repr_html_(), text)
+
+
+def test_a_display_keeps_to_the_data_and_gives_the_interactions_test_no_table():
+    region = lk.johnson_neyman(MODERATED, "state_anxiety", by="neuroticism")
+    assert re.search(r"0\.00 +3\.54 +not significant.*\n *3\.54 +23\.00 ", str(region))
+    assert "significantly negative" not in str(region) and len(region.table) == 3
+    assert "first minus second" not in str(lk.slopes(MODERATED, "state_anxiety", by="neuroticism"))
+
+
+def test_lines_are_named_in_the_order_of_their_ends():
+    names = sorted(lk.plot(MODERATED).axes[0].texts, key=lambda each: each.get_position()[1])
+    assert [each.get_text().split()[0] for each in names] == ["5.51", "10.41", "15.31"]
