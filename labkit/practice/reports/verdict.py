@@ -188,11 +188,11 @@ def _judge(text: Any, results: tuple[Any, ...], before_tests: bool = False) -> R
         problems += omissions
 
     unmatched += _unknown(loose, known, problems)
-    wrong, advised, right, unchecked = (
+    wrong, advised, ticked, unchecked = (
         tuple(dict.fromkeys(part)) for part in (problems, notes, agreed, unmatched)
     )
     return ReportVerdict(
-        NOT_YET if wrong else CORRECT, wrong, advised, right, unchecked, before_tests=before_tests
+        NOT_YET if wrong else CORRECT, wrong, advised, ticked, unchecked, before_tests=before_tests
     )
 
 
