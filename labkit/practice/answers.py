@@ -276,7 +276,7 @@ class Result(Number):
         super().__init__(
             self.number_of(right),
             *(replace(each, value=self.number_of(each.value)) for each in mistakes),
-            advice="That is the right kind of result, but not of the right model. Check the formula and the data.",
+            advice="That is the right kind of result, but its numbers differ. Check each thing that you gave it.",
         )
 
     def read(self, given: Any) -> np.ndarray:

@@ -14,6 +14,7 @@ EVERY = select(ROOT, FOLDERS)
 WITH_OUTPUTS = [path for path in select(ROOT, ["notebooks", "solutions"]) if path.stem != "glossary"]
 LESSONS = [path for path in select(ROOT, ["notebooks"]) if week_of(path)]
 TEACHING = [ROOT / "notebooks" / "00_start_here.ipynb", *LESSONS]
+PROJECTS = [*sorted(ROOT.glob("notebooks/project_*.ipynb")), ROOT / "notebooks" / "your_own_data.ipynb"]
 SOLUTIONS = select(ROOT, ["solutions"])
 
 

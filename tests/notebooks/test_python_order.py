@@ -8,7 +8,7 @@ import ast
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from labkit.cli.materials import read_notebook, week_of
-from tests.notebooks.stored import SOLUTIONS, TEACHING, code_of, for_each, tags_of
+from tests.notebooks.stored import PROJECTS, SOLUTIONS, TEACHING, code_of, for_each, tags_of
 
 SYNTAX = {
     ast.List: "lists",
@@ -78,6 +78,11 @@ def test_a_lesson_uses_only_python_that_has_been_taught(path):
 @for_each(SOLUTIONS)
 def test_so_do_the_solutions(path):
     assert untaught(read_notebook(path).cells, taught_up_to(week_of(path))) == []
+
+
+@for_each(PROJECTS)
+def test_the_projects_need_only_the_python_of_the_first_block(path):
+    assert untaught(read_notebook(path).cells, taught_up_to(5)) == []
 
 
 def test_a_piece_counts_as_taught_only_from_its_own_cell_on():

@@ -4,6 +4,7 @@ import ast
 import re
 from itertools import pairwise
 
+import docx
 import pytest
 
 import labkit as lk
@@ -11,7 +12,16 @@ from labkit.cli.materials import read_notebook, week_of
 from labkit.practice.course import Course
 from labkit.practice.questions import TASKS, labels_of
 from tests.notebooks.prose import unsupported_in
-from tests.notebooks.stored import CHECK, TEACHING, bundles_of, code_of, for_each, shown_text, tags_of
+from tests.notebooks.stored import (
+    CHECK,
+    PROJECTS,
+    TEACHING,
+    bundles_of,
+    code_of,
+    for_each,
+    shown_text,
+    tags_of,
+)
 
 ONLY_A_PICTURE = re.compile(r"(?m)^lk\.(diagram|plot|explore\.\w+)\(.*\)\Z")
 
@@ -33,7 +43,7 @@ def test_a_lesson_has_its_tasks_and_they_are_stored_blank(path):
     assert sorted(check["question"] for check in checks) == sorted(labels_of(week, course, TASKS))
 
 
-@for_each(TEACHING)
+@for_each([*TEACHING, *PROJECTS])
 def test_a_task_sets_only_names_that_nothing_else_uses(path):
     for cell in read_notebook(path).cells:
         names = [node for node in ast.walk(ast.parse(code_of(cell))) if isinstance(node, ast.Name)]
@@ -45,7 +55,7 @@ def test_a_task_sets_only_names_that_nothing_else_uses(path):
             assert not any(name.id.startswith("my_") for name in names), cell.source
 
 
-@for_each(TEACHING)
+@for_each([*TEACHING, *PROJECTS])
 def test_each_folded_answer_passes_its_check_and_quotes_true_numbers(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     cells, names = read_notebook(path).cells, {"display": repr}
@@ -62,6 +72,15 @@ def test_each_folded_answer_passes_its_check_and_quotes_true_numbers(path, monke
             assert unsupported_in(after.source, known) == []
         elif cell.cell_type == "code" and "raises-exception" not in tags_of(cell):
             exec(ONLY_A_PICTURE.sub("", cell.source), names)
+
+
+def test_your_own_data_ends_in_a_word_document(tmp_path, monkeypatch):
+    monkeypatch.chdir(PROJECTS[-1].parent)
+    code = "\n".join(cell.source for cell in read_notebook(PROJECTS[-1]).cells if cell.cell_type == "code")
+    exec(code.replace('# lk.save("results.docx"', "lk.save(path"), {"path": tmp_path / "results.docx"})
+    document = docx.Document(tmp_path / "results.docx")
+    assert (len(document.tables), len(document.inline_shapes)) == (2, 1)
+    assert any("F(1, 192) = 14.52" in paragraph.text for paragraph in document.paragraphs)
 
 
 def test_an_unknown_diagram_is_refused_with_the_nearest():
