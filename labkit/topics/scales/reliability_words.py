@@ -33,8 +33,9 @@ def direction_warning(result: Reliability) -> list[str]:
 def _reversed_sentence(result: Reliability) -> str:
     if not result.reversed_items:
         return "No item was reverse-scored."
-    verb = "was" if len(result.reversed_items) == 1 else "were"
-    return f"{counted(len(result.reversed_items), 'item')} {verb} reverse-scored."
+    if len(result.reversed_items) == 1:
+        return "One item was reverse-scored."
+    return f"Of the items, {len(result.reversed_items)} were reverse-scored."
 
 
 @page_of.register
