@@ -25,8 +25,9 @@ def line(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
 @question(
     "1.1",
     "a fitted value and a residual",
-    "The fitted value is the height of the line at this pupil's *x*, the score before teaching.",
-    "The residual starts from what was observed. Is this pupil above the line, or below it?",
+    "Look again at section 2 of the lesson, where we found Ben's residual.",
+    "Put the score before teaching into the line, to get the fitted value. The residual is observed minus fitted.",
+    "Try `fitted = 2 + 0.5 * ___`, then `residual = ___ - fitted`. Your answer is the pair `(fitted, residual)`.",
 )
 def fitted_and_residual() -> Number:
     x, y = 12, 5
@@ -52,8 +53,9 @@ def fitted_and_residual() -> Number:
 @question(
     "1.2",
     "a slope by hand",
-    "Find the two means. Then make a column of each pupil's *x* minus its mean, and the same for *y*.",
-    "Multiply those columns row by row, and add up. Divide by the sum of the squared *x* deviations.",
+    "Look again at section 4 of the lesson, and follow its four steps.",
+    "Find the two means, and each pupil's two deviations. Add up the products. Divide by the total of the squared `pre1` deviations.",
+    "The first pupil's product is (9 − 11) × (5 − 7). Do the same for the others. Then the slope is `(4 + ___ + ___ + ___ + ___) / (4 + ___ + ___ + ___ + ___)`.",
 )
 def slope_by_hand() -> Number:
     x, y = scores(FIVE_PUPILS)
@@ -82,8 +84,9 @@ def slope_by_hand() -> Number:
 @question(
     "1.3",
     "its intercept",
-    "The least-squares line passes through the point where both variables are at their means.",
-    "Start at the mean of *y*, and follow your slope back from the mean of *x* to zero.",
+    "Look again at section 4 of the lesson, just before its task.",
+    "The intercept is the mean of the outcome, minus the slope times the mean of the predictor.",
+    "Try `7 - ___ * ___`, with your slope and the mean of `pre1`.",
 )
 def intercept_by_hand() -> Number:
     x, y = scores(FIVE_PUPILS)
@@ -107,8 +110,9 @@ def intercept_by_hand() -> Number:
 @question(
     "1.4",
     "the model",
-    "`lk.lm` takes a formula in quotes, and then the data.",
-    'Read `~` as "predicted by". Which score do we want to predict?',
+    "Look again at section 3 of the lesson, where we used `lk.lm`.",
+    'Read `~` as "predicted by". The score that we want to predict goes on its left.',
+    'Try `lk.lm("___ ~ ___", pupils)`.',
 )
 def the_model() -> Fit:
     pupils = load("reading")
@@ -127,7 +131,7 @@ def the_model() -> Fit:
         Mistake(
             "standardised",
             lm("post1 ~ scale(pre1)", pupils),
-            "The line is right, but its slope is for one SD of the earlier score. The next question needs "
+            "The line is right, but you have rescaled the earlier score. The next question needs "
             "it for one point, so leave the scores as they are.",
         ),
         same_coefficients=("pre1",),
@@ -137,8 +141,9 @@ def the_model() -> Fit:
 @question(
     "1.5",
     "reading the slope",
-    "A slope is a difference in the predicted outcome, for a difference of one in the predictor.",
-    "Does the line compare one pupil with another, or one pupil at two times? And was `pre1` assigned?",
+    "Look again at section 3 of the lesson, where we said what the slope means.",
+    "A slope compares two people who are one point apart on the predictor.",
+    "Fill this in: if two pupils are one point apart on ___, we predict that they are *b* points apart on ___.",
 )
 def reading_the_slope() -> Choice:
     return Choice(
@@ -164,8 +169,9 @@ def reading_the_slope() -> Choice:
 @question(
     "1.6",
     "a rival line",
-    'The rival\'s fitted values are `pupils["pre1"] - 2`.',
-    "Find every pupil's residual from those. Square each one, and only then add them up.",
+    "Look again at sections 2 and 3 of the lesson, where we guessed a line and found its RSS.",
+    "Find the fitted values, and then the residuals. Square each residual, and only then add them up.",
+    'Try `fitted = pupils["pre1"] - ___`, then `residuals = pupils["___"] - fitted`, then `squares = residuals ** ___`. Finish with `squares.sum()`.',
 )
 def rival_line() -> Number:
     x, y = scores()
@@ -200,8 +206,9 @@ def rival_line() -> Number:
 @question(
     "1.7",
     "a prediction",
-    "Put the score into the fitted equation. Your model's `estimate` column has the intercept and the slope.",
-    "Or use `.predict`, with the new score in a dictionary under its column's name, and read the `fit` column.",
+    "Look again at section 5 of the lesson, where we predicted a depression score.",
+    "Start with your model's intercept, and add its slope times the pupil's score.",
+    'Try `intercept = model.coefficients.loc["Intercept", "estimate"]`, and `slope = model.coefficients.loc["___", "estimate"]`. Then work out `intercept + slope * ___`.',
 )
 def prediction() -> Number:
     x, y = scores()
@@ -226,8 +233,9 @@ def prediction() -> Number:
 @question(
     "1.8",
     "where the line stops",
-    "Look at the range of `pre1` in the table at the top.",
-    "The equation gives a number for any score. For which scores have we seen whether it works?",
+    "Look again at section 5 of the lesson, on extrapolation.",
+    "The data support a prediction only inside the range of the predictor's scores.",
+    'Run `lk.describe(pupils["pre1"])`, and fill this in: the scores run from ___ to ___. Which new pupil is inside that range?',
 )
 def extrapolation() -> Choice:
     return Choice(
@@ -253,8 +261,9 @@ def extrapolation() -> Choice:
 @question(
     "1.9",
     "least squares by eye",
-    "Get the direction of the slope first. Then move the intercept until the points lie on both sides.",
-    "Take turns with the two sliders, each time moving the dot to the bottom of its curve.",
+    "Look again at section 3 of the lesson, where you moved a line yourself.",
+    "Decide first whether the dots run uphill or downhill. Then take turns with the two sliders, keeping each move that makes RSS smaller.",
+    "Set *Intercept* to 4.75, and move only *Slope*. Your answer is the pair `(___, ___)`, with the intercept first.",
 )
 def by_eye() -> Number:
     state = least_squares.compute(0, 0, "hidden", seed=2)
@@ -272,8 +281,9 @@ def by_eye() -> Number:
 @question(
     "1.10",
     "more people",
-    "Subtract the lower end of the middle 95% from the upper end, to get its width.",
-    "Do that at both sample sizes, without moving the other sliders, and divide one width by the other.",
+    "Look again at section 6 of the lesson, on sampling variation.",
+    "To find how wide the range is, subtract its lower end from its upper end. Do this at both sample sizes.",
+    "The width with 50 people is ___. The width with 200 people is ___. Divide the second width by the first.",
 )
 def more_people() -> Choice:
     return Choice(
@@ -281,22 +291,27 @@ def more_people() -> Choice:
         Mistake(
             "proportional",
             "a",
-            "Four times the people do not buy four times the precision. Work out both widths.",
+            "Four times the people do not make the range four times narrower. Work out both widths.",
         ),
         Mistake(
             "no_change",
             "b",
-            "The points scatter just as much, but the *slopes* do not. Look at the right panel.",
+            "The points scatter just as much, but the *slopes* do not. Compare the *middle 95% of slopes* at the two sample sizes.",
         ),
-        Mistake("larger_slope", "d", "The pile stays centred on the true slope, whatever the sample size."),
+        Mistake(
+            "larger_slope",
+            "d",
+            "The samples' slopes stay centred on the true slope, whatever the sample size.",
+        ),
     )
 
 
 @question(
     "1.12",
     "your own least squares",
-    "Work out the slope first, as in 1.2, with `x.mean()` and `np.sum`.",
-    "The intercept follows from the slope and the two means. End with `return intercept, slope`.",
+    "Look again at section 4 of the lesson, which has the recipe.",
+    "Make a column of deviations for `x`, and another for `y`. Find the slope first, and then the intercept.",
+    "Start with `x_deviations = x - x.mean()`. Then `slope = products.sum() / ___.sum()`, and `intercept = y.mean() - slope * ___`. End with `return (intercept, slope)`.",
 )
 def own_least_squares() -> Function:
     random = np.random.default_rng(1)
@@ -317,8 +332,9 @@ def own_least_squares() -> Function:
 @question(
     "1.13",
     "predicting backwards",
-    "Which score is unknown this time? That one is the outcome.",
-    "Fit a new model, so that the squares are measured in the direction of the score that you are guessing.",
+    "Look again at section 3 of the lesson, at the common mistake after its task.",
+    "The score that we want to predict is now `pre1`. So it is the outcome, and you need a new model.",
+    'Fit `backwards = lk.lm("___ ~ ___", pupils)`. Then work out its intercept, plus its slope times 15.',
 )
 def backwards() -> Number:
     x, y = scores()
@@ -328,10 +344,116 @@ def backwards() -> Number:
         Mistake(
             "line_rearranged",
             (15 - intercept) / slope,
-            "You rearranged the first line. It makes the errors in `post1` small, and now the errors are in `pre1`.",
+            "You rearranged the first line. That line makes the misses in `post1` small. To predict `pre1`, fit a new line.",
         ),
         Mistake(
             "x_and_y_swapped", intercept + slope * 15, "That predicts `post1` for a pupil whose `pre1` is 15."
         ),
         places=1,
+    )
+
+
+@question(
+    "1.14",
+    "using a line",
+    "Look again at section 1 of the lesson, where we predicted Cal's mark.",
+    "Start with the intercept. Then add the slope times the pupil's score.",
+    "Try `4 + ___ * ___`.",
+)
+def using_a_line() -> Number:
+    intercept, slope, score = 4, 0.5, 10
+    return Number(
+        intercept + slope * score,
+        Mistake("no_intercept", slope * score, "That is the slope times the score. Now add the intercept."),
+        Mistake(
+            "coefficients_swapped",
+            slope + intercept * score,
+            "Multiply the score by the slope, not by the intercept.",
+        ),
+        Mistake(
+            "added_first",
+            (intercept + slope) * score,
+            "Multiply the slope by the score first. Add the intercept afterwards.",
+        ),
+        places=1,
+    )
+
+
+@question(
+    "1.15",
+    "two scatter plots",
+    "Look again at the start of the lesson, before section 1, where we used `lk.plot`.",
+    "In each plot, compare the dots on the left with the dots on the right. Are the dots on the right higher?",
+    'Run `lk.plot(pupils, "___ ~ pre1")` in a new cell, once for each outcome.',
+)
+def two_plots() -> Choice:
+    return Choice(
+        "a",
+        Mistake("outcomes_swapped", "b", "Check which outcome is up the side of each plot, and look again."),
+        Mistake(
+            "height_for_slope",
+            "c",
+            "The `post3` scores are all higher numbers. But do they rise as you move to the right?",
+        ),
+        Mistake(
+            "scatter_for_no_trend",
+            "d",
+            "A trend does not need the dots to lie on a line. In each plot, compare the left side with the right side.",
+        ),
+    )
+
+
+@question(
+    "1.16",
+    "reading SPSS's table",
+    "Look again at the SPSS table in the lesson, under Writing it up, and at section 1.",
+    "The intercept and the slope are both in the column headed B. SPSS calls the intercept (Constant).",
+    "Try `___ + ___ * 10`, with the number in the (Constant) row first.",
+)
+def reading_spss() -> Number:
+    intercept, slope = lm("post2 ~ pre2", load("reading")).coefficients["estimate"].round(3)
+    beta, se = 0.206, 0.146  # as the table prints them
+    return Number(
+        intercept + slope * 10,
+        Mistake(
+            "used_beta",
+            intercept + beta * 10,
+            "You took the slope from the Beta column. Use the column headed B.",
+        ),
+        Mistake(
+            "used_se",
+            intercept + se * 10,
+            "You took the slope from the Std. Error column. Use the column headed B.",
+        ),
+        Mistake("no_intercept", slope * 10, "Now add the intercept, which SPSS calls (Constant)."),
+        Mistake(
+            "coefficients_swapped",
+            slope + intercept * 10,
+            "(Constant) is the intercept. The slope is in the row for `pre2`.",
+        ),
+        places=1,
+    )
+
+
+@question(
+    "1.17",
+    "the faulty sentence",
+    "Look again at section 3 of the lesson, where we said what the slope does not show.",
+    "The line compares pupils as they were. Which sentence claims more than that?",
+    "Look for a sentence that says: if we changed ___, then ___ would change.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "doubted_method",
+            "a",
+            "That sentence is fine. It says what was done, with the outcome and the predictor the right way round.",
+        ),
+        Mistake(
+            "doubted_direction",
+            "b",
+            "That sentence is fine. The slope is positive, and 'tended to' allows for the scatter.",
+        ),
+        Mistake("doubted_limit", "d", "That sentence is fine. It warns the reader against extrapolation."),
     )

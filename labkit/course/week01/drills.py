@@ -72,7 +72,7 @@ def least_squares_slope(rng: Generator) -> Task | None:
         ),
         [
             f"Here *x* is {name}, with a mean of {short(x.mean())}, and *y* is {study.outcome}, with a mean of "
-            f"{short(y.mean())}.",
+            f'{short(y.mean())}. In the formula, a bar over a letter marks its mean, and Σ means "add up".',
             table({"x − mean": dx.tolist(), "y − mean": dy.tolist()}, places=0),
             worked(
                 "b_1",
