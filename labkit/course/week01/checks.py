@@ -54,8 +54,10 @@ def fitted_and_residual() -> Number:
     "1.2",
     "a slope by hand",
     "Look again at section 4 of the lesson, and follow its four steps.",
-    "Find the two means, and each pupil's two deviations. Add up the products. Divide by the total of the squared `pre1` deviations.",
-    "The first pupil's product is (9 − 11) × (5 − 7). Do the same for the others. Then the slope is `(4 + ___ + ___ + ___ + ___) / (4 + ___ + ___ + ___ + ___)`.",
+    "Find the two means, and each pupil's two deviations. Add up the products. Divide by the total of"
+    " the squared `pre1` deviations.",
+    "The first pupil's product is (9 − 11) × (5 − 7). Do the same for the others. Then the slope is "
+    "`(4 + ___ + ___ + ___ + ___) / (4 + ___ + ___ + ___ + ___)`.",
 )
 def slope_by_hand() -> Number:
     x, y = scores(FIVE_PUPILS)
@@ -171,7 +173,8 @@ def reading_the_slope() -> Choice:
     "a rival line",
     "Look again at sections 2 and 3 of the lesson, where we guessed a line and found its RSS.",
     "Find the fitted values, and then the residuals. Square each residual, and only then add them up.",
-    'Try `fitted = pupils["pre1"] - ___`, then `residuals = pupils["___"] - fitted`, then `squares = residuals ** ___`. Finish with `squares.sum()`.',
+    'Try `fitted = pupils["pre1"] - ___`, then `residuals = pupils["___"] - fitted`, then `squares = '
+    "residuals ** ___`. Finish with `squares.sum()`.",
 )
 def rival_line() -> Number:
     x, y = scores()
@@ -208,7 +211,8 @@ def rival_line() -> Number:
     "a prediction",
     "Look again at section 5 of the lesson, where we predicted a depression score.",
     "Start with your model's intercept, and add its slope times the pupil's score.",
-    'Try `intercept = model.coefficients.loc["Intercept", "estimate"]`, and `slope = model.coefficients.loc["___", "estimate"]`. Then work out `intercept + slope * ___`.',
+    'Try `intercept = model.coefficients.loc["Intercept", "estimate"]`, and `slope = '
+    'model.coefficients.loc["___", "estimate"]`. Then work out `intercept + slope * ___`.',
 )
 def prediction() -> Number:
     x, y = scores()
@@ -235,7 +239,8 @@ def prediction() -> Number:
     "where the line stops",
     "Look again at section 5 of the lesson, on extrapolation.",
     "The data support a prediction only inside the range of the predictor's scores.",
-    'Run `lk.describe(pupils["pre1"])`, and fill this in: the scores run from ___ to ___. Which new pupil is inside that range?',
+    'Run `lk.describe(pupils["pre1"])`, and fill this in: the scores run from ___ to ___. Which new '
+    "pupil is inside that range?",
 )
 def extrapolation() -> Choice:
     return Choice(
@@ -262,7 +267,8 @@ def extrapolation() -> Choice:
     "1.9",
     "least squares by eye",
     "Look again at section 3 of the lesson, where you moved a line yourself.",
-    "Decide first whether the dots run uphill or downhill. Then take turns with the two sliders, keeping each move that makes RSS smaller.",
+    "Decide first whether the dots run uphill or downhill. Then take turns with the two sliders, "
+    "keeping each move that makes RSS smaller.",
     "Set *Intercept* to 4.75, and move only *Slope*. Your answer is the pair `(___, ___)`, with the intercept first.",
 )
 def by_eye() -> Number:
@@ -296,7 +302,8 @@ def more_people() -> Choice:
         Mistake(
             "no_change",
             "b",
-            "The points scatter just as much, but the *slopes* do not. Compare the *middle 95% of slopes* at the two sample sizes.",
+            "The points scatter just as much, but the *slopes* do not. Compare the *middle 95% of "
+            "slopes* at the two sample sizes.",
         ),
         Mistake(
             "larger_slope",
@@ -311,7 +318,8 @@ def more_people() -> Choice:
     "your own least squares",
     "Look again at section 4 of the lesson, which has the recipe.",
     "Make a column of deviations for `x`, and another for `y`. Find the slope first, and then the intercept.",
-    "Start with `x_deviations = x - x.mean()`. Then `slope = products.sum() / ___.sum()`, and `intercept = y.mean() - slope * ___`. End with `return (intercept, slope)`.",
+    "Start with `x_deviations = x - x.mean()`. Then `slope = products.sum() / ___.sum()`, and "
+    "`intercept = y.mean() - slope * ___`. End with `return (intercept, slope)`.",
 )
 def own_least_squares() -> Function:
     random = np.random.default_rng(1)
@@ -344,7 +352,8 @@ def backwards() -> Number:
         Mistake(
             "line_rearranged",
             (15 - intercept) / slope,
-            "You rearranged the first line. That line makes the misses in `post1` small. To predict `pre1`, fit a new line.",
+            "You rearranged the first line. That line makes the misses in `post1` small. To predict "
+            "`pre1`, fit a new line.",
         ),
         Mistake(
             "x_and_y_swapped", intercept + slope * 15, "That predicts `post1` for a pupil whose `pre1` is 15."
