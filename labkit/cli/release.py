@@ -87,7 +87,7 @@ def exercises_from(solutions: Path) -> NotebookNode:
 def _tags(cell: NotebookNode) -> list[str]:
     tags = cell.metadata.get("tags", [])
     for tag in tags:
-        if tag not in TAGS:
+        if tag not in TAGS and not tag.startswith("teaches-"):
             raise LabkitError(f"The tag {tag!r} is not one of {listing(TAGS)}.{did_you_mean(tag, TAGS)}")
     if "why" in tags and (cell.cell_type != "markdown" or "given" in tags):
         raise LabkitError("The tag 'why' is for a Markdown cell that is not also tagged 'given'.")
