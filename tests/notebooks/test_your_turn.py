@@ -37,7 +37,7 @@ def check_in(task):
 @for_each(TEACHING)
 def test_a_lesson_has_its_tasks_and_they_are_stored_blank(path):
     course, week, tasks = Course.in_force(), week_of(path), tasks_of(path)
-    assert len(tasks) >= (3 if course.units[week].revises else 5)
+    assert len(tasks) >= (3 if week and course.units[week].revises else 5)
     checks = bundles_of([task for task, _ in tasks], CHECK)
     assert [check["verdict"] for check in checks] == ["not attempted"] * len(tasks)
     assert sorted(check["question"] for check in checks) == sorted(labels_of(week, course, TASKS))
