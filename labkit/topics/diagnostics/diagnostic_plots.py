@@ -64,7 +64,7 @@ def _against_fitted(axes: Axes, checks: Checks, y: np.ndarray, size: np.ndarray)
     else:
         draw_cases(axes, x, y)
         draw_smoother(axes, x, y)
-        trend = "the solid curve is a lowess smoother"
+        trend = "the solid curve is a smoother"
     axes.set_xlabel(wrapped(f"Fitted {checks.model.labels(checks.model.outcome)}", 45, 2))
     named = largest(size)
     name_cases(axes, x[named], y[named], checks.labels[named])
@@ -96,13 +96,13 @@ def draw_qq(axes: Axes, checks: Checks) -> str:
     order = np.argsort(residuals)[:n]  # NaN sorts last
     if len(residuals) <= envelope.MOST_SIMULATED:
         ranks, (low, high) = np.arange(n), envelope.simulated_envelope(shape)
-        source = f"from {envelope.SIMULATIONS:,} samples simulated with a fixed seed"
+        thinned = ""
     else:
         # Every rank in the tails, and fewer towards the middle, where the dots merge into a line.
         lower = np.geomspace(1, n / 2, 1000).astype(int) - 1
         ranks = np.union1d(lower, n - 1 - lower)
         low, high = envelope.large_sample_envelope(ranks, n, checks.model.has_empty_model)
-        source = "from a large-sample formula; the crowded middle is thinned"
+        thinned = " The crowded middle is thinned."
     expected = envelope.normal_quantiles(ranks, n)
     heading(axes, "Normal Q-Q", "Look for a run of dots that bends out of the band.")
     axes.fill_between(expected, low, high, color=colours.REPEATS, alpha=0.35, linewidth=0)
@@ -113,9 +113,8 @@ def draw_qq(axes: Axes, checks: Checks) -> str:
     named = order[extreme]
     name_cases(axes, envelope.normal_quantiles(extreme, n), residuals[named], checks.labels[named])
     return (
-        "A bow means skew, and an S-shape tails that are too heavy or too light. With normal errors, each dot has a "
-        f"95% chance of being in the band ({source}). That holds point by point, not for all at once, so expect "
-        f"a few outside. Most extreme: {rows_in_words(checks.labels[named])}."
+        "With normal errors, the dots follow the dashed line, and only a few stray outside the band. A bow means "
+        f"skew. Most extreme: {rows_in_words(checks.labels[named])}.{thinned}"
     )
 
 
@@ -141,9 +140,16 @@ def draw_leverage(axes: Axes, checks: Checks) -> str:
     if is_balanced:
         contours += " Every row has the same leverage, as in a balanced design."
     return (
-        f"A case moves the fit most when it has both a large residual and a high leverage. {contours} Largest "
-        f"Cook's distances: {rows_in_words(checks.labels[named])} ({', '.join(map(precise, cooks_d[named]))})."
+        f"A case moves the fit most when it has both a large residual and a high leverage. {contours} "
+        f"{_most_influential(checks)}"
     )
+
+
+def _most_influential(checks: Checks) -> str:
+    cooks_d = checks.cases.cooks_d
+    named = largest(cooks_d)
+    distances = ", ".join(map(precise, cooks_d[named]))
+    return f"Largest Cook's distances: {rows_in_words(checks.labels[named])} ({distances})."
 
 
 def _draw_contours(axes: Axes, coefficients: int, right: float, top: float) -> str:
@@ -202,11 +208,12 @@ def plot_diagnostics(model: LinearModel) -> Plot:
     """All four panels."""
     checks = Checks(model)
     plot, all_axes = new_plot("", panels=2, rows=2, size=(8.6, 6.8))
-    sentences = [
-        f"**{place}.** {draw(axes, checks)}"
-        for axes, (place, draw) in zip(all_axes.flat, PANELS.values(), strict=True)
-    ]
-    plot.caption = " ".join([*sentences, INDEPENDENCE]) + check_notes(checks)
+    for axes, (_, draw) in zip(all_axes.flat, PANELS.values(), strict=True):
+        draw(axes, checks)
+    plot.caption = (
+        "Four checks of the model. Each heading says what to look for, and the ringed dots are the most extreme rows. "
+        f"{_most_influential(checks)} {INDEPENDENCE}{check_notes(checks)}"
+    )
     places = (f"{PLAIN[kind]} ({place.lower()})" for kind, (place, _) in PANELS.items())
     plot.plain_caption = plain_checks(model, *places)
     return plot

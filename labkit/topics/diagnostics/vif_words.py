@@ -16,26 +16,30 @@ WEIGHTS: dict[type[Model], str] = {LogisticModel: "*P*(1 − *P*), where *P* is 
 
 @page_of.register
 def show_vif(result: Inflation) -> list[Block]:
-    notes = [
-        "Where `df` is 1, `gvif` is the ordinary VIF, and `adjusted` is its square root: how many times "
-        "larger the standard error is than if the predictor were uncorrelated with the others."
-    ]
-    if (result.table["df"] > 1).any():
-        notes.append(
-            "For a term with several columns, `gvif` is the generalised VIF, which grows with `df`: judge that "
-            "term by `adjusted`."
+    table = result.table
+    if (table["df"] == 1).all():
+        table = table[["gvif", "adjusted"]].set_axis(["VIF", "√VIF"], axis=1)
+        note = (
+            "√VIF is how many times larger the standard error is than it would be with no overlap. A VIF over 5 or "
+            "10 is a prompt to look, not a test."
         )
-    notes.append("A VIF over 5 or 10 (`adjusted` over 2.24 or 3.16) is a prompt to look, not a test.")
+    else:
+        note = (
+            "Where `df` is 1, `gvif` is the ordinary VIF. For a term with several columns it is the generalised VIF, "
+            "which grows with `df`. So judge each term by `adjusted`, which is how many times larger the standard "
+            "error is than it would be with no overlap. A VIF over 5 or 10 (`adjusted` over 2.24 or 3.16) is a prompt "
+            "to look, not a test."
+        )
     verdict = "No term is past the rules of thumb."
     if result.high:
         verdict = f"Worth a look: {listing(map(name, result.high))}."
     return [
         Title(f"Variance inflation: {name(result.model.formula)}"),
-        Table(result.table, {"gvif": number, "adjusted": number}),
+        Table(table, dict.fromkeys(table.columns.drop("df", errors="ignore"), number)),
         verdict,
         _product_note(result),
         _weights_note(result.model),
-        Note(" ".join(notes)),
+        Note(note),
     ]
 
 

@@ -13,13 +13,13 @@ from labkit.models.logistic import LogisticModel
 from labkit.models.model import Model
 from labkit.page.errors import LabkitError, counted
 from labkit.page.generics import explanation, write_up
-from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
+from labkit.page.tables import Block, Folded, Math, Note, Page, Table, Title, page_of
 from labkit.page.wording import literal, name, number, precise
 from labkit.page.working import bracketed, worked
 from labkit.topics.influence.influence import Influence
 from labkit.topics.influence.row_labels import RESET, as_typed, find_rows, rows_in_words, unique_labels
 
-MOST_SHOWN = 10
+MOST_SHOWN = 5
 RULES = {
     "studentized": "beyond ±2",
     "leverage": "over 2(k + 1)/n = {}",
@@ -33,7 +33,6 @@ RULES = {
 class Reading:
     """What can be said of these measures. The defaults hold for any model fitted by maximum likelihood."""
 
-    residuals: tuple[str, ...] = ("standardized", "studentized")
     in_sound_data: str = "Sound data have flagged rows too."
     approximation: str = "The measures of leaving a row out are approximate."
     beyond_two: str = "beyond ±2"
@@ -43,7 +42,6 @@ class Reading:
 
 READINGS: dict[type[Model], Reading] = {
     LinearModel: Reading(
-        residuals=("studentized",),
         in_sound_data="Sound data have flagged rows too: about 1 studentised residual in 20 is beyond ±2.",
         approximation="",
         beyond_two="beyond ±2, where about 5% are expected",
@@ -63,10 +61,15 @@ READINGS: dict[type[Model], Reading] = {
 
 @page_of.register
 def show_influence(result: Influence) -> list[Block]:
-    shown, lead = _shown_rows(result)
     reading = READINGS.get(type(result.model), Reading())
-    columns = ["leverage", *reading.residuals, "cooks_d", "covratio"]
-    rules = {each: RULES[each].format(precise(reach)) for each, reach in result.reaches.items()}
+    shown = result.table[["cooks_d"]].sort_values(
+        "cooks_d", ascending=False, na_position="first", kind="stable"
+    )
+    shown, past = shown.head(MOST_SHOWN), result.flags.sum()
+    rules = [
+        Note(f"{name(each)} {RULES[each].format(precise(reach))}: {counted(past[each], 'row')}.")
+        for each, reach in result.reaches.items()
+    ]
     advice = "check it for an error"
     # With a leverage of 1, the row that matters most has no Cook's distance and cannot be left out.
     if result.table["cooks_d"].notna().all():
@@ -74,34 +77,22 @@ def show_influence(result: Influence) -> list[Block]:
         advice = f"check it for an error, and see what depends on it with {name(call)}"
     return [
         Title(f"Influence: {name(result.model.formula)}"),
-        lead,
-        Table(
-            shown[[*columns, "flags"]],
-            dict.fromkeys(columns, precise) | dict.fromkeys(reading.residuals, number),
-        ),
+        f"The {len(shown)} rows with the largest Cook's distance, out of {result.model.n:,}.",
+        Table(shown, {"cooks_d": precise}),
         *cautions(result),
-        Table(pd.DataFrame({"worth a look if": rules, "rows": result.flags.sum()})),
-        Note(
-            f"These rules are prompts to look, not tests. {reading.in_sound_data} Look for a row that stands apart "
-            f"from the rest, {advice}. `.flagged` has every flagged row, and `.table` every row, with DFBETAS. "
-            f"{reading.approximation}".rstrip()
+        Note(f"If a row stands far apart from the rest, {advice}."),
+        Folded(
+            "Rules of thumb, and other measures",
+            (
+                Note(f"These rules of thumb are prompts to look, not tests. {reading.in_sound_data}"),
+                *rules,
+                Note(
+                    "`.flagged` has the rows past any rule, and `.table` has every measure for every row. "
+                    f"{reading.approximation}".rstrip()
+                ),
+            ),
         ),
     ]
-
-
-def _shown_rows(result: Influence) -> tuple[pd.DataFrame, str]:
-    """The rows to display, and what they are."""
-    flagged, n = result.flagged, result.model.n
-    if flagged.empty:
-        return result.table.nlargest(3, "cooks_d").assign(flags=""), (
-            f"None of the {counted(n, 'row')} is past a rule of thumb. These have the largest Cook's distance."
-        )
-    lead = f"Rows past at least one rule of thumb: {len(flagged):,} of {n:,}."
-    if len(flagged) > MOST_SHOWN:
-        lead += f" Here are the {MOST_SHOWN} with the largest Cook's distance."
-    elif len(flagged) > 1:
-        lead += " They are in order of Cook's distance."
-    return flagged.head(MOST_SHOWN), lead
 
 
 def cautions(result: Influence) -> list[str]:

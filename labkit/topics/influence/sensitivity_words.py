@@ -69,15 +69,14 @@ def comparison_cautions(result: Sensitivity, quote: Quote = name) -> list[str]:
 
 @page_of.register
 def show_sensitivity(result: Sensitivity) -> list[Block]:
-    on_scale = ["estimate", "se", "estimate_without", "se_without"]
-    places = common_places(result.table[on_scale].to_numpy().ravel())
+    on_scale = ["estimate", "estimate_without"]
+    places = common_places(result.table[[*on_scale, "se", "se_without"]].to_numpy().ravel())
     formats: dict[str, Any] = dict.fromkeys(on_scale, lambda value: precise(value, places))
-    formats |= {"change": lambda value: number(value, places), "p_without": p_value, "change_in_se": number}
     scale = f"The estimates are in {literal(result.model.scale_name)}."
     fits = pd.DataFrame([_overall_fit(result.model), _overall_fit(result.refitted)], ["with", "without"])
     return [
         Title(f"{name(result.model.formula)}, with and without {rows_in_words(result.labels)}"),
-        Table(result.table, formats),
+        Table(result.table[[*on_scale, "p", "p_without"]], formats | {"p_without": p_value}),
         Table(fits, {"r2": proportion, "deviance": number, "null_deviance": number}),
         scale if result.model.family.link_scale.noun else "",
         verdict(result),

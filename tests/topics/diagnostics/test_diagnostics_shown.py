@@ -31,7 +31,7 @@ def test_every_panel_names_the_outlier_by_its_label():
         texts = [text.get_text() for text in axes.texts]
         assert texts[0].startswith("Look for")
         assert "P11" in texts
-    assert "point by point" in plot.caption
+    assert "P11" in plot.caption and len(plot.caption.split()) < 60
 
 
 def test_the_qq_plot_has_rs_dots_and_the_same_band_every_time():
