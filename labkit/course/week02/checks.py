@@ -23,8 +23,9 @@ def estimates(predictors: str, outcome: str = "depression_post") -> np.ndarray:
 @question(
     "2.1",
     "the unadjusted slope",
+    "Look again at section 2 of the lesson, on holding a predictor constant.",
     "An unadjusted slope comes from a model with just that one predictor.",
-    "Display the model, and read the `estimate` in the predictor's own row.",
+    'Fit `alone = lk.lm("___ ~ ___", jobs)`. The slope is `alone.estimates["___"]`.',
 )
 def simple_slope() -> Number:
     intercept, slope = estimates("hardship")
@@ -53,8 +54,9 @@ def simple_slope() -> Number:
 @question(
     "2.2",
     "two predictors",
+    "Look again at section 2 of the lesson, on holding a predictor constant.",
     "To hold a variable constant, put it in the model.",
-    "Both predictors go on the right of the `~`, joined by `+`.",
+    '`both = lk.lm("depression_post ~ ___ + ___", jobs)`',
 )
 def two_predictors() -> Fit:
     return Fit(
@@ -85,8 +87,10 @@ def two_predictors() -> Fit:
 @question(
     "2.3",
     "reading a partial slope",
-    "Which people does a partial slope compare?",
-    "The answer must mention the other predictor, and must not claim a cause.",
+    "Look again at section 2 of the lesson, on holding a predictor constant.",
+    "A partial slope compares people who are alike on the other predictor. It does not show a cause.",
+    "Complete this, and find the option that matches: among people with the same ___, a point more "
+    "___ goes with *b* more ___.",
 )
 def reading_a_partial_slope() -> Choice:
     return Choice(
@@ -112,8 +116,9 @@ def reading_a_partial_slope() -> Choice:
 @question(
     "2.4",
     "a prediction by hand",
-    "Start from the intercept, and add a term for each predictor.",
-    "Multiply each score by its own slope. Take all three coefficients from the model with two predictors.",
+    "Look again at section 2 of the lesson, on Fay's prediction.",
+    "Start from the intercept. Then add each score times its own slope.",
+    '`both.estimates["Intercept"] + both.estimates["hardship"] * ___ + both.estimates["___"] * ___`',
 )
 def prediction() -> Number:
     b = estimates(BOTH)
@@ -135,8 +140,9 @@ def prediction() -> Number:
 @question(
     "2.5",
     "two comparisons",
-    "The groups are the same distance apart in hardship both times. What differs is whether anything is held constant.",
-    "Multiply that distance by a slope. Each comparison needs the slope from a different model.",
+    "Look again at the common mistake at the end of section 2 of the lesson.",
+    "Multiply the gap in hardship by a slope. Use the partial slope only when something is held constant.",
+    '`differences = (___ * unadjusted, ___ * both.estimates["___"])`',
 )
 def two_comparisons() -> Number:
     simple, partial = estimates("hardship")[1], estimates(BOTH)[1]
@@ -166,8 +172,9 @@ def two_comparisons() -> Number:
 @question(
     "2.6",
     "the intercept",
-    "Put zero in place of each predictor in the fitted equation. What is left?",
-    "Now look up the lowest possible score on each predictor.",
+    "Look again at section 4 of the lesson, on the intercept.",
+    "The intercept is the prediction when every predictor is zero. Can anyone score zero?",
+    'Find the lowest score on each predictor with `jobs["___"].min()`.',
 )
 def the_intercept() -> Choice:
     return Choice(
@@ -189,8 +196,9 @@ def the_intercept() -> Choice:
 @question(
     "2.7",
     "centring",
-    "To centre a variable is to subtract its mean from every score.",
-    "Make two new columns and use those, or wrap each predictor in `center()` inside the formula.",
+    "Look again at section 4 of the lesson, on centring.",
+    "When both predictors are centred, zero means average on both.",
+    '`centred = lk.lm("depression_post ~ center(___) + center(___)", jobs)`',
 )
 def centring() -> Fit:
     centred = "center(hardship) + center(depression_pre)"
@@ -227,8 +235,9 @@ def centring() -> Fit:
 @question(
     "2.8",
     "a z-score by hand",
-    "Find the mean, and each person's deviation from it.",
-    "Add up the squared deviations, divide, and take the square root to get the SD. Then count in SDs.",
+    "Look again at section 5 of the lesson, on *z*-scores.",
+    "Find the mean, and then find the SD in three steps. Then count how many SDs the oldest person is above the mean.",
+    "The variance is the sum of the squared distances ÷ ___. The SD is its square root. Then *z* = (52 − ___) ÷ ___.",
 )
 def z_score() -> Number:
     ages = np.array([24, 30, 33, 41, 52])
@@ -253,8 +262,10 @@ def z_score() -> Number:
 @question(
     "2.9",
     "a standardised slope",
-    "Fit the model with all three predictors, and find the slope of `self_efficacy`.",
-    "Turn it from points per point into SDs per SD. One SD multiplies it, and the other divides it.",
+    "Look again at section 6 of the lesson, on slopes in standard deviations.",
+    "Fit the model with all three predictors. Multiply the slope by its predictor's SD, and divide "
+    "by the outcome's SD.",
+    '`standardised = three.estimates["___"] * jobs["___"].std() / jobs["___"].std()`, where `three` is your model.',
 )
 def standardised_slope() -> Number:
     jobs = load("job_search")
@@ -284,8 +295,9 @@ def standardised_slope() -> Number:
 @question(
     "2.10",
     "a hidden slope",
-    "Set the two partial slopes first. Then watch the truth beside *unadjusted slope*, not this sample's estimate.",
-    "For the slopes to cancel, people who are high on *x* must tend to have values of *z* that go with a lower *y*.",
+    "Look again at “From the partial slope to the unadjusted slope”, under Going further in the lesson.",
+    "Set the two slopes first. Then move the correlation, and watch the truth beside *unadjusted slope*.",
+    "The true unadjusted slope is 0.3 − 0.6 × ___. Which correlation makes that zero?",
 )
 def hidden_slope() -> Number:
     x_slope, z_slope = 0.3, -0.6
@@ -315,8 +327,10 @@ def left_over(values: np.ndarray, z: np.ndarray) -> np.ndarray:
 @question(
     "2.12",
     "your own partial slope",
-    "You need three one-predictor lines: `x` on `z`, `y` on `z`, and one through their residuals.",
-    "A residual is the observed value minus `intercept + slope * z`. `np.polyfit` takes the predictor first.",
+    "Look again at “How a model holds something constant”, under Going further in the lesson.",
+    "Predict `x` from `z`, and then `y` from `z`. Last, fit a line through the two sets of residuals.",
+    "Start with `slope, intercept = np.polyfit(z, ___, 1)`, and then `extra_x = ___ - (intercept + slope * z)`. "
+    "Do the same for `y`.",
 )
 def own_partial_slope() -> Function:
     random = np.random.default_rng(2)
@@ -347,8 +361,10 @@ def own_partial_slope() -> Function:
 @question(
     "2.13",
     "a new scale",
-    "Which old score is now called 0? The new intercept is the old model's prediction there.",
-    "One new point is a small fraction of an old point, so it goes with that fraction of the old slope.",
+    "Look again at “Changing the units”, under Going further in the lesson.",
+    "The new intercept is the old prediction for the score that is now called 0. "
+    "One new point is only a small part of an old point.",
+    "`rescaled = (old_intercept + old_slope * ___, old_slope / ___)`, with the two estimates from 2.1.",
 )
 def new_scale() -> Number:
     b0, b1 = estimates("hardship")
@@ -371,4 +387,93 @@ def new_scale() -> Number:
         ),
         places=4,
         slip_slack=0.001,
+    )
+
+
+@question(
+    "2.14",
+    "a correlation",
+    "Look again at section 1 of the lesson, on correlations.",
+    "Find one variable's row and the other variable's column.",
+    "Earlier symptoms are `depression_pre`. Read along the row for `hardship`, and type `r = ___`.",
+)
+def correlation() -> Number:
+    jobs = load("job_search")
+    hardship, earlier, later = jobs["hardship"], jobs["depression_pre"], jobs["depression_post"]
+    return Number(
+        hardship.corr(earlier),
+        Mistake(
+            "later_symptoms", hardship.corr(later), "That is for later symptoms. Look for `depression_pre`."
+        ),
+        Mistake(
+            "both_symptoms",
+            earlier.corr(later),
+            "That is between the two symptom scores. Look in the row for `hardship`.",
+        ),
+    )
+
+
+@question(
+    "2.16",
+    "reading SPSS",
+    "Look again at the SPSS table under Writing it up in the lesson.",
+    "One column is in the original units, and the other is in SDs. The question is about hours and marks.",
+    "`more_marks = 2 * ___`, with a number from the row for sleep.",
+)
+def reading_spss() -> Number:
+    hours, b, beta, constant = 2, 3, 0.25, 20
+    return Number(
+        hours * b,
+        Mistake(
+            "standardised", hours * beta, "Beta is in SDs. For hours and marks, use the column called B."
+        ),
+        Mistake(
+            "one_hour", b, "That is the difference for one hour of sleep. These students differ by more."
+        ),
+        Mistake(
+            "intercept_added",
+            constant + hours * b,
+            "Both students' predictions include the intercept, so it is no part of the difference.",
+        ),
+    )
+
+
+@question(
+    "2.15",
+    "a picture of the data",
+    "Look again at section 1 of the lesson, on correlations.",
+    "Decide whether the dots go uphill or downhill. Then decide how close they lie to a line.",
+    '`lk.plot(jobs, "___ ~ ___")`, with the later symptoms first.',
+)
+def picture() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "tight", "a", "The dots do go uphill. But look at how far they spread above and below any line."
+        ),
+        Mistake("downhill", "c", "Compare the left of the plot with the right. Where are the dots higher?"),
+    )
+
+
+@question(
+    "2.17",
+    "the faulty sentence",
+    "Look again at section 3 of the lesson, on confounders and mediators.",
+    "Ask of each sentence whether the slopes alone could show it.",
+    "Complete this: a slope can shrink when we hold constant a ___, and also when we hold constant a ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "unadjusted",
+            "a",
+            "That sentence is sound. It describes the unadjusted slope, and claims no cause.",
+        ),
+        Mistake("partial", "b", "That sentence is sound. Compare your slopes from 2.1 and 2.2."),
+        Mistake(
+            "unmeasured",
+            "d",
+            "That sentence is sound. A model holds constant only the variables that are in it.",
+        ),
     )

@@ -34,9 +34,9 @@ def two_tails(t: float, df: int) -> float:
 @question(
     "3.1",
     "a standard error",
-    "The top is the residual SD, and the bottom measures how spread out the predictor is.",
-    "For the top, divide `line.rss` by its df and take the square root. For the bottom, square each "
-    "`x - x.mean()`, add them up, and take the square root of that too.",
+    "Look again at section 1 of the lesson, on the three steps to a standard error.",
+    "The noise is the square root of RSS divided by its df. The spread is the square root of `squares`.",
+    "`se = np.sqrt(line.rss / ___) / np.sqrt(___)`",
 )
 def standard_error() -> Number:
     line = pilot()
@@ -52,6 +52,19 @@ def standard_error() -> Number:
             "bottom_not_rooted",
             se**2 / line.sigma,
             "The top is right. The bottom is a sum of squares, and it needs a square root too.",
+        ),
+        Mistake(
+            "lessons_df", se * np.sqrt((n - 2) / 3), "You used the lesson's df. Find the df for the pilot."
+        ),
+        Mistake(
+            "root_n",
+            line.sigma / np.sqrt(n),
+            "You divided by the square root of *n*. For a slope, divide by the square root of `squares`.",
+        ),
+        Mistake(
+            "no_brackets",
+            np.sqrt(line.rss / n - 2) * se / line.sigma,
+            "Python divides before it subtracts. Put the df in brackets.",
         ),
         Mistake("residual_sd", line.sigma, "That is the residual SD, which is only the top of the fraction."),
         Mistake(
@@ -71,8 +84,9 @@ def standard_error() -> Number:
 @question(
     "3.2",
     "a confidence interval",
-    "The interval reaches a critical *t* times the standard error on each side of the slope.",
-    "`stats.t.ppf` takes the area to the left of the critical value, and then the degrees of freedom.",
+    "Look again at section 4 of the lesson, on confidence intervals.",
+    "The margin is the critical value times the standard error. Go that far on each side of the slope.",
+    "`margin = stats.t.ppf(0.975, ___) * se`, and then `interval = (slope - ___, slope + ___)`.",
 )
 def confidence_interval() -> Number:
     line = pilot()
@@ -97,8 +111,8 @@ def confidence_interval() -> Number:
         ),
         Mistake(
             "lessons_critical",
-            slope + stats.t.ppf(0.975, 38) * either_side,
-            "That is the lesson's critical value, for 38 df. Find the one for the pilot.",
+            slope + stats.t.ppf(0.975, 3) * either_side,
+            "That is the lesson's critical value, for 3 df. Find the one for the pilot.",
         ),
         Mistake("ends_swapped", slope - critical * either_side, "Give the lower end first."),
         places=3,
@@ -109,8 +123,9 @@ def confidence_interval() -> Number:
 @question(
     "3.3",
     "degrees of freedom",
-    "Start from the number of people.",
-    "Count everything that the model estimates in order to make a prediction.",
+    "Look again at section 1 of the lesson, on the residual degrees of freedom.",
+    "Every slope in the model uses up one df, and so does the intercept.",
+    "`df = 14 - ___ - ___`",
 )
 def degrees_of_freedom() -> Number:
     n, k = 14, 3
@@ -122,7 +137,9 @@ def degrees_of_freedom() -> Number:
             n - 2,
             "That is right for a model with one slope. All the slopes count, tested or not.",
         ),
-        Mistake("n_minus_one", n - 1, "That is right for the empty model. Each slope uses up one more."),
+        Mistake("n_minus_one", n - 1, "That is right for the null model. Each slope uses up one more."),
+        Mistake("gave_n", n, "That is the number of people. Each coefficient uses up one df."),
+        Mistake("gave_k", k, "That is the number of slopes. We want the df that remain."),
         Mistake("outcome_counted", n - k - 2, "That is one too few. The outcome has no coefficient."),
         places=0,
     )
@@ -131,14 +148,17 @@ def degrees_of_freedom() -> Number:
 @question(
     "3.4",
     "from a slope to p",
-    "First find how many standard errors the slope is from zero.",
-    "`stats.t.sf` gives the area to the right of a value. The slope is negative, so `abs` will help.",
+    "Look again at section 2 of the lesson, on the *t*-test and its *p*-value.",
+    "First divide the slope by its standard error, to get *t*. Then find one tail, and double it.",
+    "`t = ___ / ___`, and then `p = 2 * stats.t.sf(abs(t), ___)`.",
 )
 def p_from_slope() -> Number:
     t, df = 0.42 / 0.21, 10
     return Number(
         two_tails(t, df),
         Mistake("one_tail", two_tails(t, df) / 2, ONE_TAIL),
+        Mistake("gave_t", -t, "That is *t*. Now use `stats.t.sf` to find *p*."),
+        Mistake("gave_size_of_t", t, "That is the size of *t*. Now use `stats.t.sf` to find *p*."),
         Mistake("df_n_minus_one", two_tails(t, 13), WRONG_DF),
         Mistake("df_one_slope", two_tails(t, 12), WRONG_DF + " This model has more than one slope."),
         Mistake(
@@ -166,8 +186,9 @@ def p_from_slope() -> Number:
 @question(
     "3.5",
     "what p means",
-    "What did we have to suppose before we could draw the *t* distribution?",
-    "Ask of each option whether it is a chance about samples, or about a hypothesis.",
+    "Look again at section 2 of the lesson, on the *t*-test and its *p*-value.",
+    "Ask of each option whether it is a chance about samples, or a chance about a hypothesis.",
+    "Complete this: *p* is the chance of a ___ at least as far from zero as ours, if ___ is true.",
 )
 def meaning_of_p() -> Choice:
     return Choice(
@@ -189,15 +210,20 @@ def meaning_of_p() -> Choice:
 @question(
     "3.6",
     "R² by hand",
-    "Compare the squared errors of the line with those of the empty model.",
-    "TSS adds up the squared distances of `depression` from its mean. What share of it does the line remove?",
+    "Look again at section 5 of the lesson, on *R*².",
+    "Find how much the line improves on the null model. Then divide that improvement by the total.",
+    "`r2 = (line.tss - ___) / ___`",
 )
 def r_squared() -> Number:
     line = pilot()
     return Number(
         line.r2,
         Mistake("unexplained", 1 - line.r2, "That is the share that the line leaves unexplained."),
-        Mistake("over_rss", line.r2 / (1 - line.r2), "You divided MSS by RSS. *R*² is a share of the total."),
+        Mistake(
+            "over_rss",
+            line.r2 / (1 - line.r2),
+            "You divided the model sum of squares by RSS. *R*² is a share of the total.",
+        ),
         Mistake("not_squared", np.sqrt(line.r2), "That is the correlation. Work with squared distances."),
         Mistake("adjusted", line.adj_r2, "That is adjusted *R*². The plain one uses no degrees of freedom."),
         Mistake(
@@ -212,13 +238,24 @@ def r_squared() -> Number:
 @question(
     "3.7",
     "adjusted R²",
-    "Work on the share that is left unexplained, which is RSS over TSS.",
-    "Dividing RSS and TSS by their degrees of freedom multiplies that share by a ratio of the two df.",
+    "Look again at section 6 of the lesson, on adjusted *R*².",
+    "Divide each sum of squares by its own df. Then follow step 3.",
+    "`left_over = 55 / ___`, then `total = 100 / ___`, and then `adjusted = 1 - ___ / ___`.",
 )
 def adjusted_r_squared() -> Number:
     r2, n, k = 0.45, 25, 8
     return Number(
         1 - (1 - r2) * (n - 1) / (n - k - 1),
+        Mistake(
+            "explained_for_left",
+            1 - r2 * (n - 1) / (n - k - 1),
+            "You used the part that is explained. Step 1 needs the part that is left over, RSS.",
+        ),
+        Mistake(
+            "r2_squared",
+            1 - (1 - r2**2) * (n - 1) / (n - k - 1),
+            "*R*² is already squared, so do not square it again.",
+        ),
         Mistake("intercept_forgotten", 1 - (1 - r2) * (n - 1) / (n - k), WRONG_DF),
         Mistake(
             "n_for_total_df", 1 - (1 - r2) * n / (n - k - 1), "TSS has one degree of freedom fewer than *n*."
@@ -240,8 +277,9 @@ def adjusted_r_squared() -> Number:
 @question(
     "3.8",
     "an interval for one student",
-    "Is the counsellor asking about an average, or about a person?",
-    "`full.predict` takes the new values and an `interval`. Read off its `low` and `high`.",
+    "Look again at “An interval for one person”, under Going further in the lesson.",
+    "Is the counsellor asking about an average, or about one person?",
+    'Run `full.predict(student, interval="___")`, and read off its `low` and `high`.',
 )
 def one_student() -> Number:
     model = full()
@@ -260,8 +298,10 @@ def one_student() -> Number:
 @question(
     "3.9",
     "four times the people",
-    "Subtract the interval's lower end from its upper end, at each sample size.",
-    "Four times the people gives about four times the sum under the square root in the standard error.",
+    "Look again at section 4 of the lesson, on confidence intervals.",
+    "An interval's width depends on the standard error. See how much the standard error shrinks.",
+    "Four times the people gives about four times the sum of squared distances. "
+    "The square root of 4 is ___, so the SE is divided by ___.",
 )
 def four_times_the_people() -> Choice:
     return Choice(
@@ -289,8 +329,10 @@ def slope_test(x: np.ndarray, y: np.ndarray, lost: int = 2, tails: int = 2) -> t
 @question(
     "3.11",
     "your own t-test",
-    "In order: the slope, the residuals, the residual SD, the standard error, *t* and *p*.",
-    "With `dx = x - x.mean()` and `dy` likewise, the residuals are `dy - slope * dx`.",
+    "Look again at sections 1 and 2 of the lesson.",
+    "In order, find the slope, the residuals, the residual SD, the standard error, *t* and *p*.",
+    "With `dx = x - x.mean()` and `dy` likewise, the slope is `np.sum(dx * ___) / np.sum(___**2)`. "
+    "The residuals are `dy - slope * ___`.",
 )
 def own_t_test() -> Function:
     random = np.random.default_rng(3)
@@ -316,8 +358,9 @@ def own_t_test() -> Function:
 @question(
     "3.12",
     "two tests of extraversion",
-    "What is held constant in each model?",
-    "Look at which slopes each interval leaves plausible.",
+    "Look again at section 6 of the lesson, on the larger model.",
+    "The two models test different slopes. What is held constant in each?",
+    "Complete this: the small model tests the ___ slope, and `full` tests the ___ slope.",
 )
 def two_tests() -> Choice:
     return Choice(
@@ -339,8 +382,9 @@ def two_tests() -> Choice:
 @question(
     "3.13",
     "another null hypothesis",
+    "Look again at section 2 of the lesson, on the *t*-test and its *p*-value.",
     "*t* counts the standard errors between the estimate and the value in the null hypothesis.",
-    "Take the estimate and `se` from `full.coefficients`. The top of the fraction is now a difference.",
+    "`theory_t = (___ - 0.25) / ___`, with both numbers from the row for `trait_anxiety`.",
 )
 def another_null() -> Number:
     slope, se = slope_and_se(full(), "trait_anxiety")
@@ -357,4 +401,73 @@ def another_null() -> Number:
             "Python divides before it subtracts. Put the top in brackets.",
         ),
         also=[(round(slope, 3) - 0.25) / round(se, 3)],  # from the printed table
+    )
+
+
+@question(
+    "3.14",
+    "the pilot's degrees of freedom",
+    "Look again at section 1 of the lesson, on the residual degrees of freedom.",
+    "Start with the people. Take away the slopes, and then one more for the intercept.",
+    "`pilot_df = 15 - ___ - ___`",
+)
+def pilot_df() -> Number:
+    n = pilot().n
+    return Number(
+        n - 2,
+        Mistake("intercept_forgotten", n - 1, "Take away one for the slope, and another for the intercept."),
+        Mistake("gave_n", n, "That is the number of people. The slope and the intercept each use up one df."),
+        places=0,
+    )
+
+
+@question(
+    "3.16",
+    "reading R",
+    "Look again at section 2 of the lesson, on the *t*-test and its *p*-value.",
+    "The hidden number is in the column for *t*. It comes from the two numbers to its left.",
+    "`hidden = ___ / ___`",
+)
+def reading_r() -> Number:
+    slope, se = 1.5, 0.6
+    return Number(
+        slope / se,
+        Mistake("upside_down", se / slope, "That is upside down. The estimate goes on top."),
+        Mistake("multiplied", slope * se, "Divide the estimate by its standard error."),
+    )
+
+
+@question(
+    "3.15",
+    "a picture of the pilot",
+    "Look again at section 2 of the lesson, on the *t*-test and its *p*-value.",
+    "*t* is the slope divided by its standard error, and a standard error is a kind of SD.",
+    'Run `lk.plot(pilot, "___ ~ ___")`, and see whether the dots go uphill or downhill.',
+)
+def picture() -> Choice:
+    return Choice(
+        "a",
+        Mistake(
+            "downhill", "b", "A negative *t* needs a downhill slope. Look at the plot from left to right."
+        ),
+        Mistake("negative_se", "c", "A standard error is a typical distance, so it is never negative."),
+    )
+
+
+@question(
+    "3.17",
+    "the faulty sentence",
+    "Look again at section 3 of the lesson, on the two kinds of error.",
+    "Look for a sentence that claims more than a test can show.",
+    "Complete this: when a slope is real but not significant, we have made a Type ___ error. "
+    "Could that have happened here?",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "d",
+        Mistake("r_squared", "a", "That sentence is sound. Look at *R*², under the table."),
+        Mistake(
+            "interval", "b", "That sentence is sound. When a 95% interval leaves out zero, *p* is below .05."
+        ),
+        Mistake("partial", "c", "That sentence is sound. Each row tests a partial slope."),
     )

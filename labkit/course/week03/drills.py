@@ -26,7 +26,7 @@ def t_test(rng: Generator) -> Task:
     return Task(
         [
             f"{study.opening(n, k)} The slope of {x} is {b:.2f}, with a standard error of {se:.2f}.",
-            "**Test whether the true slope is zero. What are the degrees of freedom and the two-sided *p*?**",
+            "**Test whether the true slope is zero. What are the degrees of freedom and the two-tailed *p*?**",
             right_tail("t", "df"),
         ],
         calculated(
@@ -82,12 +82,12 @@ def meaning_of_p(rng: Generator) -> Task:
             "one_tail",
             f"If the true slope were zero, {share} of such samples would give a *t* of {t:.2f} or "
             f"{'higher' if t > 0 else 'lower'}.",
-            "That describes one tail, which holds only half of a two-sided *p*.",
+            "That describes one tail, which holds only half of a two-tailed *p*.",
         ),
     )
     return Task(
         [
-            f"{study.opening(n, 1)} For the slope, *t*({n - 2}) = {t:.2f}, and the two-sided *p* is "
+            f"{study.opening(n, 1)} For the slope, *t*({n - 2}) = {t:.2f}, and the two-tailed *p* is "
             f"{proportion(p)}.",
             "**If the model's assumptions hold, which statement is right?**",
             *options,
