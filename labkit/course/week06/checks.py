@@ -33,8 +33,9 @@ def means_of(outcome: str) -> pd.Series:
 @question(
     "6.1",
     "coefficients from means",
-    "The intercept is the prediction for someone who has 0 in every dummy variable.",
-    "Which film is that? The other coefficient is the step from that film's mean to the sad film's.",
+    "Look again at section 2 of the lesson, on three groups.",
+    "The intercept is the reference level's mean. The coefficient is the sad group's mean minus that mean.",
+    "`by_hand = (___, ___ - ___)`, with the nature mean in the first and last blanks.",
 )
 def from_means() -> Number:
     means = means_of("positive_post")
@@ -59,7 +60,7 @@ def from_means() -> Number:
         Mistake(
             "overall_mean",
             (films()["positive_post"].mean(), sad - nature),
-            "The first is the mean of everyone, which is the empty model's intercept. Here it is one group's mean.",
+            "The first is the mean of everyone, which is the null model's intercept. Here it is one group's mean.",
         ),
         slack=(0, 0.005),  # only the second is a difference of two rounded means
     )
@@ -68,8 +69,9 @@ def from_means() -> Number:
 @question(
     "6.2",
     "a row of the design matrix",
-    "Each dummy variable asks one yes-or-no question: did this person see this film?",
-    "The intercept's column is the same for everyone, whichever film they saw.",
+    "Look again at section 2 of the lesson, on three groups.",
+    "Everyone has a 1 for the intercept. Each dummy variable asks whether this person saw that film.",
+    "`row = (1, ___, ___, ___)`, with 1 for yes and 0 for no.",
 )
 def design_row() -> Number:
     return Number(
@@ -99,8 +101,9 @@ def design_row() -> Number:
 @question(
     "6.3",
     "the model",
-    "`film` holds words, so `lk.lm` makes the dummy variables for you.",
-    "`reference=` takes a dictionary, with the column's name before the colon and the level after it.",
+    "Look again at section 3 of the lesson, on the reference level.",
+    "`reference=` takes a dictionary, with the factor's name before the colon and the level after it.",
+    '`model = lk.lm("___ ~ ___", films, reference={"film": "___"})`',
 )
 def model() -> Fit:
     return Fit(
@@ -123,8 +126,9 @@ def model() -> Fit:
 @question(
     "6.4",
     "a mean from coefficients",
-    "Write out the design row of someone who saw the sad film.",
-    "Multiply each coefficient by its value in that row, and add.",
+    "Look again at section 2 of the lesson, on three groups.",
+    "A group's mean is the intercept plus that group's own coefficient.",
+    "`sad_mean = 13.35 + ___`. Keep the coefficient's minus sign.",
 )
 def from_coefficients() -> Number:
     b = fit("energy_post ~ film", "comedy").coefficients["estimate"]
@@ -151,8 +155,10 @@ def from_coefficients() -> Number:
 @question(
     "6.5",
     "another reference",
-    "The new coefficient is one group's mean minus another's. Which two?",
-    "Rebuild both means from the table, and subtract the new reference's.",
+    "Look again at section 3 of the lesson, on the reference level.",
+    "Work out the horror mean and the nature mean from the table. Then subtract the new reference level's"
+    " mean.",
+    "`new_horror = (13.35 - ___) - (13.35 - ___)`",
 )
 def new_reference() -> Number:
     means = means_of("energy_post")
@@ -178,8 +184,9 @@ def new_reference() -> Number:
 @question(
     "6.6",
     "the one-way F",
-    "A model with one factor predicts each group's mean, so its RSS is the within-groups sum of squares.",
-    "Divide each sum of squares by its df. The first df is the number of dummy variables.",
+    "Look again at section 5 of the lesson, on the ANOVA table.",
+    "RSS is the within-groups sum of squares, and the rest of TSS is between groups. Divide each by its df.",
+    "`ms_between = (model.tss - ___) / ___`, then `ms_within = model.rss / (model.n - ___)`, then divide.",
 )
 def one_way() -> Number:
     full = fit()
@@ -203,8 +210,9 @@ def one_way() -> Number:
 @question(
     "6.7",
     "one coefficient",
-    "Say in words which two groups `film[horror]` compares.",
-    "Which test has *all* the films in its null hypothesis?",
+    "Look again at section 5 of the lesson, on the ANOVA table.",
+    "The coefficient compares just two films. The *F*-test is about all four films.",
+    "Display `model`, and fill in: *p* for horror against nature is ___, and *p* for the *F*-test is ___.",
 )
 def one_coefficient() -> Choice:
     return Choice(
@@ -230,8 +238,9 @@ def one_coefficient() -> Choice:
 @question(
     "6.8",
     "a file of codes",
-    "Fit a model and look at its table. How many slopes should four films have?",
-    "The lesson has a function that tells a formula to treat numbers as labels.",
+    "Look again at section 3 of the lesson, on the reference level.",
+    "Four films need three slopes. Tell the formula to treat the codes as names.",
+    '`energy_test = lk.f_test(lk.lm("energy_post ~ ___(code)", coded))`, then `energy_f = energy_test.f`',
 )
 def codes() -> Number:
     return Number(
@@ -252,8 +261,10 @@ def codes() -> Number:
 @question(
     "6.9",
     "power, from the explorer",
-    "Set three sliders: the people per group, the effect size and the number of groups.",
-    "The read-out has two powers. You want the one for the test of all the groups.",
+    "Look again at section 5 of the lesson, on the ANOVA table.",
+    "Press *Show more*. You want the power of the *F*-test, not the power of the one comparison.",
+    "Set *People per group* to ___, the effect size to ___ and *Groups* to ___. Divide the percentage by "
+    "100.",
 )
 def planned_power() -> Number:
     steps = np.arange(4) * np.sqrt(0.05 / np.var(np.arange(4)))
@@ -279,8 +290,9 @@ def planned_power() -> Number:
 @question(
     "6.11",
     "adjusting for earlier mood",
-    "Add `positive_pre` to the formula, and keep the same reference level.",
-    "The coefficient `film[sad]` now compares people who started in the same mood.",
+    "Look again at section 7 of the lesson, on adding a covariate.",
+    "Add `positive_pre` to the formula, and keep the same reference level. Then read the row `film[sad]`.",
+    '`adjusted = lk.lm("positive_post ~ ___ + film", films, reference={"film": "___"})`',
 )
 def adjusted() -> Number:
     def sad(model: LinearModel) -> np.ndarray:
@@ -301,8 +313,10 @@ def adjusted() -> Number:
 @question(
     "6.12",
     "merging levels",
-    "If three films share one mean, the model needs only to know who saw the fourth.",
-    'Make a column from `films["film"] == "comedy"`. A model with only that predictor is nested in `model`.',
+    "Look again at section 1 of the lesson, on two groups.",
+    "If three films share one mean, the reduced model needs one dummy variable, for the comedy.",
+    '`films["is_comedy"] = films["film"] == "___"`, then `lk.f_test(lk.lm("positive_post ~ ___", films), '
+    "model).f`",
 )
 def merged() -> Number:
     reduced = lm("positive_post ~ is_comedy", films())
@@ -331,8 +345,9 @@ def f_from_groups(y: np.ndarray, group: np.ndarray, test: Callable[..., float] =
 @question(
     "6.13",
     "your own one-way F",
-    "Loop over `np.unique(group)`. `y[group == level]` picks out one group's scores.",
-    "Add up each group's squared distances from its own mean. What is left of TSS lies between the groups.",
+    "Look again at section 4 of the lesson, on variation between and within groups.",
+    "Add up each group's squared gaps from its own mean. What is left of TSS is between groups.",
+    "Inside the loop: `scores = y[group == level]`, then `within = within + np.sum((scores - ___) ** 2)`.",
 )
 def own_function() -> Function:
     random = np.random.default_rng(6)
@@ -353,4 +368,107 @@ def own_function() -> Function:
         ),
         trials=[(random.normal(size=len(group)) + (group == "b"), group) for group in groups],
         returns="one number, *F*",
+    )
+
+
+@question(
+    "6.14",
+    "counting dummy variables",
+    "Look again at section 2 of the lesson, on three groups.",
+    "The reference level needs no dummy variable of its own.",
+    "`dummies = ___ - 1`",
+)
+def dummies() -> Number:
+    groups = films()["film"].nunique()
+    return Number(
+        groups - 1,
+        Mistake("one_each", groups, "That is one for each film. The reference level does not need one."),
+        Mistake("just_one", 1, "One dummy variable can tell only two groups apart."),
+        places=0,
+    )
+
+
+@question(
+    "6.15",
+    "reading a plot",
+    "Look again at section 4 of the lesson, on variation between and within groups.",
+    "Compare the gaps between the groups with the spread inside each group.",
+    '`lk.plot(films, "___ ~ ___")`, with the outcome first.',
+)
+def plot() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "no_overlap", "a", "Look at the lowest scores after the comedy. Many other people scored higher."
+        ),
+        Mistake("wrong_group", "b", "Compare the thick lines in the boxes. Another film's line is higher."),
+    )
+
+
+@question(
+    "6.16",
+    "an SPSS table",
+    "Look again at section 5 of the lesson, on the ANOVA table.",
+    "Each mean square is the sum of squares divided by the df in the same row.",
+    "`spss_f = (90 / ___) / (___ / ___)`",
+)
+def spss_table() -> Number:
+    between, total, df_between, df_total = 90, 360, 2, 29
+    within, df_within = total - between, df_total - df_between
+    return Number(
+        (between / df_between) / (within / df_within),
+        Mistake(
+            "total_row",
+            (between / df_between) / (total / df_total),
+            "You divided by the total row. First subtract, to fill in the within-groups row.",
+        ),
+        Mistake("sums_not_divided", between / within, "Divide each sum of squares by its df first."),
+        Mistake(
+            "total_df",
+            (between / df_between) / (within / df_total),
+            "Subtract to find the within-groups df too.",
+        ),
+    )
+
+
+@question(
+    "6.17",
+    "the faulty sentence",
+    "Look again at section 2 of the lesson, on three groups.",
+    "Only the intercept is a mean. Compare each sentence with your model's table.",
+    "Fill in: `film[comedy]` is the mean after the ___ film minus the mean after the ___ film.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "b",
+        Mistake("intercept", "a", "That sentence is sound. The intercept is the reference level's mean."),
+        Mistake(
+            "cause",
+            "c",
+            "That sentence is sound. The films were assigned at random, so we may speak of cause.",
+        ),
+    )
+
+
+@question(
+    "6.18",
+    "Cohen's d",
+    "Look again at section 6 of the lesson, on effect sizes.",
+    "Divide the difference between the two means by the pooled SD, which is `model.sigma`.",
+    "`d = (___ - ___) / model.sigma`",
+)
+def cohens_d() -> Number:
+    means, sd = means_of("positive_post"), fit().sigma
+    difference = means["comedy"] - means["nature"]
+    return Number(
+        difference / sd,
+        Mistake("not_divided", difference, "That is the difference in points. Divide it by the pooled SD."),
+        Mistake(
+            "mean_for_difference", means["comedy"] / sd, "Subtract the nature group's mean before you divide."
+        ),
+        Mistake(
+            "variance",
+            difference / sd**2,
+            "You divided by the mean square. Use its square root, `model.sigma`.",
+        ),
     )

@@ -25,7 +25,7 @@ def treatment_mean(rng: Generator) -> Task:
     b = slopes[level]
     return Task(
         [
-            f"{study.opening(g * whole(rng, 12, 30))} The model uses treatment coding, with {reference} as the "
+            f"{study.opening(g * whole(rng, 12, 30))} The model uses dummy coding, with {reference} as the "
             "reference.",
             coefficients(b0, slopes),
             f"**What is the mean of the {level} group?**",
@@ -60,10 +60,10 @@ def one_way_f(rng: Generator) -> Task:
     study, n = experiment(rng, g), g * whole(rng, 8, 30)
     tss = total_squares(rng, n)
     rss = left_by(rng, tss, 0.03, 0.3)
-    mss = tss - rss
+    between = tss - rss
 
     def tested(top: int, bottom: int) -> tuple[int, int, float]:
-        return top, bottom, (mss / top) / (rss / bottom)
+        return top, bottom, (between / top) / (rss / bottom)
 
     return Task(
         [
@@ -81,16 +81,23 @@ def one_way_f(rng: Generator) -> Task:
             Mistake("groups_for_df", tested(g, n - g), "The first df counts the dummies, not the groups."),
             Mistake("swapped_df", tested(n - g, g - 1), "The df are swapped. The dummies come first."),
             Mistake(
-                "sums_not_divided", (g - 1, n - g, mss / rss), "Divide each sum of squares by its df first."
+                "sums_not_divided",
+                (g - 1, n - g, between / rss),
+                "Divide each sum of squares by its df first.",
             ),
         ),
         [
             f"With *g* = {g} groups, the df are *g* − 1 = {g - 1} and *n* − *g* = {n - g}.",
-            worked(r"\text{MSS}", r"\text{TSS} - \text{RSS}", f"{short(tss)} - {term(rss)}", mss),
+            worked(
+                r"\text{SS}_\text{between}",
+                r"\text{TSS} - \text{RSS}",
+                f"{short(tss)} - {term(rss)}",
+                between,
+            ),
             worked(
                 "F",
-                over(r"\text{MSS} / (g - 1)", r"\text{RSS} / (n - g)"),
-                over(f"{short(mss)} / {g - 1}", f"{short(rss)} / {n - g}"),
+                over(r"\text{SS}_\text{between} / (g - 1)", r"\text{RSS} / (n - g)"),
+                over(f"{short(between)} / {g - 1}", f"{short(rss)} / {n - g}"),
                 incremental_f(tss, n - 1, rss, n - g),
             ),
         ],
@@ -104,8 +111,8 @@ def factor_test(rng: Generator) -> Task:
     df = 3 * each - 3
     # Group means in units of a difference's standard error, from which every test below follows.
     t = np.array([0, either_sign(rng, 0.3, 3), either_sign(rng, 0.3, 3)])
-    mss, along_line = 2 * np.sum((t - t.mean()) ** 2), t[2] ** 2
-    f, f_line = round(mss / 2, 2), round(along_line / ((df + mss - along_line) / (df + 1)), 2)
+    between, along_line = 2 * np.sum((t - t.mean()) ** 2), t[2] ** 2
+    f, f_line = round(between / 2, 2), round(along_line / ((df + between - along_line) / (df + 1)), 2)
 
     def t_test(level: str, t: float) -> str:
         return f"the {level} coefficient: *t*({df}) = {t:.2f}, {p_equals(2 * stats.t.sf(abs(t), df))}"
@@ -113,7 +120,7 @@ def factor_test(rng: Generator) -> Task:
     overall = f"*F*(2, {df}) = {f:.2f}, {p_equals(stats.f.sf(f, 2, df))}"
     options, answer = lettered(
         rng,
-        f"the model against the empty model: {overall}",
+        f"the model against the null model: {overall}",
         Mistake("one_coefficient", t_test(second, t[1]), f"That compares only {second} with {reference}."),
         Mistake("last_coefficient", t_test(third, t[2]), f"That compares only {third} with {reference}."),
         Mistake(
@@ -132,6 +139,6 @@ def factor_test(rng: Generator) -> Task:
         answer,
         [
             "The means are all equal only if both dummies have a slope of zero, so test the two together.",
-            f"Dropping both leaves the empty model, and that comparison has 2 df on top: {overall}.",
+            f"Dropping both leaves the null model, and that comparison has 2 df on top: {overall}.",
         ],
     )

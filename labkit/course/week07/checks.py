@@ -30,8 +30,9 @@ def gentoo_minus_other_birds() -> float:
 @question(
     "7.1",
     "the intercept",
-    "Under sum coding, the species' effects add up to zero around the intercept.",
-    "Each species counts once, however many of its birds were weighed.",
+    "Look again at section 3 of the lesson, on groups that differ in size.",
+    "The intercept is the grand mean. Each species counts once, however many of its birds were weighed.",
+    "`intercept = (___ + ___ + ___) / 3`",
 )
 def intercept() -> Number:
     means = by_species()["mean"]
@@ -43,12 +44,12 @@ def intercept() -> Number:
             "That is the mean of all the birds, in which the commonest species counts most. Average the means.",
         ),
         Mistake(
-            "first_level", means["Adelie"], "That is the Adelie mean: the intercept under treatment coding."
+            "first_level", means["Adelie"], "That is the Adelie mean: the intercept under dummy coding."
         ),
         Mistake(
             "omitted_level",
             means["Gentoo"],
-            "That is the Gentoo mean. Under sum coding, the level with no column is not a baseline.",
+            "That is the Gentoo mean. Under sum coding, the omitted level is not a baseline.",
         ),
         places=0,
     )
@@ -57,8 +58,10 @@ def intercept() -> Number:
 @question(
     "7.2",
     "the sum-coded model",
-    "The formula is the same under any coding.",
-    "`coding=` takes a dictionary from the factor's name to the name of the coding.",
+    "Look again at section 2 of the lesson, on sum coding.",
+    "`coding=` takes a dictionary, with the factor's name before the colon and the coding's name after "
+    "it.",
+    "`model = lk.lm(\"___ ~ ___\", penguins, coding={\"species\": \"___\"})`",
 )
 def model() -> Fit:
     return Fit(
@@ -66,12 +69,12 @@ def model() -> Fit:
         Mistake(
             "treatment_coding",
             fit(coding="treatment", omitted="Adelie"),
-            "That is treatment coding, the default. The predictions are right, but ask for the other coding.",
+            "That is dummy coding, the default. The predictions are right, but ask for the other coding.",
         ),
         Mistake(
             "reference_only",
             fit(coding="treatment"),
-            "That is treatment coding with Gentoo as the reference. `reference=` does not change the coding.",
+            "That is dummy coding with Gentoo as the reference. `reference=` does not change the coding.",
         ),
         *(
             Mistake(
@@ -88,14 +91,15 @@ def model() -> Fit:
 @question(
     "7.3",
     "reading a coefficient",
-    "A coefficient is a group's mean minus the intercept.",
-    "Look back at how you worked out the intercept.",
+    "Look again at section 2 of the lesson, on sum coding.",
+    "A sum-coded coefficient is a group's mean minus the intercept.",
+    "Fill in: in exercise 7.1, I found the intercept by averaging ___.",
 )
 def reading() -> Choice:
     return Choice(
         "c",
         Mistake(
-            "as_treatment", "a", "That is how treatment coding reads. Those two species' means are close."
+            "as_treatment", "a", "That is how dummy coding reads. But those two species differ by only 32 g, not by 437 g."
         ),
         Mistake("mean_of_cases", "b", "That holds with equal groups, and these are far from equal."),
         Mistake(
@@ -107,8 +111,9 @@ def reading() -> Choice:
 @question(
     "7.4",
     "the species with no row",
-    "What do the three species' effects add up to?",
-    "Find the effect that makes that true. A mean is then the intercept plus an effect.",
+    "Look again at section 2 of the lesson, on sum coding.",
+    "The three effects add up to zero. A mean is the intercept plus an effect.",
+    "`effect = -(___ + ___)`, then `gentoo = (effect, ___ + effect)`",
 )
 def omitted() -> Number:
     b0, b1, b2 = fit("bill_length").coefficients["estimate"]
@@ -124,6 +129,16 @@ def omitted() -> Number:
             (b1 + b2, b0 + b1 + b2),
             "That is the sum of the other two effects. Gentoo's must cancel that sum.",
         ),
+        Mistake(
+            "intercept_for_mean",
+            (-b1 - b2, b0),
+            "Your effect is right. For the mean, add that effect to the intercept.",
+        ),
+        Mistake(
+            "effect_subtracted",
+            (-b1 - b2, b0 + b1 + b2),
+            "Your effect is right. For the mean, add it to the intercept: you subtracted it.",
+        ),
         Mistake("swapped", (b0 - b1 - b2, -b1 - b2), "The two are swapped. The effect comes first."),
         also=[(-b1 - b2, round(b0, 2) - round(b1, 2) - round(b2, 2))],  # from the question's table
         slip_slack=0.005,
@@ -133,8 +148,9 @@ def omitted() -> Number:
 @question(
     "7.5",
     "weights",
-    "The side that is subtracted gets negative weights.",
-    "Each side is an average, so the species on one side share a total weight of 1 equally.",
+    "Look again at section 4 of the lesson, on contrasts.",
+    "Gentoo is alone on the first side. The other two species share −1 equally.",
+    "`weights = np.array([___, ___, 1])`",
 )
 def weights() -> Number:
     return Number(
@@ -159,8 +175,9 @@ def weights() -> Number:
 @question(
     "7.6",
     "the contrast's estimate",
-    "Multiply each species' mean by its weight, and add.",
-    "The means are in `table['mean']`. Check that your weights are in the same order as its rows.",
+    "Look again at section 4 of the lesson, on contrasts.",
+    "Multiply each species' mean by its weight, and add up the results.",
+    "`estimate = np.sum(___ * means)`",
 )
 def estimate() -> Number:
     means = by_species()["mean"].to_numpy()
@@ -189,9 +206,10 @@ def estimate() -> Number:
 @question(
     "7.7",
     "the contrast's standard error",
-    "You need the residual SD, `model.sigma`, and each species' weight and size.",
-    "Square each weight and divide it by its own group's size. Add these up before you take the root. "
-    "Python cannot square a plain list, so if your weights are one, start with `weights = np.array(weights)`.",
+    "Look again at section 5 of the lesson, on testing a contrast.",
+    "Square each weight, and divide by its group's size. Add up, take the square root, and multiply by "
+    "the pooled SD.",
+    "`step_1 = ___**2 / sizes`, then `step_2 = np.sqrt(np.sum(___))`, then `se = ___ * step_2`",
 )
 def standard_error() -> Number:
     sizes, s = by_species()["count"].to_numpy(), fit().sigma
@@ -207,7 +225,7 @@ def standard_error() -> Number:
         Mistake(
             "outcome_sd",
             load("penguins")["body_mass"].std() * np.sqrt(np.sum(WEIGHTS**2 / sizes)),
-            "You used the SD of all the birds, which includes the species' differences. Use the residual SD.",
+            "You used the SD of all the birds, which includes the species' differences. Use the pooled SD.",
         ),
         places=1,
     )
@@ -216,8 +234,9 @@ def standard_error() -> Number:
 @question(
     "7.8",
     "the second contrast",
-    "`lk.contrast` takes the model, the factor's name and a dictionary of weights.",
-    "A species that you leave out weighs 0. The ends are the columns `ci_low` and `ci_high` of `.table`.",
+    "Look again at section 5 of the lesson, on testing a contrast.",
+    "Give each of the two species a weight of 1 or −1. Then read the columns `ci_low` and `ci_high`.",
+    "`lk.contrast(model, \"species\", {\"Chinstrap\": ___, \"Adelie\": ___})`",
 )
 def second_contrast() -> Number:
     def interval(model: LinearModel) -> np.ndarray:
@@ -244,8 +263,10 @@ def second_contrast() -> Number:
 @question(
     "7.9",
     "orthogonal contrasts",
-    "First check that each set of weights is a contrast at all.",
-    "Multiply the two sets of weights, group by group, and add the products.",
+    "Look again at section 6 of the lesson, on planning a set of contrasts.",
+    "A contrast's own weights must add up to zero. To be orthogonal, the products must add up to zero "
+    "too.",
+    "For each option, work out 1 × ___ + (−1) × ___. Then add up that option's own weights.",
 )
 def orthogonal() -> Choice:
     return Choice(
@@ -267,8 +288,10 @@ def orthogonal() -> Choice:
 @question(
     "7.10",
     "power, from the explorer",
-    "Set all five controls. The two menus say what is true, and what is tested.",
-    "The test that matches the prediction sets the last group against the rest.",
+    "Look again at section 6 of the lesson, on planning a set of contrasts.",
+    "Press *Show more*. One menu says what is true, and the other menu says which contrast is tested.",
+    "Set *People per group* to ___, the effect size to ___ and *Groups* to ___. Choose \"last group apart\""
+    " and \"___\".",
 )
 def contrast_power() -> Number:
     return Number(
@@ -291,8 +314,9 @@ def contrast_power() -> Number:
 @question(
     "7.12",
     "weighting by size",
-    "The mean of all the other birds is a weighted average of two species' means.",
-    "Give each of those species minus its share of the birds on that side.",
+    "Look again at section 3 of the lesson, on groups that differ in size.",
+    "The mean of all the other birds is a weighted mean. Each of the two species gets its share of −1.",
+    "`pooled = np.array([-___ / (151 + 68), -___ / (151 + 68), 1])`",
 )
 def by_size() -> Number:
     sizes = by_species()["count"].to_numpy()
@@ -317,8 +341,10 @@ def by_size() -> Number:
 @question(
     "7.13",
     "your own contrast test",
-    "Work out the estimate and its standard error as you did in the core.",
-    "Arithmetic on two arrays works pair by pair, and `np.sum` adds up the results.",
+    "Look again at section 5 of the lesson, on testing a contrast.",
+    "Work out the estimate and its SE as you did in the core. Then divide.",
+    "`estimate = np.sum(___ * ___)`, then `se = s * np.sqrt(np.sum(___**2 / ___))`, then `return estimate"
+    " / se`",
 )
 def own_function() -> Function:
     return Function(
@@ -338,4 +364,68 @@ def own_function() -> Function:
             (np.array([12.0, 9.0, 10.0, 5.5]), np.array([6, 9, 20, 7]), np.array([-3.0, -1, 1, 3]), 4.0),
         ],
         returns="one number, *t*",
+    )
+
+
+@question(
+    "7.14",
+    "a group's effect",
+    "Look again at section 1 of the lesson, on the grand mean and the effects.",
+    "An effect is the group's mean minus the grand mean.",
+    "`effect = ___ - ___`",
+)
+def effect() -> Number:
+    mean, grand_mean = 42, 50
+    return Number(
+        mean - grand_mean,
+        Mistake("reversed", grand_mean - mean, "The size is right. But this group is *below* the grand mean."),
+        Mistake("gave_mean", mean, "That is the group's mean. Subtract the grand mean from it."),
+    )
+
+
+@question(
+    "7.15",
+    "reading a plot",
+    "Look again at section 1 of the lesson, on the grand mean and the effects.",
+    "Look for a species whose box is far from the other two boxes.",
+    "`lk.plot(penguins, \"___ ~ ___\")`, with the outcome first.",
+)
+def plot() -> Choice:
+    return Choice(
+        "a",
+        Mistake("even_steps", "b", "Compare the two gaps. One of them is much larger than the other."),
+        Mistake("all_alike", "c", "Two of the boxes are alike, but look at the third."),
+    )
+
+
+@question(
+    "7.16",
+    "a table from R",
+    "Look again at section 2 of the lesson, on sum coding.",
+    "`dose1` and `dose2` are the effects of the first two levels. The third level is the omitted level.",
+    "`high_mean = 30 - (___ + ___)`",
+)
+def r_table() -> Number:
+    intercept, low, medium = 30, -5, 1
+    return Number(
+        intercept - low - medium,
+        Mistake("as_reference", intercept, "That is the grand mean. The omitted level has an effect too."),
+        Mistake("sign_kept", intercept + low + medium, "Add up the two effects, and then change the sign."),
+        Mistake("gave_effect", -low - medium, "That is the high dose's effect. Now add it to the intercept."),
+        Mistake("second_level", intercept + medium, "That is the mean of the second level, the medium dose."),
+    )
+
+
+@question(
+    "7.17",
+    "the faulty sentence",
+    "Look again at section 5 of the lesson, on testing a contrast.",
+    "Think about what a large *p* can and cannot show.",
+    "Fill in from exercise 7.8: Chinstraps could be as much as ___ g lighter, or ___ g heavier.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake("omnibus", "a", "That sentence is sound. It is just what a significant omnibus test tells us."),
+        Mistake("contrast", "b", "That sentence is sound. It says what was compared, and which way the gap goes."),
     )

@@ -29,10 +29,10 @@ def sum_coefficients(rng: Generator) -> Task:
             Mistake(
                 "mean_of_all_cases",
                 (of_all, mean - of_all),
-                "That is the mean of all cases. Sum coding counts each group equally, whatever its size.",
+                "That is the mean of everyone. Sum coding counts each group equally, whatever its size.",
             ),
             Mistake(
-                "treatment_coding", (means[0], mean - means[0]), "Those are treatment coding's coefficients."
+                "treatment_coding", (means[0], mean - means[0]), "Those are dummy coding's coefficients."
             ),
             Mistake(
                 "reversed", (centre, centre - mean), "An effect is the group's mean minus the intercept."
@@ -55,7 +55,7 @@ def sum_coefficients(rng: Generator) -> Task:
     )
 
 
-@kind("the level with no column")
+@kind("the omitted level")
 def missing_level(rng: Generator) -> Task:
     g = whole(rng, 3, 4)
     study = experiment(rng, g)
@@ -73,7 +73,7 @@ def missing_level(rng: Generator) -> Task:
             Mistake(
                 "as_reference",
                 b0,
-                "Sum coding has no reference group. The level with no column has an effect too.",
+                "Sum coding has no reference group. The omitted level has an effect too.",
             ),
             Mistake(
                 "sign_lost",
@@ -132,6 +132,6 @@ def contrast(rng: Generator) -> Task:
         ),
         [
             f"In the table's order, the weights are {', '.join(map(short, weights))}. They add up to zero.",
-            worked("L", r"\sum w \times \text{mean}", " + ".join(products), estimate),
+            worked(r"\text{estimate}", r"\sum \text{weight} \times \text{mean}", " + ".join(products), estimate),
         ],
     )
