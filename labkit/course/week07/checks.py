@@ -43,9 +43,7 @@ def intercept() -> Number:
             load("penguins")["body_mass"].mean(),
             "That is the mean of all the birds, in which the commonest species counts most. Average the means.",
         ),
-        Mistake(
-            "first_level", means["Adelie"], "That is the Adelie mean: the intercept under dummy coding."
-        ),
+        Mistake("first_level", means["Adelie"], "That is the Adelie mean: the intercept under dummy coding."),
         Mistake(
             "omitted_level",
             means["Gentoo"],
@@ -59,9 +57,8 @@ def intercept() -> Number:
     "7.2",
     "the sum-coded model",
     "Look again at section 2 of the lesson, on sum coding.",
-    "`coding=` takes a dictionary, with the factor's name before the colon and the coding's name after "
-    "it.",
-    "`model = lk.lm(\"___ ~ ___\", penguins, coding={\"species\": \"___\"})`",
+    "`coding=` takes a dictionary, with the factor's name before the colon and the coding's name after it.",
+    '`model = lk.lm("___ ~ ___", penguins, coding={"species": "___"})`',
 )
 def model() -> Fit:
     return Fit(
@@ -99,7 +96,9 @@ def reading() -> Choice:
     return Choice(
         "c",
         Mistake(
-            "as_treatment", "a", "That is how dummy coding reads. But those two species differ by only 32 g, not by 437 g."
+            "as_treatment",
+            "a",
+            "That is how dummy coding reads. But those two species differ by only 32 g, not by 437 g.",
         ),
         Mistake("mean_of_cases", "b", "That holds with equal groups, and these are far from equal."),
         Mistake(
@@ -236,7 +235,7 @@ def standard_error() -> Number:
     "the second contrast",
     "Look again at section 5 of the lesson, on testing a contrast.",
     "Give each of the two species a weight of 1 or −1. Then read the columns `ci_low` and `ci_high`.",
-    "`lk.contrast(model, \"species\", {\"Chinstrap\": ___, \"Adelie\": ___})`",
+    '`lk.contrast(model, "species", {"Chinstrap": ___, "Adelie": ___})`',
 )
 def second_contrast() -> Number:
     def interval(model: LinearModel) -> np.ndarray:
@@ -264,8 +263,7 @@ def second_contrast() -> Number:
     "7.9",
     "orthogonal contrasts",
     "Look again at section 6 of the lesson, on planning a set of contrasts.",
-    "A contrast's own weights must add up to zero. To be orthogonal, the products must add up to zero "
-    "too.",
+    "A contrast's own weights must add up to zero. To be orthogonal, the products must add up to zero too.",
     "For each option, work out 1 × ___ + (−1) × ___. Then add up that option's own weights.",
 )
 def orthogonal() -> Choice:
@@ -290,8 +288,8 @@ def orthogonal() -> Choice:
     "power, from the explorer",
     "Look again at section 6 of the lesson, on planning a set of contrasts.",
     "Press *Show more*. One menu says what is true, and the other menu says which contrast is tested.",
-    "Set *People per group* to ___, the effect size to ___ and *Groups* to ___. Choose \"last group apart\""
-    " and \"___\".",
+    'Set *People per group* to ___, the effect size to ___ and *Groups* to ___. Choose "last group apart"'
+    ' and "___".',
 )
 def contrast_power() -> Number:
     return Number(
@@ -378,7 +376,9 @@ def effect() -> Number:
     mean, grand_mean = 42, 50
     return Number(
         mean - grand_mean,
-        Mistake("reversed", grand_mean - mean, "The size is right. But this group is *below* the grand mean."),
+        Mistake(
+            "reversed", grand_mean - mean, "The size is right. But this group is *below* the grand mean."
+        ),
         Mistake("gave_mean", mean, "That is the group's mean. Subtract the grand mean from it."),
     )
 
@@ -388,7 +388,7 @@ def effect() -> Number:
     "reading a plot",
     "Look again at section 1 of the lesson, on the grand mean and the effects.",
     "Look for a species whose box is far from the other two boxes.",
-    "`lk.plot(penguins, \"___ ~ ___\")`, with the outcome first.",
+    '`lk.plot(penguins, "___ ~ ___")`, with the outcome first.',
 )
 def plot() -> Choice:
     return Choice(
@@ -426,6 +426,10 @@ def r_table() -> Number:
 def faulty_sentence() -> Choice:
     return Choice(
         "c",
-        Mistake("omnibus", "a", "That sentence is sound. It is just what a significant omnibus test tells us."),
-        Mistake("contrast", "b", "That sentence is sound. It says what was compared, and which way the gap goes."),
+        Mistake(
+            "omnibus", "a", "That sentence is sound. It is just what a significant omnibus test tells us."
+        ),
+        Mistake(
+            "contrast", "b", "That sentence is sound. It says what was compared, and which way the gap goes."
+        ),
     )

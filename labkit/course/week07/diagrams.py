@@ -19,7 +19,9 @@ def tension_by_film() -> Plot:
 
 @drawn_as("grand mean and effects")
 def grand_mean_and_effects() -> Plot:
-    caption = "The dashed line is the average of the three means, 7. Each arrow goes from there to a group's mean."
+    caption = (
+        "The dashed line is the average of the three means, 7. Each arrow goes from there to a group's mean."
+    )
     return arrows_from(caption, sum(MEANS.values()) / len(MEANS), "grand mean", "effect")
 
 
@@ -38,7 +40,7 @@ def sum_coding() -> Plot:
 def two_averages() -> Plot:
     scores, sizes = [10, 18], [2, 6]
     plot, axes = new_plot(
-        "Two people score 10, and six people score 18. The mean of the two group means is 14. The mean of everyone is 16.",
+        "Two people score 10, and six score 18. The mean of the group means is 14. The mean of everyone is 16.",
         size=(7, 2.8),
     )
     for score, size in zip(scores, sizes, strict=True):
@@ -71,7 +73,15 @@ def a_contrast() -> Plot:
         axes.hlines(pair.mean(), edge, 4, colours.NULL, "--", linewidth=1.3)
         label(axes, 4.05, pair.mean(), f"{name}\naverage = {pair.mean():.0f}", colours.NULL, ha="left")
     arrow(axes, (3.8, pleasant.mean()), (3.8, unpleasant.mean()), colours.OTHER)
-    label(axes, 3.9, 8, f"gap = {unpleasant.mean() - pleasant.mean():.0f}", colours.OTHER, ha="left", weight="bold")
+    label(
+        axes,
+        3.9,
+        8,
+        f"gap = {unpleasant.mean() - pleasant.mean():.0f}",
+        colours.OTHER,
+        ha="left",
+        weight="bold",
+    )
     axes.set(ylabel="mean tension (invented)", xlim=(-0.6, 5), ylim=(2, 14.5))
     return plot
 

@@ -132,6 +132,8 @@ def contrast(rng: Generator) -> Task:
         ),
         [
             f"In the table's order, the weights are {', '.join(map(short, weights))}. They add up to zero.",
-            worked(r"\text{estimate}", r"\sum \text{weight} \times \text{mean}", " + ".join(products), estimate),
+            worked(
+                r"\text{estimate}", r"\sum \text{weight} \times \text{mean}", " + ".join(products), estimate
+            ),
         ],
     )

@@ -6,23 +6,33 @@ from labkit.practice.questions import question
 from labkit.topics.contrasts.contrast import Contrasts
 
 
-@question("7a", "a group's effect", "Average the three means. Then subtract that average from the first mean.")
+@question(
+    "7a", "a group's effect", "Average the three means. Then subtract that average from the first mean."
+)
 def effect() -> Number:
     first, grand_mean = 10, (10 + 14 + 21) / 3
     return Number(
         first - grand_mean,
-        Mistake("reversed", grand_mean - first, "The size is right. But this group is *below* the grand mean."),
-        Mistake("gave_grand_mean", grand_mean, "That is the grand mean. Subtract it from the first group's mean."),
+        Mistake(
+            "reversed", grand_mean - first, "The size is right. But this group is *below* the grand mean."
+        ),
+        Mistake(
+            "gave_grand_mean", grand_mean, "That is the grand mean. Subtract it from the first group's mean."
+        ),
     )
 
 
-@question("7b", "the omitted level", "Add up the other effects, and change the sign. Add that to the intercept.")
+@question(
+    "7b", "the omitted level", "Add up the other effects, and change the sign. Add that to the intercept."
+)
 def omitted_level() -> Number:
     intercept, others = 50, 6 - 2
     return Number(
         intercept - others,
         Mistake("as_reference", intercept, "That is the grand mean. Group C has an effect too."),
-        Mistake("sign_kept", intercept + others, "Change the sign, so that all three effects add up to zero."),
+        Mistake(
+            "sign_kept", intercept + others, "Change the sign, so that all three effects add up to zero."
+        ),
         Mistake("gave_effect", -others, "That is C's effect. Now add it to the intercept."),
     )
 
@@ -31,7 +41,11 @@ def omitted_level() -> Number:
 def unequal_groups() -> Number:
     return Number(
         (20 + 30) / 2,
-        Mistake("mean_of_everyone", (10 * 20 + 40 * 30) / 50, "That counts each person once. Count each group once."),
+        Mistake(
+            "mean_of_everyone",
+            (10 * 20 + 40 * 30) / 50,
+            "That counts each person once. Count each group once.",
+        ),
         Mistake("dummy_coding", 20, "That would be the intercept under dummy coding. Average the two means."),
     )
 
@@ -41,13 +55,17 @@ def weights() -> Number:
     return Number(
         (-1, 0.5, 0.5),
         Mistake("not_shared", (-1, 1, 1), "Those do not add up to zero. The two treatments must *share* +1."),
-        Mistake("reversed", (1, -0.5, -0.5), "That is placebo minus the treatments. Change all of the signs."),
+        Mistake(
+            "reversed", (1, -0.5, -0.5), "That is placebo minus the treatments. Change all of the signs."
+        ),
         Mistake("out_of_order", (0.5, 0.5, -1), "Check the order. Placebo comes first."),
         Mistake("doubled", (-2, 1, 1), "Those give the right test, but twice the difference. Halve them."),
     )
 
 
-@question("7e", "testing a contrast", "Horror gets a weight of 1, and comedy gets −1. Leave the other films out.")
+@question(
+    "7e", "testing a contrast", "Horror gets a weight of 1, and comedy gets −1. Leave the other films out."
+)
 def contrast() -> Result:
     model = lk.lm("tension_post ~ film", lk.load("film_mood"), coding={"film": "sum"})
 
@@ -62,10 +80,16 @@ def contrast() -> Result:
     )
 
 
-@question("7f", "orthogonal or not", "Multiply the two first weights, then the two second, then the two third.")
+@question(
+    "7f", "orthogonal or not", "Multiply the two first weights, then the two second, then the two third."
+)
 def products() -> Number:
     return Number(
         1 * 1 + -1 * 0 + 0 * -1,
-        Mistake("added", 0, "Each contrast's own weights add up to 0. Here, *multiply* them in pairs before you add."),
+        Mistake(
+            "added",
+            0,
+            "Each contrast's own weights add up to 0. Here, *multiply* them in pairs before you add.",
+        ),
         places=0,
     )

@@ -48,16 +48,13 @@ def _orthogonality(result: Contrasts) -> str:
     if len(result.weights) < 2:
         return ""
     if pairs := [f"{literal(first)} with {literal(second)}" for first, second in result.overlapping]:
-        return (
-            "The contrasts are not orthogonal, so their questions overlap: the products of the weights do "
-            f"not add up to 0 for {listing(pairs, most=3)}."
-        )
+        return f"The contrasts are not orthogonal, which is allowed. These overlap: {listing(pairs, most=3)}."
     note = "The contrasts are orthogonal: for each pair, the products of the weights add up to 0."
     if (correlation := result.largest_correlation()) >= 0.0005:
-        others = "the other predictors" if result.grid.others else ""
-        causes = ["Unequal group sizes", result.model.family.mean_scale.plural, others]
-        cause, size = " or ".join(filter(None, causes)), proportion(correlation)
-        note += f" {cause} still leave their estimates correlated, with |*r*| up to {size}."
+        note += (
+            " Their estimates can still be correlated, as when the groups differ in size. Here the strongest "
+            f"correlation is {proportion(correlation)} in size."
+        )
     return note
 
 
@@ -69,11 +66,11 @@ def _a_ratio(result: Contrasts) -> str:
 @page_of.register
 def show_contrasts(result: Contrasts) -> list[Block]:
     scale, several = result.scale, len(result.table) > 1
-    notes = [*grid_notes(scale, result.grid, result.table), "*p* is two-sided."]
+    notes = [*grid_notes(scale, result.grid, result.table), "*p* is two-tailed."]
     if result.correction.method != "none":
         notes.append(correction_note(result.correction, "contrast"))
     elif several:
-        notes[-1] = "*p* is two-sided, and not adjusted for the number of tests."
+        notes[-1] = "*p* is two-tailed, and not adjusted for the number of tests."
     if scale.is_ratio:
         notes.append(
             f"Each estimate is exp of the contrast in {scale.link}: {_a_ratio(result)} for one group against another, "
@@ -85,7 +82,6 @@ def show_contrasts(result: Contrasts) -> list[Block]:
         Note(paragraph(*notes, scale_note(scale))),
         "The weights:",
         Table(result.weights.T, dict.fromkeys(result.weights.index, weight_text)),
-        Note(note) if (note := _orthogonality(result)) else "",
     ]
 
 

@@ -92,10 +92,10 @@ def test_orthogonality():
     first = {"sad": 0.5, "horror": 0.5, "comedy": -1}
     assert contrast(MODEL, "film", {"a": first, "b": {"sad": 1, "horror": -1}}).orthogonal
     overlapping = contrast(MODEL, "film", {"a": first, "b": {"sad": 1, "nature": -1}})
-    assert not overlapping.orthogonal and "not orthogonal" in repr(overlapping)
+    assert not overlapping.orthogonal and "not orthogonal" in repr(lk.explain(overlapping))
     balanced = lk.lm("rating ~ instruction", lk.load("expectancy"))
     weights = {"a": {"control": 2, "good": -1, "scientific": -1}, "b": {"good": 1, "scientific": -1}}
-    assert "correlated" not in repr(contrast(balanced, "instruction", weights))
+    assert "correlated" not in repr(lk.explain(contrast(balanced, "instruction", weights)))
 
 
 CROSSED = {("sad", "flat"): 1, ("sad", "maps"): -1, ("comedy", "flat"): -1, ("comedy", "maps"): 1}
