@@ -27,8 +27,10 @@ def share(sex: str, non_volunteers: float = 1) -> float:
 @question(
     "16.1",
     "a probability",
-    "Only the women's row of the table matters.",
-    "Divide the women who volunteered by all the women, whether they volunteered or not.",
+    "Look again at section 1 of the lesson, on probability.",
+    "Only the women's row of the table matters. Divide the women who volunteered by all the women, "
+    "whether they volunteered or not.",
+    "`p_women = 349 / (___ + ___)`",
 )
 def a_probability() -> Number:
     (yes, no), men = counts("female"), counts("male")
@@ -54,8 +56,9 @@ def a_probability() -> Number:
 @question(
     "16.2",
     "odds",
-    "Odds set the times that something happened against the times that it did not.",
-    "Both numbers that you need are in the men's row. You do not need its total.",
+    "Look again at section 2 of the lesson, on odds.",
+    "Divide the men who volunteered by the men who did not.",
+    "`odds_men = ___ / 393`",
 )
 def mens_odds() -> Number:
     yes, no = counts("male")
@@ -78,8 +81,9 @@ def mens_odds() -> Number:
 @question(
     "16.3",
     "log-odds",
-    "Start from your answer to 16.2.",
-    "The natural logarithm is `np.log`. Odds below 1 have a negative logarithm.",
+    "Look again at section 6 of the lesson, on log-odds.",
+    "Take the natural logarithm of your answer to 16.2.",
+    "`log_odds_men = np.log(___)`",
 )
 def mens_log_odds() -> Number:
     p = share("male")
@@ -102,8 +106,9 @@ def mens_log_odds() -> Number:
 @question(
     "16.4",
     "back to a probability",
-    "There are two steps: from log-odds to odds, and from odds to a probability.",
-    "`np.exp` undoes the logarithm. Then the odds are so many yeses for one no: what share of that total is yes?",
+    "Look again at section 6 of the lesson, on getting back to a probability.",
+    "First use exp to find the odds. Then turn the odds into a probability.",
+    "`odds = np.exp(___)`, and then `other_probability = odds / (1 + ___)`",
 )
 def back_to_probability() -> Number:
     log_odds = -0.8
@@ -126,8 +131,10 @@ def back_to_probability() -> Number:
 @question(
     "16.5",
     "the odds ratio",
-    "You have the men's odds. Work out the women's in the same way.",
-    '"Men relative to women" puts the men on top of the fraction.',
+    "Look again at section 3 of the lesson, on the odds ratio.",
+    "You have the men's odds. Work out the women's in the same way. \"Men relative to women\" puts the men "
+    "on top of the fraction.",
+    "`odds_women = 349 / ___`, and then `odds_ratio = ___ / odds_women`",
 )
 def odds_ratio() -> Number:
     men, women = share("male"), share("female")
@@ -155,8 +162,10 @@ def odds_ratio() -> Number:
 @question(
     "16.6",
     "times as likely",
-    '"Likely" is about probabilities.',
-    "Find the men's probability, as you did the women's in 16.1, and divide one by the other.",
+    "Look again at section 1 of the lesson, on the risk ratio.",
+    "\"Likely\" is about probabilities. Find the men's probability, as you did the women's in 16.1, and "
+    "divide one by the other.",
+    "`p_men = 248 / (___ + ___)`, and then `times_as_likely = ___ / p_women`",
 )
 def risk_ratio() -> Number:
     men, women = share("male"), share("female")
@@ -181,8 +190,10 @@ def risk_ratio() -> Number:
 @question(
     "16.7",
     "the logistic model",
-    "The outcome goes on the left of the `~`, as for a linear model.",
-    "`lk.logistic` takes a formula and the data. The outcome can stay as words.",
+    "Look again at section 7 of the lesson, on fitting a logistic model.",
+    "The outcome goes on the left of the `~`, as for a linear model. `lk.logistic` takes a formula and "
+    "the data. The outcome can stay as words.",
+    '`by_sex = lk.logistic("___ ~ ___", people)`',
 )
 def the_model() -> Fit:
     people = load("volunteering")
@@ -211,8 +222,9 @@ def the_model() -> Fit:
 @question(
     "16.8",
     "reading an odds ratio",
-    "Try each statement on an example. Suppose that half of the unpaid group volunteer.",
-    "Now suppose that a tenth of them do. Which statement survives both examples?",
+    "Look again at section 3 of the lesson, on the odds ratio.",
+    "An odds ratio compares two groups' odds. Which statement describes odds, and compares the two groups?",
+    "Odds = volunteers ÷ ___. The paid group's odds = ___ × the unpaid group's odds.",
 )
 def reading_an_odds_ratio() -> Choice:
     return Choice(
@@ -236,8 +248,9 @@ def reading_an_odds_ratio() -> Choice:
 @question(
     "16.9",
     "the true risk ratio, from the explorer",
-    "Group A is the one without a reminder. Set its probability, and then the effect size.",
-    "Each ratio's label in the read-out gives the truth. The bold number is only this sample's estimate.",
+    "Look again at section 8 of the lesson, on the explorer.",
+    "Group A has no reminder. After you press *Show more*, each ratio's true value is in brackets.",
+    "Set *Probability in group A* to ___ and the odds ratio to ___. Then read the risk ratio's truth.",
 )
 def true_risk_ratio() -> Number:
     baseline, ratio = 0.6, 2.5
@@ -258,8 +271,10 @@ def true_risk_ratio() -> Number:
 @question(
     "16.11",
     "applying an odds ratio",
-    "An odds ratio multiplies odds, so begin by turning the probability into odds.",
-    "Multiply those odds by the ratio, and turn the result back into a probability.",
+    "Look again at section 2 of the lesson, on turning a probability into odds and back.",
+    "An odds ratio multiplies odds, so begin by turning the probability into odds. Multiply those odds by"
+    " the ratio, and turn the result back into a probability.",
+    "`new_odds = 2 * 0.35 / (1 - ___)`, and then `invited = new_odds / (1 + ___)`",
 )
 def applying_a_ratio() -> Number:
     p, ratio = 0.35, 2
@@ -288,8 +303,11 @@ def applying_a_ratio() -> Number:
 @question(
     "16.12",
     "your own converter",
-    "The first steps are those of 16.11, with names in place of the numbers.",
-    "Work out the old odds from `probability`, multiply, and convert back. Then compare the two probabilities.",
+    "Look again at section 2 of the lesson, on turning a probability into odds and back.",
+    "The first steps are those of 16.11, with names in place of the numbers. Work out the old odds from "
+    "`probability`, multiply, and convert back. Then compare the two probabilities.",
+    "`second_odds = ___ * probability / (1 - probability)`, then `second = second_odds / (1 + ___)`, and "
+    "then `return second / ___`",
 )
 def own_converter() -> Function:
     return Function(
@@ -317,8 +335,11 @@ def own_converter() -> Function:
 @question(
     "16.13",
     "a different way of recruiting",
-    "Make a new table, with the `no` column multiplied by 3 and the `yes` column as it was.",
-    "Each row now has a new total. Repeat 16.6 and 16.5 with the new numbers.",
+    "Look again at section 3 of the lesson, on the two ratios.",
+    "Make a new table, with the `no` column multiplied by 3 and the `yes` column as it was. Each row now "
+    "has a new total. Repeat 16.6 and 16.5 with the new numbers.",
+    "The men's probability is now `248 / (248 + 3 * ___)`, and their odds are `248 / (3 * ___)`. Do the "
+    "same for the women.",
 )
 def different_recruiting() -> Number:
     men, women = share("male", 3), share("female", 3)
@@ -339,8 +360,11 @@ def different_recruiting() -> Number:
 @question(
     "16.14",
     "the line against the curve",
-    "`lk.lm` needs a column of 1s and 0s. Both models keep their predictions in `.fitted`.",
-    "Subtract one set of fitted values from the other. `np.abs` drops the signs, and `.max()` finds the largest.",
+    "Look again at section 4 of the lesson, on the line and the curve.",
+    "`lk.lm` needs a column of 1s and 0s. Both models keep their predictions in `.fitted`. Subtract one "
+    "set of fitted values from the other. `np.abs` drops the signs, and `.max()` finds the largest.",
+    '`line = lk.lm("volunteered ~ ___", people)`, `curve = lk.logistic("volunteer ~ ___", people)`, and '
+    "then `np.abs(line.fitted - ___).max()`",
 )
 def line_against_curve() -> Number:
     people = load("volunteering")
@@ -359,4 +383,77 @@ def line_against_curve() -> Number:
         ),
         Mistake("average_gap", gaps.abs().mean(), "That is the average gap. Find the largest."),
         places=4,
+    )
+
+
+@question(
+    "16.15",
+    "reading the table",
+    "Look again at section 1 of the lesson, on reading a table of counts.",
+    "Each woman either volunteered or did not, so add along the women's row.",
+    "`women = 431 + ___`",
+)
+def reading_the_table() -> Number:
+    return Number(
+        780,
+        Mistake("volunteers_only", 349, "Those are the women who volunteered. Add the women who did not."),
+        Mistake("down_the_column", 597, "You added down the `yes` column. Add along the women's row."),
+        Mistake("wrong_group", 641, "That is the men's row."),
+    )
+
+
+@question(
+    "16.16",
+    "a plot of the counts",
+    "Look again at section 2 of the lesson, on odds below 1.",
+    "Within each sex, compare the yeses with the noes.",
+    'Draw it with `lk.plot(people, "___ ~ ___")`. Fewer yeses than noes means odds below ___.',
+)
+def plot_of_counts() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "both_above", "a", "Odds above 1 need more yeses than noes. Compare the two within each sex."
+        ),
+        Mistake(
+            "between_groups",
+            "b",
+            "The women's odds are higher than the men's, but do the women have more yeses than noes?",
+        ),
+    )
+
+
+@question(
+    "16.17",
+    "reading SPSS output",
+    "Look again at section 7 of the lesson, and at the SPSS table under Writing it up.",
+    "One column is in log-odds, and the other is exp of it. One row is the intercept.",
+    "The odds ratio is in the row for ___, under the heading ___.",
+)
+def reading_spss() -> Number:
+    return Number(
+        2.5,
+        Mistake("left_in_logs", 0.916, "That is the slope, in log-odds. The odds ratio is exp of the slope."),
+        Mistake(
+            "intercept",
+            0.4,
+            "The row called Constant is the intercept. It gives the odds for people who got an email.",
+        ),
+    )
+
+
+@question(
+    "16.18",
+    "the faulty sentence",
+    "Look again at section 3 of the lesson, on the common mistake.",
+    "Work out both ratios from the counts. Which words belong to which ratio?",
+    "The risk ratio is (30 / 40) / (___ / 40). The odds ratio is (30 / 10) / (___ / ___).",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake("percentages", "a", "That sentence is right: 30 of 40 is 75%, and 20 of 40 is 50%."),
+        Mistake(
+            "odds_ratio", "b", "That sentence is right. The odds are 3 in one group, and 1 in the other."
+        ),
     )
