@@ -40,7 +40,7 @@ def _group(axes: Axes, y: float, name: str) -> float:
     label(axes, LEFT - 0.1, y, name, ha="right", weight="bold")
     for person in range(PEOPLE):
         words, colour = ("yes", colours.MODEL) if person < RECOVERED[name] else ("no", colours.RESIDUAL)
-        box(axes, (LEFT + WIDTH * (person + 0.5), y), (WIDTH - 0.05, 0.38), words, colour, size=9.5)
+        box(axes, (LEFT + WIDTH * (person + 0.5), y), (WIDTH - 0.05, 0.38), words, colour)
     return LEFT + WIDTH * RECOVERED[name]
 
 

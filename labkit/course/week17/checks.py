@@ -29,8 +29,10 @@ def estimates() -> np.ndarray:
 @question(
     "17.1",
     "a likelihood",
-    "For each person, write down the probability that the model gave to what actually happened.",
-    "For someone who was not employed, that is 1 minus the prediction. Independent probabilities multiply.",
+    "Look again at section 4 of the lesson, on likelihood.",
+    "Multiply the probabilities of what happened. For someone who was not employed, use 1 minus the "
+    "prediction.",
+    "`likelihood = 0.80 * (1 - ___) * (1 - ___) * ___`",
 )
 def likelihood() -> Number:
     return Number(
@@ -52,8 +54,9 @@ def likelihood() -> Number:
 @question(
     "17.2",
     "a deviance",
-    "Start from the log-likelihood: the natural logarithm of your last answer.",
-    "The deviance is a multiple of the log-likelihood, and is never negative.",
+    "Look again at section 5 of the lesson, on deviance.",
+    "Take the natural logarithm of the likelihood. Then multiply by −2.",
+    "`deviance = ___ * np.log(___)`",
 )
 def deviance() -> Number:
     log_likelihood = np.log(GIVEN.prod())
@@ -74,8 +77,9 @@ def deviance() -> Number:
 @question(
     "17.3",
     "the model",
-    "The outcome is yes or no, so the function is not `lk.lm`.",
-    "Join the three predictors with `+`. The line under the display's title should name being employed as the event.",
+    "Look again at section 2 of the lesson, on a model with several predictors.",
+    "The outcome is yes or no, so use `lk.logistic`. Join the predictors with `+`.",
+    '`model = lk.logistic("___ ~ age + ___ + ___", jobs)`',
 )
 def the_model() -> Fit:
     return Fit(
@@ -99,8 +103,9 @@ def the_model() -> Fit:
 @question(
     "17.4",
     "an odds ratio for ten years",
-    "Work in log-odds first. What do ten years add to them?",
-    "Then `np.exp` turns a change in log-odds into a multiplier of the odds.",
+    "Look again at section 2 of the lesson, on a step of ten years.",
+    "Multiply the slope by 10, and then take exp.",
+    '`ten_years = np.exp(___ * model.estimates["___"])`',
 )
 def ten_years() -> Number:
     b = estimates()[1]
@@ -137,8 +142,11 @@ def ten_years() -> Number:
 @question(
     "17.5",
     "a predicted probability",
-    "Add up his log-odds first. Each dummy variable is 1 or 0.",
-    "There are four terms, counting the intercept. Convert their total to odds, and the odds to a probability.",
+    "Look again at section 3 of the lesson, on the three steps.",
+    "Add up his log-odds first. Each dummy variable is 1 or 0. There are four terms, counting the "
+    "intercept. Convert their total to odds, and the odds to a probability.",
+    "`log_odds = intercept + ___ * b_age + b_male + ___`, then `odds = np.exp(___)`, and then `odds / (1 "
+    "+ ___)`",
 )
 def predicted_probability() -> Number:
     intercept, age, male, workshop = estimates()
@@ -157,8 +165,11 @@ def predicted_probability() -> Number:
 @question(
     "17.6",
     "a difference in probability",
-    "No single coefficient gives this. You need two predictions.",
-    "Repeat 17.5 with the workshop dummy set to 0, and subtract.",
+    "Look again at section 3 of the lesson, on predicted probabilities.",
+    "No single coefficient gives this. You need two predictions. Repeat 17.5 with the workshop dummy set "
+    "to 0, and subtract.",
+    "`booklet_odds = np.exp(intercept + 40 * b_age + ___)`, and then `difference = probability - "
+    "booklet_odds / (1 + ___)`",
 )
 def difference_in_probability() -> Number:
     intercept, age, male, workshop = estimates()
@@ -190,8 +201,9 @@ def difference_in_probability() -> Number:
 @question(
     "17.7",
     "a classmate's model",
-    "Read everything above the table, not just the table.",
-    "The odds of one outcome are the odds of the other, turned upside down.",
+    "Look again at section 2 of the lesson, on predicting the wrong event.",
+    "The line under the title names the event. The other event has the odds ratio upside down.",
+    "`men_to_women = 1 / ___`",
 )
 def classmates_model() -> Number:
     b = fit("employed ~ sex").tests["estimate"].iloc[1]
@@ -219,8 +231,11 @@ def classmates_model() -> Number:
 @question(
     "17.8",
     "the likelihood-ratio χ²",
-    "Fit the larger model first. Each model has a `.deviance`.",
-    "χ² is how far the deviance falls. Unlike *F*, it is not divided by anything.",
+    "Look again at section 6 of the lesson, on the likelihood-ratio test.",
+    "Fit the larger model first. Each model has a `.deviance`. χ² is how far the deviance falls. Unlike "
+    "*F*, it is not divided by anything.",
+    '`with_education = lk.logistic("employed ~ age + sex + group + ___", jobs)`, and then `chi2 = '
+    "model.deviance - ___.deviance`",
 )
 def chi_squared() -> Number:
     test = lr_test(fit(), fit(f"{FORMULA} + education"))
@@ -229,7 +244,7 @@ def chi_squared() -> Number:
         Mistake(
             "against_empty",
             lr_test(test.full).chi2,
-            "That compares the larger model with the empty one. Compare it with the model from 17.3.",
+            "That compares the larger model with the null model. Compare it with the model from 17.3.",
         ),
         Mistake(
             "divided_by_df", test.chi2 / test.df, "χ² is the whole fall in deviance, not the fall per slope."
@@ -248,8 +263,9 @@ def chi_squared() -> Number:
 @question(
     "17.9",
     "from χ² to p",
-    "The df count the slopes that were added, not the variables.",
-    "A factor needs one slope fewer than it has levels. `stats.chi2.sf` takes χ² and then the df.",
+    "Look again at section 6 of the lesson, on finding *p*.",
+    "The df are the slopes that were added. A categorical predictor has one slope fewer than it has levels.",
+    "`p = stats.chi2.sf(chi2, ___)`",
 )
 def p_from_chi_squared() -> Number:
     test = lr_test(fit(), fit(f"{FORMULA} + education"))
@@ -281,8 +297,11 @@ def p_from_chi_squared() -> Number:
 @question(
     "17.10",
     "reading an interval",
-    "What odds ratio would mean no difference between the groups?",
-    "Every value inside the interval is compatible with the data. Look at both of its ends.",
+    "Look again at section 2 of the lesson, on an odds ratio's interval.",
+    "What odds ratio would mean no difference between the groups? Every value inside the interval is "
+    "compatible with the data. Look at both of its ends.",
+    "Run `model.odds_ratios`. The interval runs from ___ to ___, and no effect would be an odds ratio of "
+    "___.",
 )
 def reading_an_interval() -> Choice:
     return Choice(
@@ -304,8 +323,10 @@ def reading_an_interval() -> Choice:
 @question(
     "17.11",
     "power, from the explorer",
-    "Three sliders need to move. Leave α as it is.",
-    "Power is the last number in the read-out. It does not change with *New sample*.",
+    "Look again at section 6 of the lesson, on the explorer.",
+    "Three sliders need to move. Leave α as it is. Power is the last number in the read-out. It does not "
+    "change with *New sample*.",
+    "Set the sample size to ___, the odds ratio to ___ and *Probability of yes at the mean* to ___.",
 )
 def power_from_explorer() -> Number:
     def power(baseline: float) -> float:
@@ -331,8 +352,12 @@ def _deviance(b0: float, b1: float, x: np.ndarray, y: np.ndarray) -> float:
 @question(
     "17.13",
     "your own deviance",
-    "Go from the coefficients to log-odds, to probabilities, and then to the probability of what happened.",
-    "`np.where(y == 1, ..., ...)` chooses for each person. Add up logarithms: a long product rounds to zero.",
+    "Look again at section 5 of the lesson, on deviance.",
+    "Go from the coefficients to log-odds, to probabilities, and then to the probability of what "
+    "happened. `np.where(y == 1, ..., ...)` chooses for each person. Add up logarithms: a long product "
+    "rounds to zero.",
+    "`odds = np.exp(b0 + ___ * x)`, `p = odds / (1 + ___)`, `given = np.where(y == 1, p, ___)`, and then "
+    "`return ___ * np.sum(np.log(given))`",
 )
 def own_deviance() -> Function:
     random = np.random.default_rng(1713)
@@ -366,8 +391,10 @@ def own_deviance() -> Function:
 @question(
     "17.14",
     "the age of even odds",
-    "What are the log-odds when the probability is one half?",
-    "Set his equation equal to that value. Gather the terms without age on one side, and divide.",
+    "Look again at section 3 of the lesson, on predicting from the equation.",
+    "What are the log-odds when the probability is one half? Set his equation equal to that value. Gather"
+    " the terms without age on one side, and divide.",
+    "0 = intercept + b_age × age + b_male + b_workshop, so `even_age = -(intercept + ___ + ___) / ___`",
 )
 def age_of_even_odds() -> Number:
     intercept, age, male, workshop = estimates()
@@ -389,4 +416,78 @@ def age_of_even_odds() -> Number:
         ),
         places=1,
         slack=0.05,
+    )
+
+
+@question(
+    "17.15",
+    "from a slope to an odds ratio",
+    "Look again at section 2 of the lesson, on reading a slope.",
+    "The odds ratio is exp of the slope.",
+    "`odds_ratio = np.exp(___)`",
+)
+def slope_to_ratio() -> Number:
+    return Number(
+        np.exp(0.5),
+        Mistake("left_in_logs", 0.5, "That is the slope, in log-odds. Take exp of it."),
+        Mistake("log_for_exp", np.log(0.5), "`np.log` goes the other way. Use `np.exp`."),
+        Mistake(
+            "slope_as_probability",
+            expit(0.5),
+            "Stop after taking exp. A slope cannot be turned into a probability.",
+        ),
+    )
+
+
+@question(
+    "17.16",
+    "a plot of the curve",
+    "Look again at section 1 of the lesson, on drawing the curve.",
+    "Fit a model with age alone, and plot it. Then read the curve's height at each end.",
+    '`by_age = lk.logistic("employed ~ ___", jobs)`, and then `lk.plot(___)`',
+)
+def plot_of_the_curve() -> Choice:
+    return Choice(
+        "b",
+        Mistake("direction", "a", "Follow the curve from left to right. Does it go up or down?"),
+        Mistake(
+            "whole_curve",
+            "c",
+            "Read the vertical axis. These ages cover only part of the S, and the curve never gets near 1.",
+        ),
+    )
+
+
+@question(
+    "17.17",
+    "reading R output",
+    "Look again at section 6 of the lesson, on the fall in deviance.",
+    "R calls the fitted model's deviance the residual deviance. Subtract it from the null deviance.",
+    "`overall_chi2 = ___ - ___`",
+)
+def reading_r() -> Number:
+    return Number(
+        18,
+        Mistake("divided_by_df", 9, "χ² is the whole fall in deviance. Do not divide it by the df."),
+        Mistake("doubled_again", 36, "A deviance already has the factor of 2 in it."),
+        Mistake("gave_df", 2, "That is the test's df. χ² is the difference between the two deviances."),
+    )
+
+
+@question(
+    "17.18",
+    "the faulty sentence",
+    "Look again at section 2 of the lesson, on what an odds ratio multiplies.",
+    "Check each sentence against the scale that it names: odds, or probability.",
+    "An odds ratio multiplies the ___. Two steps multiply them by 1.50 × ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "b",
+        Mistake("interval", "a", "That sentence is right. The whole interval is above 1."),
+        Mistake(
+            "two_steps",
+            "c",
+            "That sentence is right. Each application multiplies the odds again, and 1.50 × 1.50 = 2.25.",
+        ),
     )

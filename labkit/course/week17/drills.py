@@ -98,7 +98,7 @@ def slope_as_odds_ratio(rng: Generator) -> Task:
 def likelihood_ratio(rng: Generator) -> Task:
     study = survey(rng)
     n, k, extra = whole(rng, 150, 500), whole(rng, 1, 3), whole(rng, 1, 3)
-    empty, reduced, full = deviances(rng, n, extra)
+    null, reduced, full = deviances(rng, n, extra)
     fall = reduced - full
 
     def tested(chi2: float, df: int) -> tuple[float, int, float]:
@@ -109,14 +109,14 @@ def likelihood_ratio(rng: Generator) -> Task:
         [
             f"{study.logistic_opening(n, study.predictors[:k])} A full model adds "
             f"{listing(study.predictors[k : k + extra])}.",
-            table({"model": ["empty", "reduced", "full"], "deviance": [empty, reduced, full]}, places=1),
+            table({"model": ["null", "reduced", "full"], "deviance": [null, reduced, full]}, places=1),
             "**Compare the full model with the reduced one. What are χ², its degrees of freedom, and *p*?**",
             right_tail("chi2", "df"),
         ],
         calculated(
             lambda step: (fall, extra, p),
             Mistake(
-                "against_empty", tested(empty - full, k + extra), "That compares the full and empty models."
+                "against_empty", tested(null - full, k + extra), "That compares the full and null models."
             ),
             Mistake("all_slopes", tested(fall, k + extra), "The df count only the slopes that were added."),
             Mistake("doubled", tested(2 * fall, extra), "A deviance already includes the factor of 2."),
