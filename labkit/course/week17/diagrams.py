@@ -18,7 +18,8 @@ HOURS = np.linspace(0, 13, 100)
 
 def log_odds_at(hours: np.ndarray) -> np.ndarray:
     estimates = lk.logistic("passed ~ hours", STUDENTS).estimates
-    return estimates["Intercept"] + estimates["hours"] * hours
+    # Rounded as the lesson rounds them, so that a student who checks gets the same numbers.
+    return round(estimates["Intercept"], 2) + round(estimates["hours"], 3) * hours
 
 
 @drawn_as("calls by experience")
@@ -62,19 +63,19 @@ def adding_and_multiplying() -> Plot:
     log_odds = log_odds_at(hours)
     slope = log_odds[1] - log_odds[0]
     plot, axes = sheet(
-        f"Each extra hour adds {slope:.2f} to the log-odds, and multiplies the odds by {np.exp(slope):.2f}.",
+        f"Each extra hour adds {slope:.3f} to the log-odds, and multiplies the odds by {np.exp(slope):.2f}.",
         height=1.9,
     )
     for place, hour in enumerate(hours):
         label(axes, 1.6 + 1.6 * place, 1.7, f"{hour} hours", weight="bold")
     for y, name, values, step, colour in (
-        (1.15, "log-odds", log_odds, f"+ {slope:.2f}", colours.MODEL),
-        (0.4, "odds", np.exp(log_odds), f"× {np.exp(slope):.2f}", colours.TRUTH),
+        (1.15, "log-odds", np.char.mod("%.3f", log_odds), f"+ {slope:.3f}", colours.MODEL),
+        (0.4, "odds", np.char.mod("%.2f", np.exp(log_odds)), f"× {np.exp(slope):.2f}", colours.TRUTH),
     ):
         label(axes, 1.05, y, name, ha="right", weight="bold")
         for place, value in enumerate(values):
             x = 1.6 + 1.6 * place
-            box(axes, (x, y), (0.75, 0.45), f"{value:.2f}".replace("-", "−"), colour)
+            box(axes, (x, y), (0.75, 0.45), value.replace("-", "−"), colour)
             if place:
                 arrow(axes, (x - 1.18, y), (x - 0.42, y))
                 label(axes, x - 0.8, y + 0.17, step)
