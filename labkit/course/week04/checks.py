@@ -26,8 +26,9 @@ def fit(formula: str) -> LinearModel:
 @question(
     "4.1",
     "the full model",
-    "The full model keeps every predictor of the baseline model.",
-    "Copy the baseline formula, and join each new column to it with `+`.",
+    "Look again at section 4 of the lesson, on reduced and full models.",
+    "The full model keeps every predictor of the baseline model. Then it adds the two new predictors.",
+    '`full = lk.lm("depression_post ~ depression_pre + age + sex + ___ + ___", jobs)`',
 )
 def full_model() -> Fit:
     return Fit(
@@ -48,8 +49,9 @@ def full_model() -> Fit:
 @question(
     "4.2",
     "the overall F",
-    "The overall test compares the model with the empty model, whose RSS is the total sum of squares.",
-    "The model sum of squares is `baseline.tss - baseline.rss`. Count the slopes for its degrees of freedom.",
+    "Look again at section 2 of the lesson, which works out an *F*-ratio in three steps.",
+    "Divide the model sum of squares by the number of slopes. Divide RSS by the residual df. Then divide the first answer by the second.",
+    "`ms_model = (baseline.tss - baseline.rss) / ___`, then `ms_residual = baseline.rss / (baseline.n - ___ - 1)`, then `overall_f = ___ / ___`",
 )
 def overall_f() -> Number:
     model = fit(BASELINE)
@@ -64,7 +66,7 @@ def overall_f() -> Number:
         Mistake(
             "intercept_counted",
             (model.tss - model.rss) / (k + 1) / noise,
-            "You counted the intercept in *k*. The empty model has an intercept too, so only the slopes count.",
+            "You counted the intercept in *k*. The null model has an intercept too, so only the slopes count.",
         ),
         Mistake(
             "intercept_forgotten",
@@ -83,8 +85,9 @@ def overall_f() -> Number:
 @question(
     "4.3",
     "degrees of freedom",
-    "The first belongs to the improvement, and the second to the noise.",
-    "How many slopes were added? And which of the two models is the noise measured from?",
+    "Look again at section 4 of the lesson, at steps 1 and 2 of the incremental *F*-test.",
+    "The numerator df are the number of slopes that were added. The denominator df are the residual df of the full model.",
+    "`df = (___, 899 - ___ - 1)`. The first blank counts the added slopes. The second blank counts all of the full model's slopes.",
 )
 def degrees_of_freedom() -> Number:
     reduced, full = fit(BASELINE), fit(FULL)
@@ -92,7 +95,9 @@ def degrees_of_freedom() -> Number:
     return Number(
         (added, full.df_residual),
         Mistake(
-            "swapped_df", (full.df_residual, added), "The two are swapped. The improvement's comes first."
+            "swapped_df",
+            (full.df_residual, added),
+            "The two are swapped. The numerator df, which count the added slopes, come first.",
         ),
         Mistake(
             "reduced_df",
@@ -107,7 +112,7 @@ def degrees_of_freedom() -> Number:
         Mistake(
             "both_residual_df",
             (reduced.df_residual, full.df_residual),
-            "Those are the two models' residual df. The improvement's df is the difference between them.",
+            "Those are the two models' residual df. The numerator df are the difference between them.",
         ),
         places=0,
     )
@@ -116,14 +121,15 @@ def degrees_of_freedom() -> Number:
 @question(
     "4.4",
     "the incremental F",
-    "Start with how far the residual sum of squares falls from `baseline` to `full`.",
-    "Divide that fall by the first df from 4.3. Then divide by the full model's RSS per residual df.",
+    "Look again at section 4 of the lesson, which works out an incremental *F* in three steps.",
+    "Divide the fall in RSS by the number of added slopes. Then divide that answer by the noise that the full model leaves.",
+    "`improvement = (baseline.rss - ___) / ___`, then `noise = full.rss / ___`, then `incremental_f = improvement / noise`",
 )
 def incremental() -> Number:
     reduced, full = fit(BASELINE), fit(FULL)
     gap = f_test(full).f - f_test(reduced).f
     message = (
-        "That is one overall *F* minus the other. Each of those compares a model with the empty model, and they "
+        "That is one overall *F* minus the other. Each of those compares a model with the null model, and they "
         "do not subtract. Take the difference of the residual sums of squares."
     )
     return Number(
@@ -134,7 +140,7 @@ def incremental() -> Number:
         Mistake(
             "overall_f",
             f_test(full).f,
-            "That is the full model's overall *F*, against the empty model. Compare it with `baseline` instead.",
+            "That is the full model's overall *F*, against the null model. Compare it with `baseline` instead.",
         ),
     )
 
@@ -142,8 +148,9 @@ def incremental() -> Number:
 @question(
     "4.5",
     "from F to p",
-    "*p* is the area under the *F* distribution to the right of the observed value.",
-    "`stats.f.sf` takes the *F* value, then the improvement's df, then the noise's df.",
+    "Look again at section 3 of the lesson, at the picture of the *F* distribution.",
+    "*p* is the area under the curve to the right of our *F*. The example in the exercise finds that area for the lesson's five people. Change its three numbers.",
+    "`p = stats.f.sf(___, ___, ___)`. Give *F*, then the numerator df, then the denominator df.",
 )
 def p_from_f() -> Number:
     test = f_test(fit(FULL), fit(f"{FULL} + education"))
@@ -159,7 +166,7 @@ def p_from_f() -> Number:
         Mistake(
             "doubled",
             2 * test.p,
-            "You doubled the tail, as for *t*. An effect in either direction makes *F* large, so one tail has both.",
+            "You doubled the tail, as for *t*. An effect in either direction makes *F* large, so we use only the right-hand tail.",
         ),
         Mistake(
             "density",
@@ -175,8 +182,9 @@ def p_from_f() -> Number:
 @question(
     "4.6",
     "reading a large p",
-    "*p* is worked out by supposing that the null hypothesis is true.",
-    "In the `f_test` explorer, did a real effect always give a small *p*?",
+    "Look again at section 5 of the lesson, at the three things to try in the explorer.",
+    "*p* is worked out by supposing that the null hypothesis is true. In the explorer, did a real effect always give a small *p*?",
+    "Complete this sentence: if ___ were true, a share *p* of studies would give an *F* at least as large as ours.",
 )
 def large_p() -> Choice:
     return Choice(
@@ -203,8 +211,9 @@ def large_p() -> Choice:
 @question(
     "4.7",
     "missing values",
-    "Fit both models to `gappy`, and look at each one's `n`.",
-    "Both models must describe the same people. Section 5 of the lesson has the call, and a test's *F* is its `.f`.",
+    "Look again at section 6 of the lesson, at rule 1.",
+    "Fit both models to `gappy`. They will use different people, so refit them to the people that they share before you test.",
+    "Fit `smaller` and `larger` to `gappy`. Then `smaller, larger = lk.same_rows(___, ___)` and `gappy_f = lk.f_test(___, ___).f`",
 )
 def missing_values() -> Number:
     gappy = load("job_search")
@@ -232,8 +241,9 @@ def missing_values() -> Number:
 @question(
     "4.8",
     "two rival models",
-    "Could you turn either model into the other by fixing some of its slopes?",
-    "What happens to *R*², and to the overall *F*, when a model gains a weak predictor?",
+    "Look again at section 7 of the lesson, on models that are not nested.",
+    "Could you turn one model into the other by setting some of its slopes to zero?",
+    "Only the first model has ___, and only the second model has ___. So the models are ___.",
 )
 def rival_models() -> Choice:
     return Choice(
@@ -247,12 +257,12 @@ def rival_models() -> Choice:
         Mistake(
             "larger_overall_f",
             "b",
-            "A larger overall *F* is not a better model. Each overall *F* is a comparison with the empty model.",
+            "A larger overall *F* is not a better model. Each overall *F* is a comparison with the null model.",
         ),
         Mistake(
             "larger_r2",
             "c",
-            "*R*² charges nothing for extra slopes, so it favours the model with more of them.",
+            "Every extra slope raises *R*² a little, even a useless slope. So *R*² is unfair to the smaller model.",
         ),
     )
 
@@ -260,8 +270,9 @@ def rival_models() -> Choice:
 @question(
     "4.9",
     "AIC by hand",
-    "The short form needs *n*, the RSS and the number of slopes.",
-    "The logarithm is the natural one, `np.log`, and it is taken of RSS / *n*.",
+    "Look again at section 7 of the lesson, where model A's AIC is worked out.",
+    "AIC is the misfit plus a penalty. The penalty is 2 for each of the model's slopes, including the baseline slopes.",
+    "`misfit = with_hardship.n * np.log(___ / ___)`, then `penalty = 2 * ___`, then `aic = misfit + penalty`",
 )
 def aic_by_hand() -> Number:
     model = fit(f"{BASELINE} + hardship")
@@ -274,7 +285,11 @@ def aic_by_hand() -> Number:
             n * np.log10(variance) + 2 * k,
             "That is the logarithm to base 10. AIC uses the natural logarithm, ln, which is `np.log`.",
         ),
-        Mistake("bic_penalty", misfit + np.log(n) * k, "That is BIC. AIC charges 2 a slope, not ln *n*."),
+        Mistake(
+            "bic_penalty",
+            misfit + np.log(n) * k,
+            "That is BIC. AIC's penalty is 2 for each slope, not ln *n*.",
+        ),
         Mistake("no_penalty", misfit, "That is the misfit alone. Add the penalty for the slopes."),
         Mistake(
             "rss_not_divided", n * np.log(model.rss) + 2 * k, "Divide RSS by *n* before taking the logarithm."
@@ -286,7 +301,7 @@ def aic_by_hand() -> Number:
             "intercept_counted",
             misfit + 2 * (k + 1),
             "You counted the intercept too. Some books do, and differences in AIC come out the same, but in the "
-            "lesson's short form *k* counts only slopes.",
+            "lesson's formula *k* counts only slopes.",
         ),
         also=(model.aic,),
     )
@@ -295,8 +310,9 @@ def aic_by_hand() -> Number:
 @question(
     "4.10",
     "choosing by AIC",
-    "`lk.compare` takes any number of models.",
-    "AIC is misfit plus a penalty. Do you want much of that, or little?",
+    "Look again at section 7 of the lesson, where `lk.compare` is used.",
+    "AIC is the misfit plus a penalty, so the model with the lowest AIC is preferred.",
+    "Run `lk.compare(___, ___, ___)` in a new cell. Then type `preferred = with_`, and finish that model's name.",
 )
 def choosing_by_aic() -> Fit:
     candidates = [fit(f"{BASELINE} + {extra}") for extra in ("hardship", "education", "self_efficacy")]
@@ -313,8 +329,9 @@ def choosing_by_aic() -> Fit:
 @question(
     "4.11",
     "power, from the explorer",
-    "Three sliders need moving. Leave α at .05.",
-    "You want a share of many studies, not a number from the one sample shown. Divide the percentage by 100.",
+    "Look again at section 5 of the lesson, which ends with power.",
+    "Power is the share of many studies that detect the effect. Look for it in the numbers under the explorer.",
+    "Set the sample size to ___, the effect size to ___ and *Predictors tested* to ___. Then `power = ___ / 100`.",
 )
 def power_from_explorer() -> Number:
     right = power(f2=0.05, n=60, tested=2)
@@ -348,8 +365,9 @@ def _nested_f(
 @question(
     "4.13",
     "your own F-test",
-    "`np.linalg.lstsq(x, y)[0]` gives the coefficients, and `x @ coefficients` the fitted values.",
-    "A design matrix has a column for every coefficient, the intercept too. `x.shape` gives its rows and columns.",
+    "Look again at section 4 of the lesson, which has the three steps.",
+    "Find each model's RSS first. The slopes added are the difference in the numbers of columns. The full model's residual df are its rows minus its columns.",
+    "`added = x_full.shape[1] - ___`, `df_full = len(y) - ___`, `f = ((___ - ___) / added) / (___ / df_full)`, and `return f, stats.f.sf(f, ___, ___)`",
 )
 def own_f_test() -> Function:
     random, trials = np.random.default_rng(413), []
@@ -372,8 +390,9 @@ def own_f_test() -> Function:
 @question(
     "4.14",
     "equal and opposite slopes",
-    "If the slopes are *b* and −*b*, the two terms can be written as *b* times a single new predictor.",
-    "Arithmetic in a formula goes inside `I()`. Test the model with that one predictor against `full`.",
+    'Look again at section 4 of the lesson, and at "Are two slopes equal?" under Going further.',
+    "If the two slopes are equal and opposite, then only the difference between the two scores matters. So the reduced model has that difference as one predictor.",
+    '`cancelling = lk.lm("depression_post ~ depression_pre + age + sex + I(___ - ___)", jobs)`, then `claim_f = lk.f_test(___, full).f`',
 )
 def opposite_slopes() -> Number:
     full = fit(FULL)
@@ -396,8 +415,9 @@ def opposite_slopes() -> Number:
 @question(
     "4.15",
     "the price of searching",
-    "It is easier to find the chance that *none* of them is significant.",
-    "Each is non-significant with probability .95, and independent chances multiply.",
+    "Look again at section 6 of the lesson, at rule 2.",
+    "First find the chance that *none* of the tests is significant. For one test, that chance is .95. For two tests, it is .95 × .95.",
+    "`none = 0.95 ** ___`, then `at_least_one = 1 - ___`",
 )
 def price_of_searching() -> Number:
     alpha, tried = 0.05, 18
@@ -413,5 +433,103 @@ def price_of_searching() -> Number:
             "alpha_unchanged",
             alpha,
             "That is the chance for one test chosen in advance, not for the best of many.",
+        ),
+    )
+
+
+@question(
+    "4.16",
+    "the model sum of squares",
+    "Look again at section 1 of the lesson, at the picture of the bar.",
+    "TSS is how badly the null model misses, and RSS is how badly our model misses. We want the improvement.",
+    "`ss_model = baseline.___ - baseline.___`",
+)
+def model_sum_of_squares() -> Number:
+    model = fit(BASELINE)
+    return Number(
+        model.tss - model.rss,
+        Mistake("added", model.tss + model.rss, "That is the two added together. Subtract RSS from TSS."),
+        Mistake(
+            "gave_rss", model.rss, "That is the part that is left over. We want the part that is explained."
+        ),
+        Mistake(
+            "gave_r2", model.r2, "That is *R*², the share that is explained. Here you need only subtract."
+        ),
+        places=1,
+        slack=0.01,  # for values copied from the printed ones
+    )
+
+
+@question(
+    "4.17",
+    "a picture of the data",
+    "Look again at the picture that comes before section 1 of the lesson, and at how it is read.",
+    "Read your plot from left to right. Do the dots tend to get higher or lower? How widely are they scattered?",
+    '`lk.plot(jobs, "___ ~ ___")`. The outcome goes on the left of the `~`.',
+)
+def picture_of_the_data() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "wrong_direction",
+            "a",
+            "Compare the heights of the dots on the left and on the right. They tend to be lower on the right.",
+        ),
+        Mistake(
+            "scatter_overlooked",
+            "c",
+            "Pick one self-efficacy score, and look at the dots above it. Those people have very different symptoms.",
+        ),
+    )
+
+
+@question(
+    "4.18",
+    "reading SPSS output",
+    "Look again at section 4 of the lesson, and at the SPSS table under Writing it up.",
+    'Model 2 is the full model. Its row tests what was added to model 1. SPSS calls the incremental *F* "F Change".',
+    "`from_spss = (___, ___)`. Take F Change and then R Square Change, both from the row for model 2.",
+)
+def reading_spss() -> Number:
+    reduced = fit("self_efficacy ~ age + sex")
+    full = fit("self_efficacy ~ age + sex + hardship + depression_pre")
+    test = f_test(reduced, full)
+    f = round(test.f, 2)  # as the table prints it
+    return Number(
+        (f, test.r2_change),
+        Mistake(
+            "first_row",
+            (round(f_test(reduced).f, 2), reduced.r2),
+            "That is the row for model 1, which compares age and sex with the null model.",
+        ),
+        Mistake(
+            "total_r2",
+            (f, full.r2),
+            "Your *F* is right. But R Square is for the whole model, and we want only the added part.",
+        ),
+        places=3,
+    )
+
+
+@question(
+    "4.19",
+    "the faulty sentence",
+    "Look again at section 4 of the lesson, just after the test on the real data.",
+    "Ask what each sentence claims, and whether an *F*-test can show that.",
+    "The null hypothesis is that ___ of the added slopes are zero. So rejecting it tells us that at least ___ is not zero.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "same_people",
+            "a",
+            "That sentence is sound. Both models must use the same people, and it is good to say so.",
+        ),
+        Mistake(
+            "test_reported", "b", "That sentence is sound. It gives *F* with both df, and *p* is below .05."
+        ),
+        Mistake(
+            "effect_size", "d", "That sentence is sound. It gives an effect size, and it claims no cause."
         ),
     )

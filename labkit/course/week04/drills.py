@@ -25,10 +25,10 @@ def f_table(rng: Generator) -> Task:
     n, k = whole(rng, 25, 120), whole(rng, 2, 5)
     tss = total_squares(rng, n)
     rss = left_by(rng, tss, 0.05, 0.4)
-    mss, df = tss - rss, n - k - 1
+    ss_model, df = tss - rss, n - k - 1
 
     def filled(top: int, bottom: int) -> tuple[int, int, float, float, float]:
-        return top, bottom, mss / top, rss / bottom, (mss / top) / (rss / bottom)
+        return top, bottom, ss_model / top, rss / bottom, (ss_model / top) / (rss / bottom)
 
     *cells, f = filled(k, df)
     return Task(
@@ -37,7 +37,7 @@ def f_table(rng: Generator) -> Task:
             table(
                 {
                     "source": ["model", "residual", "total"],
-                    "sum of squares": [mss, rss, tss],
+                    "sum of squares": [ss_model, rss, tss],
                     "df": ["A", "B", ""],
                     "mean square": ["C", "D", ""],
                     "F": ["E", "", ""],
@@ -47,14 +47,16 @@ def f_table(rng: Generator) -> Task:
             "**What are A, B, C, D and E?**",
         ],
         calculated(
-            lambda step: (*cells, step(mss / k) / step(rss / df)),
+            lambda step: (*cells, step(ss_model / k) / step(rss / df)),
             Mistake("swapped_df", filled(df, k), "The df are swapped. The model has one for each slope."),
             Mistake("intercept_not_counted", filled(k, df + 1), "The intercept uses up a residual df too."),
             Mistake(
                 "intercept_as_slope", filled(k + 1, df), "The model's df count the slopes, not the intercept."
             ),
             Mistake("total_df", filled(k, n - 1), "B is the total df. Each slope takes one more from it."),
-            Mistake("sums_not_divided", (*cells, mss / rss), "*F* compares the mean squares, not the sums."),
+            Mistake(
+                "sums_not_divided", (*cells, ss_model / rss), "*F* compares the mean squares, not the sums."
+            ),
             Mistake(
                 "upside_down", (*cells, 1 / f), "*F* is upside down. The model's mean square goes on top."
             ),
@@ -62,9 +64,9 @@ def f_table(rng: Generator) -> Task:
         [
             f"A is the number of slopes, *k* = {k}.",
             worked(r"\text{B}", "n - k - 1", f"{n} - {k} - 1", df),
-            worked(r"\text{C}", over(r"\text{MSS}", "k"), over(mss, k), mss / k),
+            worked(r"\text{C}", over(r"\text{SS}_\text{model}", "k"), over(ss_model, k), ss_model / k),
             worked(r"\text{D}", over(r"\text{RSS}", "n - k - 1"), over(rss, df), rss / df),
-            worked(r"\text{E}", over(r"\text{C}", r"\text{D}"), over(mss / k, rss / df), f),
+            worked(r"\text{E}", over(r"\text{C}", r"\text{D}"), over(ss_model / k, rss / df), f),
         ],
     )
 
@@ -97,7 +99,7 @@ def incremental(rng: Generator) -> Task:
             Mistake(
                 "overall_f",
                 overall[1],
-                "That compares the full model with the empty one, not the reduced one.",
+                "That compares the full model with the null model, not the reduced model.",
             ),
         ),
         [
@@ -159,7 +161,7 @@ def f_squared(rng: Generator) -> Task:
         ],
         calculated(
             lambda step: rise / (1 - full),
-            Mistake("delta_r2", rise, "That is Δ*R*². Now set it against what is still unexplained."),
+            Mistake("delta_r2", rise, "That is Δ*R*². Now divide it by the share that is still unexplained."),
             Mistake(
                 "reduced_noise",
                 rise / (1 - reduced),
@@ -250,7 +252,7 @@ def criteria(rng: Generator) -> Task:
     return Task(
         [
             f"{study.opening(n, k)} RSS is {rss}.",
-            "**What are the model's AIC and BIC?** Use the short forms, which start from *n* ln(RSS / *n*).",
+            "**What are the model's AIC and BIC?** Use the lesson's formulas, which start from *n* ln(RSS / *n*).",
         ],
         calculated(
             lambda step: scores(n * step(log(step(rss / n)), 3), k, step(log(n))),
@@ -298,7 +300,9 @@ def choosing(rng: Generator) -> Task | None:
         option = f"the model with {listing(models[which])}"
         if rss[which] == min(rss):
             return Mistake(
-                "penalty_ignored", option, f"It has the lowest RSS, but {criterion} charges for each slope."
+                "penalty_ignored",
+                option,
+                f"It has the lowest RSS, but {criterion} adds a penalty for each slope.",
             )
         if which == worst:
             return Mistake(
