@@ -36,14 +36,17 @@ def people_needed(f2: float = F2, power: float = 0.9, tested: int = 2) -> int:
 @question(
     "5.1",
     "the effect to plan for",
-    "The brief gives a rise in *R*², and the *R*² expected of the full model.",
-    "*f*² sets the rise against the share that the full model leaves unexplained.",
+    "Look again at section 3 of the lesson, which works out *f*² in two steps.",
+    "*f*² is the rise in *R*², divided by the share that the full model leaves unexplained.",
+    "`unexplained = 1 - ___`, then `f2 = ___ / unexplained`",
 )
 def effect_to_plan_for() -> Number:
     return Number(
         F2,
         Mistake(
-            "r2_change", R2_CHANGE, "That is the rise in *R*². It still has to be set against something."
+            "r2_change",
+            R2_CHANGE,
+            "That is the rise in *R*². Now divide it by the share that is left unexplained.",
         ),
         Mistake(
             "over_r2", R2_CHANGE / R2_FULL, "You divided by the share explained. Use the share unexplained."
@@ -65,8 +68,9 @@ def effect_to_plan_for() -> Number:
 @question(
     "5.2",
     "the sample size",
-    "`lk.sample_size` needs the effect size, the power, and two counts of slopes.",
-    "`tested` counts the slopes in the question, and `predictors` all the slopes of the full model.",
+    "Look again at section 3 of the lesson, where `lk.sample_size` is used.",
+    "`tested` counts the slopes that the question is about. `predictors` counts all of the full model's slopes.",
+    "`needed = lk.sample_size(f2=f2, power=___, tested=___, predictors=___)`",
 )
 def planned_sample() -> Number:
     observed = f_test(*same_rows(fit(REDUCED), fit(FULL))).f2
@@ -94,8 +98,9 @@ def planned_sample() -> Number:
 @question(
     "5.3",
     "who is analysed",
-    "Pick out the age range first. Then leave out only those who lack a value that the full model needs.",
-    '`people["age"].between(low, high)` includes both ends, and `dropna` takes a `subset` of columns.',
+    "Look again at section 4 of the lesson, on keeping some rows.",
+    "Filter twice: once for the lower age, and once for the upper age. Then leave out only the people who lack a value that the full model needs.",
+    '`adults = people[people["age"] >= ___]`, `young = adults[adults["age"] <= ___]`, `complete = young.dropna(subset=["N", "age", "sex", "___", "___"])`, and `analysed = len(___)`',
 )
 def who_is_analysed() -> Number:
     people = load("big_five")
@@ -125,8 +130,9 @@ def who_is_analysed() -> Number:
 @question(
     "5.5",
     "the full model",
-    "The outcome is what the service wants to predict. Everything else that the brief names is a predictor.",
-    "Neuroticism is the column `N`. Fit the model to the people that you picked out, not to everyone.",
+    "Look again at section 1 of the lesson, at the table that turns a question into models.",
+    "The outcome is neuroticism, which is the column `N`. The full model has the covariates and the tested predictors. Fit it to the people that you picked out.",
+    '`full = lk.lm("N ~ ___ + ___ + ___ + ___", complete)`',
 )
 def full_model() -> Fit:
     return Fit(
@@ -150,8 +156,9 @@ def full_model() -> Fit:
 @question(
     "5.6",
     "the planned test",
-    "One test answers the question. It compares two nested models.",
-    "Fit the covariates alone, to the same people as the full model. The test has `.f` and `.f2`.",
+    "Look again at section 5 of the lesson, where the planned test is run.",
+    "Fit the reduced model to the same people as the full model. Then compare the two models.",
+    '`reduced = lk.lm("N ~ ___ + ___", complete)`, `test = lk.f_test(___, ___)`, and `result = (test.f, test.f2)`',
 )
 def planned_test() -> Number:
     reduced, full = fit(REDUCED), fit(FULL)
@@ -161,7 +168,7 @@ def planned_test() -> Number:
         Mistake(
             "overall_test",
             (overall.f, overall.f2),
-            "That compares the full model with the empty one, so age and sex share the credit.",
+            "That compares the full model with the null model, so age and sex share the credit.",
         ),
         Mistake(
             "r2_change", (test.f, test.r2_change), "*F* is right, but the second number is the rise in *R*²."
@@ -181,8 +188,9 @@ def planned_test() -> Number:
 @question(
     "5.7",
     "the residuals",
-    "Plot `full.residuals` against `full.fitted`, and draw their histogram.",
-    "Look for a bend, a funnel, a long tail on one side, and anyone far from the rest.",
+    "Look again at section 6 of the lesson, at plots A, B and C.",
+    "Look for a funnel, for a curve, and for dots that lie far from all of the others.",
+    'Run `lk.plot(___, "residuals_fitted")`. Which of the lesson\'s three plots is it most like?',
 )
 def residuals() -> Choice:
     return Choice(
@@ -192,7 +200,9 @@ def residuals() -> Choice:
             "a",
             "Compare the height of the cloud on the left and on the right. If anything, it narrows a little.",
         ),
-        Mistake("skew", "b", "Compare the histogram's two tails. They are about equally long."),
+        Mistake(
+            "skew", "b", "Compare the dots above zero with the dots below zero. They reach about equally far."
+        ),
         Mistake(
             "mean_zero", "d", "Residuals average zero in any model with an intercept, however poor it is."
         ),
@@ -202,8 +212,9 @@ def residuals() -> Choice:
 @question(
     "5.8",
     "a covariate's p",
-    "Read the research question again.",
-    "What would the slopes for exercise and health mean in the new model, and who chose that model?",
+    "Look again at section 5 of the lesson, at the common mistake.",
+    "Read the service's question again. Why is age in the model?",
+    'The question says "over and above ___ and ___". A model without age would answer a ___ question.',
 )
 def covariate() -> Choice:
     return Choice(
@@ -219,7 +230,7 @@ def covariate() -> Choice:
         Mistake(
             "sample_changed",
             "d",
-            "That changes who the study is about, in pursuit of a *p* that nobody asked for.",
+            "That changes who the study is about. Changing the sample until a result is significant is *p*-hacking.",
         ),
     )
 
@@ -227,8 +238,9 @@ def covariate() -> Choice:
 @question(
     "5.9",
     "the size of a slope",
-    "The slope and its interval are for one step on the exercise scale.",
-    "Count the steps between the two answers. Multiply the estimate and both ends of its interval by that.",
+    "Look again at section 5 of the lesson, where a slope is multiplied by 10.",
+    "The slope and its interval are for one step of exercise. Count the steps between the two people, and multiply all three numbers by that.",
+    '`slope = full.coefficients.loc["exercise", "___"]`, and likewise `low` and `high`. Then `difference = (___ * slope, ___ * low, ___ * high)`',
 )
 def size_of_slope() -> Number:
     def slope(formula: str) -> np.ndarray:
@@ -245,7 +257,7 @@ def size_of_slope() -> Number:
         Mistake(
             "simple_slope",
             4 * slope("N ~ exercise"),
-            "That slope holds nothing constant. Use the full model's.",
+            "That is the unadjusted slope, which holds nothing constant. Use the full model's.",
         ),
         slack=0.004,  # for values copied from the printed table
     )
@@ -254,8 +266,9 @@ def size_of_slope() -> Number:
 @question(
     "5.10",
     "a sentence for the report",
-    "Could a reader tell which way the slope runs, and how steep it is?",
-    "Two options give a number for the slope. Look at their verbs.",
+    "Look again at Writing it up, after section 6 of the lesson.",
+    "A good sentence gives a direction, a size and an interval. It does not claim a cause.",
+    "Options ___ and ___ both give a size and an interval. Which of those two does not say that one thing changed another?",
 )
 def sentence() -> Choice:
     return Choice(
@@ -266,7 +279,9 @@ def sentence() -> Choice:
             "A reader cannot tell whether healthier people are more neurotic or less, or by how much.",
         ),
         Mistake(
-            "causal", "b", "Health was measured, not assigned. Neuroticism might as well colour the rating."
+            "causal",
+            "b",
+            "Health was measured, not assigned. So we cannot say that improving health would reduce neuroticism.",
         ),
         Mistake(
             "no_size",
@@ -279,8 +294,9 @@ def sentence() -> Choice:
 @question(
     "5.12",
     "how many to invite",
-    "What share of the people in the age range had complete data?",
-    "The number invited, times that share, must reach the number in your plan.",
+    "Look again at section 3 of the lesson, where the sample size counts only people with complete data.",
+    "Find the share of the age group who had complete data. The number invited, times that share, must reach the number in your plan.",
+    "`share = analysed / len(___)`. Then work out `needed / ___`, and round up.",
 )
 def how_many_to_invite() -> Number:
     complete = fit(FULL).n / len(young())
@@ -309,8 +325,9 @@ def how_many_to_invite() -> Number:
 @question(
     "5.13",
     "the smallest significant effect",
-    "Set the sample size and the predictors tested, then read the sentence under the picture.",
-    "The threshold is the dashed line in the middle panel. It does not depend on the true effect.",
+    'Look again at section 3 of the lesson, and at "Why small studies exaggerate" under Going further.',
+    "The smallest significant *f*² is the dashed line in the middle panel. It does not depend on the true effect.",
+    "Set the sample size to ___ and *Predictors tested* to ___. Then read the sentence under the picture.",
 )
 def smallest_significant_effect() -> Number:
     def threshold(n: int, tested: int) -> float:
@@ -325,8 +342,9 @@ def smallest_significant_effect() -> Number:
 @question(
     "5.14",
     "observed power",
-    "In the explorer's right panel, press *New sample* and see where the dot can go.",
-    "What could the reviewer learn from that number that *p* had not told them?",
+    'Look again at section 5 of the lesson, and at "Why not work out the power afterwards?" under Going further.',
+    "Observed power can be worked out from *p*. What could it tell the reviewer that *p* had not?",
+    "To see which true slopes still fit the data, we read the ___.",
 )
 def observed_power() -> Choice:
     return Choice(
@@ -345,5 +363,82 @@ def observed_power() -> Choice:
             "test_until_significant",
             "d",
             "Testing again and again until *p* dips makes false positives more common than α.",
+        ),
+    )
+
+
+@question(
+    "5.15",
+    "the reduced model",
+    "Look again at section 1 of the lesson, at the table that turns a question into models.",
+    'The covariates come after the words "over and above". The reduced model holds only the covariates.',
+    "The service wants to predict ___, over and above ___ and ___.",
+)
+def reduced_model() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "tested_predictors",
+            "a",
+            "Exercise and health are the predictors that we want to test. Only the full model has them.",
+        ),
+        Mistake(
+            "full_model", "c", "That is the full model. The reduced model leaves out the tested predictors."
+        ),
+    )
+
+
+@question(
+    "5.16",
+    "reading R output",
+    "Look again at section 5 of the lesson, where the table of slopes is read.",
+    'R writes "Estimate" for the slope. Each predictor has its own row.',
+    "Find the row named ___, and read across to the column named ___. Keep the sign.",
+)
+def reading_r() -> Number:
+    slopes = fit("E ~ age + exercise + health").tests.round(3)
+    return Number(
+        slopes["estimate"]["health"],
+        Mistake(
+            "wrong_row",
+            slopes["estimate"]["exercise"],
+            "That is the slope for exercise. Find the row for health.",
+        ),
+        Mistake(
+            "standard_error",
+            slopes["se"]["health"],
+            "That is the standard error. The slope is in the column named Estimate.",
+        ),
+        Mistake(
+            "intercept", slopes["estimate"]["Intercept"], "That is the intercept. Find the row for health."
+        ),
+        places=3,
+    )
+
+
+@question(
+    "5.17",
+    "the faulty sentence",
+    "Look again at section 2 of the lesson, at the table of the two errors.",
+    "Power and α are both shares of many studies. Each belongs to one row of that table.",
+    "Power is the chance of a ___ result, if the effect is ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "preregistered",
+            "a",
+            "That sentence is sound. A preregistration is written before the data are collected.",
+        ),
+        Mistake(
+            "smallest_effect",
+            "b",
+            "That sentence is sound. A sample size should be planned for the smallest effect that matters.",
+        ),
+        Mistake(
+            "type_two_error",
+            "d",
+            "That sentence is sound. With 90% power, the other 10% of studies miss the effect.",
         ),
     )
