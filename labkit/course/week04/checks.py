@@ -50,8 +50,10 @@ def full_model() -> Fit:
     "4.2",
     "the overall F",
     "Look again at section 2 of the lesson, which works out an *F*-ratio in three steps.",
-    "Divide the model sum of squares by the number of slopes. Divide RSS by the residual df. Then divide the first answer by the second.",
-    "`ms_model = (baseline.tss - baseline.rss) / ___`, then `ms_residual = baseline.rss / (baseline.n - ___ - 1)`, then `overall_f = ___ / ___`",
+    "Divide the model sum of squares by the number of slopes. Divide RSS by the residual df. "
+    "Then divide the first answer by the second.",
+    "`ms_model = (baseline.tss - baseline.rss) / ___`, "
+    "then `ms_residual = baseline.rss / (baseline.n - ___ - 1)`, then `overall_f = ___ / ___`",
 )
 def overall_f() -> Number:
     model = fit(BASELINE)
@@ -86,8 +88,10 @@ def overall_f() -> Number:
     "4.3",
     "degrees of freedom",
     "Look again at section 4 of the lesson, at steps 1 and 2 of the incremental *F*-test.",
-    "The numerator df are the number of slopes that were added. The denominator df are the residual df of the full model.",
-    "`df = (___, 899 - ___ - 1)`. The first blank counts the added slopes. The second blank counts all of the full model's slopes.",
+    "The numerator df are the number of slopes that were added. "
+    "The denominator df are the residual df of the full model.",
+    "`df = (___, 899 - ___ - 1)`. The first blank counts the added slopes. "
+    "The second blank counts all of the full model's slopes.",
 )
 def degrees_of_freedom() -> Number:
     reduced, full = fit(BASELINE), fit(FULL)
@@ -122,8 +126,10 @@ def degrees_of_freedom() -> Number:
     "4.4",
     "the incremental F",
     "Look again at section 4 of the lesson, which works out an incremental *F* in three steps.",
-    "Divide the fall in RSS by the number of added slopes. Then divide that answer by the noise that the full model leaves.",
-    "`improvement = (baseline.rss - ___) / ___`, then `noise = full.rss / ___`, then `incremental_f = improvement / noise`",
+    "Divide the fall in RSS by the number of added slopes. "
+    "Then divide that answer by the noise that the full model leaves.",
+    "`improvement = (baseline.rss - ___) / ___`, then `noise = full.rss / ___`, "
+    "then `incremental_f = improvement / noise`",
 )
 def incremental() -> Number:
     reduced, full = fit(BASELINE), fit(FULL)
@@ -149,7 +155,8 @@ def incremental() -> Number:
     "4.5",
     "from F to p",
     "Look again at section 3 of the lesson, at the picture of the *F* distribution.",
-    "*p* is the area under the curve to the right of our *F*. The example in the exercise finds that area for the lesson's five people. Change its three numbers.",
+    "*p* is the area under the curve to the right of our *F*. "
+    "The example in the exercise finds that area for the lesson's five people. Change its three numbers.",
     "`p = stats.f.sf(___, ___, ___)`. Give *F*, then the numerator df, then the denominator df.",
 )
 def p_from_f() -> Number:
@@ -166,7 +173,8 @@ def p_from_f() -> Number:
         Mistake(
             "doubled",
             2 * test.p,
-            "You doubled the tail, as for *t*. An effect in either direction makes *F* large, so we use only the right-hand tail.",
+            "You doubled the tail, as for *t*. An effect in either direction makes *F* large, so we use only the "
+            "right-hand tail.",
         ),
         Mistake(
             "density",
@@ -183,7 +191,8 @@ def p_from_f() -> Number:
     "4.6",
     "reading a large p",
     "Look again at section 5 of the lesson, at the three things to try in the explorer.",
-    "*p* is worked out by supposing that the null hypothesis is true. In the explorer, did a real effect always give a small *p*?",
+    "*p* is worked out by supposing that the null hypothesis is true. "
+    "In the explorer, did a real effect always give a small *p*?",
     "Complete this sentence: if ___ were true, a share *p* of studies would give an *F* at least as large as ours.",
 )
 def large_p() -> Choice:
@@ -212,8 +221,10 @@ def large_p() -> Choice:
     "4.7",
     "missing values",
     "Look again at section 6 of the lesson, at rule 1.",
-    "Fit both models to `gappy`. They will use different people, so refit them to the people that they share before you test.",
-    "Fit `smaller` and `larger` to `gappy`. Then `smaller, larger = lk.same_rows(___, ___)` and `gappy_f = lk.f_test(___, ___).f`",
+    "Fit both models to `gappy`. They will use different people, so refit them to the people that they share "
+    "before you test.",
+    "Fit `smaller` and `larger` to `gappy`. Then `smaller, larger = lk.same_rows(___, ___)` and `gappy_f = "
+    "lk.f_test(___, ___).f`",
 )
 def missing_values() -> Number:
     gappy = load("job_search")
@@ -366,8 +377,10 @@ def _nested_f(
     "4.13",
     "your own F-test",
     "Look again at section 4 of the lesson, which has the three steps.",
-    "Find each model's RSS first. The slopes added are the difference in the numbers of columns. The full model's residual df are its rows minus its columns.",
-    "`added = x_full.shape[1] - ___`, `df_full = len(y) - ___`, `f = ((___ - ___) / added) / (___ / df_full)`, and `return f, stats.f.sf(f, ___, ___)`",
+    "Find each model's RSS first. The slopes added are the difference in the numbers of columns. "
+    "The full model's residual df are its rows minus its columns.",
+    "`added = x_full.shape[1] - ___`, `df_full = len(y) - ___`, `f = ((___ - ___) / added) / (___ / df_full)`, "
+    "and `return f, stats.f.sf(f, ___, ___)`",
 )
 def own_f_test() -> Function:
     random, trials = np.random.default_rng(413), []
@@ -391,8 +404,10 @@ def own_f_test() -> Function:
     "4.14",
     "equal and opposite slopes",
     'Look again at section 4 of the lesson, and at "Are two slopes equal?" under Going further.',
-    "If the two slopes are equal and opposite, then only the difference between the two scores matters. So the reduced model has that difference as one predictor.",
-    '`cancelling = lk.lm("depression_post ~ depression_pre + age + sex + I(___ - ___)", jobs)`, then `claim_f = lk.f_test(___, full).f`',
+    "If the two slopes are equal and opposite, then only the difference between the two scores matters. "
+    "So the reduced model has that difference as one predictor.",
+    '`cancelling = lk.lm("depression_post ~ depression_pre + age + sex + I(___ - ___)", jobs)`, '
+    "then `claim_f = lk.f_test(___, full).f`",
 )
 def opposite_slopes() -> Number:
     full = fit(FULL)
@@ -416,7 +431,8 @@ def opposite_slopes() -> Number:
     "4.15",
     "the price of searching",
     "Look again at section 6 of the lesson, at rule 2.",
-    "First find the chance that *none* of the tests is significant. For one test, that chance is .95. For two tests, it is .95 × .95.",
+    "First find the chance that *none* of the tests is significant. For one test, that chance is .95. "
+    "For two tests, it is .95 × .95.",
     "`none = 0.95 ** ___`, then `at_least_one = 1 - ___`",
 )
 def price_of_searching() -> Number:
@@ -516,7 +532,8 @@ def reading_spss() -> Number:
     "the faulty sentence",
     "Look again at section 4 of the lesson, just after the test on the real data.",
     "Ask what each sentence claims, and whether an *F*-test can show that.",
-    "The null hypothesis is that ___ of the added slopes are zero. So rejecting it tells us that at least ___ is not zero.",
+    "The null hypothesis is that ___ of the added slopes are zero. "
+    "So rejecting it tells us that at least ___ is not zero.",
 )
 def faulty_sentence() -> Choice:
     return Choice(

@@ -99,8 +99,10 @@ def planned_sample() -> Number:
     "5.3",
     "who is analysed",
     "Look again at section 4 of the lesson, on keeping some rows.",
-    "Filter twice: once for the lower age, and once for the upper age. Then leave out only the people who lack a value that the full model needs.",
-    '`adults = people[people["age"] >= ___]`, `young = adults[adults["age"] <= ___]`, `complete = young.dropna(subset=["N", "age", "sex", "___", "___"])`, and `analysed = len(___)`',
+    "Filter twice: once for the lower age, and once for the upper age. "
+    "Then leave out only the people who lack a value that the full model needs.",
+    '`adults = people[people["age"] >= ___]`, `young = adults[adults["age"] <= ___]`, '
+    '`complete = young.dropna(subset=["N", "age", "sex", "___", "___"])`, and `analysed = len(___)`',
 )
 def who_is_analysed() -> Number:
     people = load("big_five")
@@ -131,7 +133,8 @@ def who_is_analysed() -> Number:
     "5.5",
     "the full model",
     "Look again at section 1 of the lesson, at the table that turns a question into models.",
-    "The outcome is neuroticism, which is the column `N`. The full model has the covariates and the tested predictors. Fit it to the people that you picked out.",
+    "The outcome is neuroticism, which is the column `N`. "
+    "The full model has the covariates and the tested predictors. Fit it to the people that you picked out.",
     '`full = lk.lm("N ~ ___ + ___ + ___ + ___", complete)`',
 )
 def full_model() -> Fit:
@@ -239,8 +242,10 @@ def covariate() -> Choice:
     "5.9",
     "the size of a slope",
     "Look again at section 5 of the lesson, where a slope is multiplied by 10.",
-    "The slope and its interval are for one step of exercise. Count the steps between the two people, and multiply all three numbers by that.",
-    '`slope = full.coefficients.loc["exercise", "___"]`, and likewise `low` and `high`. Then `difference = (___ * slope, ___ * low, ___ * high)`',
+    "The slope and its interval are for one step of exercise. "
+    "Count the steps between the two people, and multiply all three numbers by that.",
+    '`slope = full.coefficients.loc["exercise", "___"]`, and likewise `low` and `high`. '
+    "Then `difference = (___ * slope, ___ * low, ___ * high)`",
 )
 def size_of_slope() -> Number:
     def slope(formula: str) -> np.ndarray:
@@ -268,7 +273,8 @@ def size_of_slope() -> Number:
     "a sentence for the report",
     "Look again at Writing it up, after section 6 of the lesson.",
     "A good sentence gives a direction, a size and an interval. It does not claim a cause.",
-    "Options ___ and ___ both give a size and an interval. Which of those two does not say that one thing changed another?",
+    "Options ___ and ___ both give a size and an interval. "
+    "Which of those two does not say that one thing changed another?",
 )
 def sentence() -> Choice:
     return Choice(
@@ -295,7 +301,8 @@ def sentence() -> Choice:
     "5.12",
     "how many to invite",
     "Look again at section 3 of the lesson, where the sample size counts only people with complete data.",
-    "Find the share of the age group who had complete data. The number invited, times that share, must reach the number in your plan.",
+    "Find the share of the age group who had complete data. "
+    "The number invited, times that share, must reach the number in your plan.",
     "`share = analysed / len(___)`. Then work out `needed / ___`, and round up.",
 )
 def how_many_to_invite() -> Number:

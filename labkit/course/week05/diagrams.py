@@ -43,7 +43,8 @@ def six_steps() -> Plot:
 @drawn_as("plan first")
 def plan_first() -> Plot:
     plot, axes = sheet(
-        "Ana chooses her test before she sees the data. Ben sees the data first, and then chooses the test that worked.",
+        "Ana chooses her test before she sees the data. "
+        "Ben sees the data first, and then chooses the test that worked.",
         height=1.8,
     )
     routes = [
@@ -175,7 +176,8 @@ def making_a_residual_plot() -> Plot:
     model = five_people()
     days = model.design["days"]
     plot, (left, right) = new_plot(
-        "Left: five invented people and their fitted line. Right: the same five residuals, drawn against the fitted values.",
+        "Left: five invented people and their fitted line. "
+        "Right: the same five residuals, drawn against the fitted values.",
         2,
     )
     views = [(left, days, model.fitted, model.y), (right, model.fitted, np.zeros(5), model.residuals)]
