@@ -87,8 +87,8 @@ def test_a_blank_is_not_attempted_and_nonsense_never_raises(question):
 
 
 @every_question
-def test_there_are_two_hints_and_nothing_gives_the_number_away(question):
-    assert len(question.hints) == 2
+def test_there_are_three_hints_and_nothing_gives_the_number_away(question):
+    assert len(question.hints) == 3
     answer = question.answer
     if isinstance(answer, Number) and answer.places >= 2 and np.size(answer.right) == 1:
         digits = f"{abs(float(np.ravel(answer.right)[0])):.{answer.places}f}".lstrip("0")
