@@ -108,7 +108,8 @@ def between_and_within() -> Plot:
 def the_anova_table() -> Plot:
     between, within = np.sum((OWN_MEAN - WORDS.mean()) ** 2), np.sum((WORDS - OWN_MEAN) ** 2)
     plot, axes = sheet(
-        f"Along each row, SS divided by df gives MS. One MS divided by the other gives *F*. The sums of squares add up "
+        f"Along each row, SS divided by df gives MS. One MS divided by the other gives *F*. "
+        f"The sums of squares, {between:.0f} and {within:.0f}, add up "
         f"to {between + within:.0f}, and the df add up to 5.",
         height=2.2,
     )

@@ -61,7 +61,8 @@ def two_averages() -> Plot:
 @drawn_as("a contrast")
 def a_contrast() -> Plot:
     plot, axes = new_plot(
-        "Invented means. The two pleasant films average 5, and the two unpleasant films average 11. The gap is 6."
+        "Invented means. The two pleasant films average 5 (half of each is 2 + 3). The two unpleasant films "
+        "average 11 (half of each is 4.5 + 6.5). The gap is 6."
     )
     mean_bars(axes, FILMS, 0.2)
     for place, mean in enumerate(FILMS.values()):
