@@ -30,8 +30,9 @@ def gentoo_coefficients() -> list[float]:
 @question(
     "11.1",
     "a line for each species",
-    "Each species needs its own intercept and its own slope.",
-    "One symbol between two predictors adds both of them and their product.",
+    "Look again at section 2 of the lesson, where we fit the real data.",
+    "Each species needs its own slope. One symbol between two predictors adds both of them and their product.",
+    '`model = lk.lm("body_mass ~ ___ * ___", penguins)`',
 )
 def own_lines() -> Fit:
     return Fit(
@@ -72,8 +73,11 @@ def own_lines() -> Fit:
 @question(
     "11.2",
     "one group's slope",
-    "The row for `flipper_length` is the slope of the reference species only.",
-    "A product's row says how much steeper that species' line is than the reference's.",
+    "Look again at section 2 of the lesson, where we add the two differences.",
+    "The row for `flipper_length` is the Adelie slope. The Gentoo product says how much steeper the Gentoo "
+    "line is.",
+    "`gentoo_slope = ___ + ___`, with the estimates for `flipper_length` and "
+    "`flipper_length:species[Gentoo]`.",
 )
 def gentoo_slope() -> Number:
     _, b1, b2, b3 = gentoo_coefficients()
@@ -102,8 +106,9 @@ def gentoo_slope() -> Number:
 @question(
     "11.3",
     "a lower-order coefficient",
-    "Write out the model's prediction for a Gentoo and for an Adelie, and subtract.",
-    "Two terms are left. When does the second one vanish?",
+    "Look again at section 4 of the lesson, on conditional effects.",
+    "The gap between two lines changes as we move along them. This coefficient is the gap at one place only.",
+    "The gap is *b*₂ + *b*₃ × flipper length. That equals *b*₂ when the flipper length is ___.",
 )
 def lower_order() -> Choice:
     return Choice(
@@ -111,7 +116,7 @@ def lower_order() -> Choice:
         Mistake(
             "lower_order_as_main",
             "a",
-            "That reads it as a main effect. Look at the plot: are Gentoos the lighter birds?",
+            "That reads it as an average effect. Look at the plot: are Gentoos the lighter birds?",
         ),
         Mistake(
             "constant_gap",
@@ -125,8 +130,10 @@ def lower_order() -> Choice:
 @question(
     "11.4",
     "the gap at one length",
-    "The gap between two lines is itself a line, with an intercept and a slope.",
-    "You need the two rows that mention Gentoo. One of them is multiplied by the flipper length.",
+    "Look again at section 4 of the lesson, on the gap between the groups.",
+    "You need the two rows that mention Gentoo. One is the gap at zero. The other is how much the gap grows "
+    "with each millimetre.",
+    "`gap = ___ + ___ * 205`",
 )
 def gap() -> Number:
     b0, b1, b2, b3 = gentoo_coefficients()
@@ -154,8 +161,10 @@ def gap() -> Number:
 @question(
     "11.5",
     "testing the interaction",
-    "Three species need two products, and the test must cover both at once.",
-    "Compare your model with one that keeps both predictors, but has parallel lines.",
+    "Look again at section 3 of the lesson, on testing the interaction.",
+    "Compare your model with the additive model, which keeps both predictors but has parallel lines.",
+    '`additive = lk.lm("body_mass ~ ___ + ___", penguins)`, then `test = lk.f_test(___, ___)`, then `slopes_f'
+    " = test.f`.",
 )
 def interaction_f() -> Number:
     full = fit(FULL)
@@ -165,7 +174,7 @@ def interaction_f() -> Number:
         f_test(fit(ADDITIVE), full).f,
         Mistake("one_coefficient", t, one_row),
         Mistake("one_coefficient", t**2, one_row),
-        Mistake("overall_f", f_test(full).f, "That is the overall *F*, against the empty model."),
+        Mistake("overall_f", f_test(full).f, "That is the overall *F*, against the null model."),
         Mistake(
             "species_dropped_too",
             f_test(fit("flipper_length"), full).f,
@@ -177,8 +186,10 @@ def interaction_f() -> Number:
 @question(
     "11.6",
     "moving zero",
-    "Make a new column in which a flipper of 205 mm scores 0.",
-    "Subtract, and use the new column in place of `flipper_length` everywhere in the formula.",
+    "Look again at section 5 of the lesson, where we put zero at a score of 6.",
+    "Make a new column in which a flipper of 205 mm scores 0. Use it in place of `flipper_length`.",
+    '`penguins["flipper_205"] = penguins["flipper_length"] - ___`, then `moved = lk.lm("body_mass ~ ___ * '
+    'species", penguins)`.',
 )
 def moved_zero() -> Fit:
     shifted = f"I(flipper_length - {LENGTH})"
@@ -207,8 +218,9 @@ def moved_zero() -> Fit:
 @question(
     "11.7",
     "a non-significant lower-order term",
-    "What would the model have to believe, if that coefficient were fixed at zero?",
-    "Would the classmate have given the same advice with zero at another flipper length?",
+    "Look again at section 5 of the lesson, on the principle of marginality.",
+    "Removing a column fixes its coefficient at zero. Think about what this coefficient measures.",
+    "This coefficient is the gap between two lines at ___ mm. If the gap is zero there, the lines must ___.",
 )
 def keep_it() -> Choice:
     return Choice(
@@ -234,8 +246,10 @@ def keep_it() -> Choice:
 @question(
     "11.8",
     "comparing two slopes",
-    "Neither *p* in that table compares the sexes. Each compares one slope with zero.",
-    "Display `bills` itself. Which row is a difference between slopes?",
+    "Look again at section 6 of the lesson, on simple slopes.",
+    "Each *p* in that table compares one slope with zero. The product's row in the model compares the two "
+    "slopes.",
+    'Display `bills` to see the names of its rows. Then `difference_p = bills.coefficients.loc["___", "p"]`.',
 )
 def difference_p() -> Number:
     penguins = load("penguins")
@@ -260,8 +274,10 @@ def difference_p() -> Number:
 @question(
     "11.9",
     "significant here, but not there",
-    "Which test is about the claim that the sexes differ?",
-    "Look at the interval for the difference. Which values does it leave open?",
+    "Look again at section 6 of the lesson, at its common mistake.",
+    "Only the test of the difference compares the two slopes. A large *p* does not show that they are equal.",
+    "The males' slope has *p* = ___. The difference has *p* = ___. Which statement claims no more than those "
+    "two tests show?",
 )
 def here_not_there() -> Choice:
     return Choice(
@@ -281,8 +297,10 @@ def here_not_there() -> Choice:
 @question(
     "11.10",
     "people for an interaction",
-    "Work out the difference between the two slopes, and set that slider. The sample size does not matter here.",
-    "The sentence under the picture gives two sample sizes. You want the one for the difference.",
+    "Look again at the lesson's Going further, on planning a study.",
+    "Set the difference between the two slopes on its slider. The sentence under the pictures then gives the "
+    "people needed.",
+    "Set *Effect size: slope B − A* to 0.375 − ___. Read the number of people that the interaction needs.",
 )
 def people() -> Number:
     main, needed = people_needed(0.25**2) or 0, people_needed(0.125**2) or 0
@@ -306,8 +324,11 @@ def people() -> Number:
 @question(
     "11.12",
     "where the lines cross",
-    "Where two lines cross, the gap between them is zero.",
-    "Take your formula for the gap from 11.4, set it to zero, and solve for the flipper length.",
+    "Look again at section 4 of the lesson, on the gap between the groups.",
+    "Where two lines cross, the gap is zero. The gap starts below zero, and gains the same amount with each "
+    "millimetre.",
+    "`crossing = ___ / ___`: how far below zero the gap starts, divided by what it gains with each "
+    "millimetre.",
 )
 def crossing() -> Number:
     _, b1, b2, b3 = gentoo_coefficients()
@@ -329,8 +350,9 @@ def crossing() -> Number:
 @question(
     "11.13",
     "dropping a lower-order term",
-    "Write the terms out one by one, with `:` for the product.",
-    "Two terms are left. Using `*` would bring back the third.",
+    "Look again at the lesson's Going further, on dropping a term.",
+    "Write out the two remaining terms, with a colon for the product. A star would bring `species` back.",
+    '`fan = lk.lm("body_mass ~ ___ + ___:___", penguins)`, then read `fan.estimates`.',
 )
 def dropped() -> Number:
     return Number(
@@ -351,8 +373,9 @@ def dropped() -> Number:
 @question(
     "11.14",
     "the slope under sum coding",
-    "Under sum coding, where is the zero of `species`?",
-    "A sum-coded intercept is the mean of the groups' intercepts. The same goes for slopes.",
+    "Look again at the lesson's Going further, on moving zero.",
+    "With sum coding, the intercept is the mean of the groups' intercepts. The same goes for the slopes.",
+    "`average_slope = (___ + ___ + ___) / 3`, with each species' own slope.",
 )
 def sum_coded() -> Number:
     model = fit(FULL)
@@ -377,4 +400,89 @@ def sum_coded() -> Number:
             "That is the shared slope of parallel lines. Keep the interaction, and each species' own slope.",
         ),
         slack=0.005,
+    )
+
+
+@question(
+    "11.15",
+    "a difference between slopes",
+    "Look again at section 1 of the lesson, on the size of an interaction.",
+    "With two groups, the interaction is one slope minus the other slope.",
+    "`extra_slope = ___ - ___`, with the second species first.",
+)
+def first_step() -> Number:
+    first, second = 30, 50
+    return Number(
+        second - first,
+        Mistake("reversed", first - second, "The size is right. Start from the second species' slope."),
+        Mistake("added", first + second, "That is the two slopes added together. Subtract them."),
+    )
+
+
+@question(
+    "11.16",
+    "reading the plot",
+    "Look again at section 6 of the lesson, where we draw the lines.",
+    "The steepest line is the one that rises most for each millimetre.",
+    "Run `lk.plot(___)`, with the name of your model. Compare how quickly the three lines rise.",
+)
+def steepest_line() -> Choice:
+    return Choice(
+        "c",
+        Mistake("reference_line", "a", "The Adelie line rises, but another line rises more quickly."),
+        Mistake(
+            "parallel_line",
+            "b",
+            "The Chinstrap line is almost parallel to the Adelie line. Look at the third line.",
+        ),
+    )
+
+
+@question(
+    "11.17",
+    "reading R's output",
+    "Look again at the lesson's Writing it up, at the table from R.",
+    "The row for `stress` is the slope in the reference group. The row with a colon is the difference between"
+    " the slopes.",
+    "`therapy_slope = ___ + ___`. Keep the minus sign.",
+)
+def from_r() -> Number:
+    b1, b2, b3 = 0.9, 1.5, -0.6
+    return Number(
+        b1 + b3,
+        Mistake(
+            "difference_as_slope",
+            b3,
+            "That is the difference between the slopes. Add it to the control group's slope.",
+        ),
+        Mistake("lower_order_as_main", b1, "That is the control group's slope. Add the row with a colon."),
+        Mistake(
+            "added_dummy",
+            b1 + b2,
+            "`grouptherapy` changes the intercept. The row with a colon changes the slope.",
+        ),
+        Mistake("minus_dropped", b1 - b3, "The product's estimate is negative. Keep its minus sign."),
+    )
+
+
+@question(
+    "11.18",
+    "the faulty sentence",
+    "Look again at section 4 of the lesson, at its common mistake.",
+    "One sentence reads a conditional effect as though it applied to everyone.",
+    "The row `grouptherapy` is the gap between the groups where stress is ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "doubted_interaction",
+            "a",
+            "That sentence is sound. The row with a colon is negative and significant.",
+        ),
+        Mistake(
+            "doubted_simple_slope",
+            "b",
+            "That sentence is sound. The row for `stress` is the reference group's slope.",
+        ),
     )

@@ -30,8 +30,9 @@ def three_slopes() -> list[float]:
 @question(
     "12.1",
     "the moderation model",
-    "The model needs the focal predictor, the moderator and their product.",
-    "The outcome is the score at follow-up. The formula is written just as it was for a number and a factor.",
+    "Look again at section 2 of the lesson, where we fit the model.",
+    "The model needs the focal predictor, the moderator and their product. A star gives all three.",
+    '`model = lk.lm("depression_post ~ ___ * ___", jobs)`',
 )
 def moderated() -> Fit:
     missing = "A lower-order term is missing. A product needs both of its parts beside it."
@@ -53,8 +54,10 @@ def moderated() -> Fit:
 @question(
     "12.2",
     "a surprising sign",
-    "With a product in the model, whose slope is a lower-order coefficient?",
-    "Look at the range of `depression_pre` in the table of columns above.",
+    "Look again at section 2 of the lesson, on the lower-order coefficients.",
+    "A lower-order coefficient is a conditional effect. Look at the range of `depression_pre` in the table at"
+    " the top.",
+    "This is the slope of hardship where `depression_pre` is ___. The lowest score in the data is ___.",
 )
 def surprising_sign() -> Choice:
     return Choice(
@@ -62,7 +65,7 @@ def surprising_sign() -> Choice:
         Mistake(
             "lower_order_as_main",
             "a",
-            "That reads it as a main effect. It is the slope at one value of the moderator.",
+            "That reads it as an average effect. It is the slope at one value of the moderator.",
         ),
         Mistake(
             "outside_the_data",
@@ -80,8 +83,10 @@ def surprising_sign() -> Choice:
 @question(
     "12.3",
     "a simple slope",
-    "Gather the two terms of the model that contain hardship.",
-    "Start from the coefficient of hardship. The product's coefficient is added once for each point of the moderator.",
+    "Look again at section 1 of the lesson, at the rule for the slope.",
+    "Start from the coefficient of hardship. Add the product's coefficient once for each point of the "
+    "moderator.",
+    "`slope = ___ + ___ * 2.5`",
 )
 def simple_slope() -> Number:
     b1, b2, b3 = three_slopes()
@@ -114,8 +119,10 @@ def simple_slope() -> Number:
 @question(
     "12.4",
     "centring and the interaction",
-    "The interaction's test compares two models. Does centring change what either predicts?",
-    "You can try it: wrap each predictor in `center()`, and compare the last rows.",
+    "Look again at section 2 of the lesson, at its common mistake.",
+    "The interaction's test compares two models. Does centring change what either model predicts?",
+    'Try it: fit `"depression_post ~ center(___) * center(___)"`, and compare its last row with your first '
+    "model's.",
 )
 def centring() -> Choice:
     return Choice(
@@ -123,8 +130,8 @@ def centring() -> Choice:
         Mistake(
             "centring_helps",
             "a",
-            "The VIF does fall. But the test rests on the part of the product that its two predictors cannot "
-            "predict. Does that part change?",
+            "The VIF does fall. But the centred model makes the same predictions as before. "
+            "Can its test change?",
         ),
         Mistake(
             "centring_shrinks", "c", "Subtracting a number moves zero. It does not change the size of a unit."
@@ -136,8 +143,9 @@ def centring() -> Choice:
 @question(
     "12.5",
     "the centred coefficient",
-    "After centring, which original score does a zero on the moderator stand for?",
-    "It is a simple slope, as in 12.3. Only one of the two means is needed.",
+    "Look again at section 2 of the lesson, where we centre both predictors.",
+    "After centring, the coefficient of hardship is its simple slope at the mean of the moderator.",
+    "`centred_slope = ___ + ___ * ___`, where the last blank is the mean of `depression_pre`.",
 )
 def centred_slope() -> Number:
     (b1, b2, b3), jobs = three_slopes(), load("job_search")
@@ -169,8 +177,9 @@ def centred_slope() -> Number:
 @question(
     "12.6",
     "one SD either side",
-    "`lk.slopes` takes the model, then the focal predictor, then the moderator as `by=`.",
-    "Read the `estimate` column of its first table, and leave out the middle row.",
+    "Look again at section 3 of the lesson, on probing.",
+    "`lk.slopes` picks these scores for you. Read the first and last rows of its `estimate` column.",
+    'Run `lk.slopes(model, "___", by="___")`. Then `low_and_high = (___, ___)`.',
 )
 def either_side() -> Number:
     (b1, b2, b3), jobs, sides = three_slopes(), load("job_search"), np.array([-1, 1])
@@ -210,8 +219,9 @@ def either_side() -> Number:
 @question(
     "12.7",
     "the Johnson–Neyman bound",
-    "`lk.johnson_neyman` takes the same three things as `lk.slopes`.",
-    "It finds two bounds. Compare each with the scores that people really had.",
+    "Look again at section 4 of the lesson, on the Johnson–Neyman technique.",
+    "There are two bounds. Report the one that lies among the scores that people really had.",
+    'Run `lk.johnson_neyman(model, "___", by="___")`, and read where the first row of its table ends.',
 )
 def bound() -> Number:
     model, (b1, _, b3) = fit(FULL), three_slopes()
@@ -233,8 +243,9 @@ def bound() -> Number:
 @question(
     "12.8",
     "what a bound means",
-    "Plot the result. Does the estimated slope do anything special at the bound?",
-    "The bound is where the edge of the band meets zero. What decides the band's width?",
+    "Look again at section 4 of the lesson, under the explorer.",
+    "The bound is where the edge of the confidence band crosses zero. What decides how wide the band is?",
+    "With more people, the band becomes ___, so its edge crosses zero at ___ place.",
 )
 def meaning_of_bound() -> Choice:
     return Choice(
@@ -252,8 +263,9 @@ def meaning_of_bound() -> Choice:
 @question(
     "12.9",
     "a bound in the explorer",
-    "Set the first three sliders. *Chosen z* does not affect the bounds.",
-    "The sentence under the picture gives them. You want the one with positive slopes above it.",
+    "Look again at section 4 of the lesson, at the explorer.",
+    "Set three sliders, and read the sentence under the picture. *Chosen z* does not affect the bounds.",
+    "The sentence ends “positive above ___”. Give that number, with its sign.",
 )
 def simulated_bound() -> Number:
     lower, upper = moderation.compute(400, 0.2, 0.2, at=0, seed=10).regions[0].bounds
@@ -274,8 +286,9 @@ def simulated_bound() -> Number:
 @question(
     "12.11",
     "swapping the roles",
-    "This time, gather the terms that contain earlier symptoms.",
-    "The product's coefficient is the same as before. The lower-order one is not.",
+    "Look again at the lesson's Going further, on swapping the predictors.",
+    "Start from the coefficient of earlier symptoms. The product's coefficient is the same as before.",
+    "`persistence = ___ + ___ * 5`",
 )
 def other_way() -> Number:
     b1, b2, b3 = three_slopes()
@@ -293,8 +306,10 @@ def other_way() -> Number:
 @question(
     "12.12",
     "standardised predictors",
-    "The coefficient is now per SD of one predictor, per SD of the other.",
-    "Wrap each predictor in `scale()`, or multiply the old coefficient by what each new unit is worth.",
+    "Look again at section 2 of the lesson, where we centre both predictors.",
+    "Use `scale()` just as the lesson uses `center()`. Leave the outcome as it is.",
+    '`scaled = lk.lm("depression_post ~ scale(___) * scale(___)", jobs)`, then read the last row of '
+    "`scaled.estimates`.",
 )
 def standardised() -> Number:
     b3, jobs = three_slopes()[2], load("job_search")
@@ -324,8 +339,10 @@ def standardised() -> Number:
 @question(
     "12.13",
     "a curve in disguise",
-    "Both models need both predictors and both squares.",
-    "Write a square inside `I()`. The two models differ only in the product.",
+    "Look again at the lesson's Going further, on curves.",
+    "Both models need both predictors and both squares. They differ only in the product.",
+    '`curves = lk.lm("depression_post ~ hardship + depression_pre + I(___^2) + I(___^2)", jobs)`. Fit it '
+    "again with a star in place of the first plus, and use `lk.f_test`.",
 )
 def beyond_curves() -> Number:
     full = fit(f"{FULL} + {SQUARES}")
@@ -347,4 +364,84 @@ def beyond_curves() -> Number:
         ),
         also=[round(full.coefficients.loc[PRODUCT, "statistic"], 2) ** 2],  # the printed t, squared
         slip_slack=0.03,
+    )
+
+
+@question(
+    "12.14",
+    "the next slope",
+    "Look again at section 1 of the lesson, at the table of slopes.",
+    "The slope goes up by the same amount with each point of the moderator.",
+    "`next_slope = 8 + ___`",
+)
+def first_step() -> Number:
+    b1, b3 = 2, 3
+    return Number(
+        b1 + b3 * 3,
+        Mistake(
+            "product_alone", b3 * 3, "That is how much the slope has grown. Add the 2 that it started from."
+        ),
+        Mistake("gave_step", b3, "That is the size of each step. Add one more step to the 8."),
+    )
+
+
+@question(
+    "12.15",
+    "reading the plot",
+    "Look again at section 3 of the lesson, where we draw the simple slopes.",
+    "There is one line for each of three earlier scores. Compare how much they rise from left to right.",
+    'Run `lk.plot(lk.slopes(model, "___", by="___"))`.',
+)
+def reading_plot() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "height_for_slope", "a", "The line for low earlier scores is the lowest, and it is almost flat."
+        ),
+        Mistake("parallel", "c", "Compare the gap between the lines on the left with the gap on the right."),
+    )
+
+
+@question(
+    "12.16",
+    "reading PROCESS output",
+    "Look again at the lesson's Writing it up, on SPSS, and at section 1.",
+    "`Int_1` is the product. Workload is the focal predictor, so start from its row.",
+    "`workload_slope = ___ + ___ * 4`. Keep the minus sign.",
+)
+def from_process() -> Number:
+    b1, b2, b3 = 0.8, -0.3, -0.15
+    return Number(
+        b1 + b3 * 4,
+        Mistake(
+            "lower_order_as_main",
+            b1,
+            "That is the slope where support is 0. Add `Int_1` once for each point of support.",
+        ),
+        Mistake(
+            "roles_swapped",
+            b2 + b3 * 4,
+            "You started from the row for support. Start from the row for workload.",
+        ),
+        Mistake("minus_dropped", b1 - b3 * 4, "`Int_1` is negative. Keep its minus sign."),
+        Mistake("product_alone", b3 * 4, "That is how much the slope has changed. Add where it started."),
+    )
+
+
+@question(
+    "12.17",
+    "the faulty sentence",
+    "Look again at section 4 of the lesson, under the explorer.",
+    "One sentence claims more than a non-significant result can show.",
+    "Where a slope is not significant, we have not shown that it is ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "doubted_interaction", "a", "That sentence is sound. The interaction is significant and positive."
+        ),
+        Mistake(
+            "doubted_region", "b", "That sentence is sound. It reports the bound that lies within the data."
+        ),
     )
