@@ -30,8 +30,9 @@ def third_set() -> pd.DataFrame:
 @question(
     "8.1",
     "one line, four data sets",
-    'Fit the line to set II alone, and look at `lk.plot(line, "residuals_fitted")`.',
-    "Do the residuals form a level band? If not, is the fault in a row or two, or in the model's shape?",
+    "Look again at section 1 of the lesson, on good and bad residual plots.",
+    "Is there a level band, a bend or a funnel? Each fault has its own remedy.",
+    'Run `line = lk.lm("y ~ x", ___)`, and then `lk.plot(line, "___")`.',
 )
 def remedy_for_set_two() -> Choice:
     return Choice(
@@ -51,8 +52,9 @@ def remedy_for_set_two() -> Choice:
 @question(
     "8.2",
     "leverage by hand",
-    "Leverage uses only the predictor: the row's distance from the mean, against everyone's.",
-    "Square that distance, and divide by the sum of all the squared distances. One more term depends on *n*.",
+    'Look again at "Going further" in the lesson, on the formula for leverage.',
+    "Leverage uses only the predictor. Find this row's squared distance from the mean, and then everyone's.",
+    'With `x = third["x"]`, it is `1 / len(x) + (___ - x.mean()) ** 2 / np.sum((___ - x.mean()) ** 2)`.',
 )
 def leverage_by_hand() -> Number:
     data = third_set()
@@ -78,8 +80,9 @@ def leverage_by_hand() -> Number:
 @question(
     "8.3",
     "the most influential row",
-    "Influence is how far the fit moves when a row is left out. Which column of `lk.influence` measures that?",
-    "Fit the line to `third`, and find the label of the largest value in that column.",
+    "Look again at section 5 of the lesson, on Cook's distance.",
+    "The most influential row is the row with the largest Cook's distance.",
+    'Run `lk.influence(lk.lm("y ~ x", ___))`, and read the label on the left of the top row.',
 )
 def most_influential() -> Number:
     data = third_set()
@@ -101,8 +104,9 @@ def most_influential() -> Number:
 @question(
     "8.4",
     "what should be normal",
-    "The assumption is about the errors. What stands in for them in a sample?",
-    "A fitted model keeps what it leaves unexplained for each person. Pass that to `stats.skew`.",
+    "Look again at section 2 of the lesson, on normality.",
+    "The assumption is about the errors. Which values are our estimate of the errors?",
+    "`skewness = stats.skew(model.___)`",
 )
 def skewness() -> Number:
     model = fit()
@@ -130,8 +134,9 @@ def skewness() -> Number:
 @question(
     "8.5",
     "reading the plots",
-    "Two assumptions are visibly broken. Name one from each plot.",
-    "In the lesson's explorer, which of those two raised the false-positive rate in a large sample?",
+    "Look again at section 4 of the lesson, on which assumptions matter most.",
+    "Each plot shows one broken assumption. Which of the two still does harm in a large sample?",
+    "The residual plot has the shape of a ___. That makes the usual ___ untrustworthy.",
 )
 def main_worry() -> Choice:
     return Choice(
@@ -153,8 +158,9 @@ def main_worry() -> Choice:
 @question(
     "8.6",
     "Cook's distance by hand",
-    "Cook's distance multiplies a part that comes from the residual by a part that comes from the leverage.",
-    "Use the `standardized` column. For *k*, count slopes: how many does a factor with four levels need?",
+    'Look again at "Going further" in the lesson, on the formula for Cook\'s distance.',
+    "*k* counts slopes. Four films need three slopes, and anxiety needs one too.",
+    "`distance = ___ ** 2 / (___ + 1) * ___ / (1 - ___)`",
 )
 def cooks_by_hand() -> Number:
     model = fit()
@@ -181,8 +187,9 @@ def cooks_by_hand() -> Number:
 @question(
     "8.7",
     "with and without",
-    "`lk.sensitivity` takes the model, and the labels to leave out in `without=`.",
-    "In its `.table`, find the row for `trait_anxiety` and the column for the second fit's estimate.",
+    "Look again at section 6 of the lesson, on sensitivity analysis.",
+    "`lk.sensitivity` needs the model, and a list of the rows to leave out.",
+    "Run `lk.sensitivity(model, without=[___])`. Read the column `estimate_without`, in the row for ___.",
 )
 def slope_without() -> Number:
     def slope(without: list[int]) -> float:
@@ -212,8 +219,9 @@ def slope_without() -> Number:
 @question(
     "8.8",
     "what to do about one person",
+    "Look again at section 6 of the lesson, and its diagram.",
     "Compare this person's scores with each other. Does anything suggest a slip in recording?",
-    "The lesson gave two reasons that justify removing a row. Does either hold here?",
+    "This is a real person, who is just unusual. So the diagram says to ___ the row, and to report ___.",
 )
 def what_to_do() -> Choice:
     return Choice(
@@ -221,7 +229,8 @@ def what_to_do() -> Choice:
         Mistake(
             "deleted_legitimate_case",
             "b",
-            "A rule of thumb is a prompt to look. These scores agree with each other, and nothing suggests an error.",
+            "A large Cook's distance only tells us to look. These scores agree with each other, and nothing "
+            "suggests an error.",
         ),
         Mistake(
             "chose_by_p", "c", "Choosing the analysis by its result makes the reported *p* too flattering."
@@ -233,8 +242,9 @@ def what_to_do() -> Choice:
 @question(
     "8.9",
     "a VIF by hand",
+    "Look again at section 7 of the lesson, on multicollinearity.",
     "A VIF asks how well the other predictors can predict this one. The outcome plays no part.",
-    "Fit a model with `trait_anxiety` on the left of the `~`, and put its `.r2` into the formula.",
+    'Fit `overlap = lk.lm("trait_anxiety ~ ___ + ___ + ___", mood)`. The VIF is `1 / (1 - overlap.___)`.',
 )
 def vif_by_hand() -> Number:
     model = fit(f"{FORMULA} + neuroticism + extraversion")
@@ -265,8 +275,9 @@ def vif_by_hand() -> Number:
 @question(
     "8.10",
     "two rows a person",
-    "How many independent people are there, and how many rows does the classmate's model count?",
-    'Group `stacked` by `"person"`, take the means, and fit the same formula to those.',
+    "Look again at section 3 of the lesson, on independence.",
+    "The classmate's model counts each person twice. Give each person one row, which holds their means.",
+    'Make `person_means = stacked.groupby("___").mean()`. Fit the same formula to it, and read `statistic`.',
 )
 def one_row_a_person() -> Number:
     def t(data: pd.DataFrame) -> float:
@@ -290,8 +301,9 @@ def one_row_a_person() -> Number:
 @question(
     "8.11",
     "false positives, from the explorer",
-    "Choose the violation from the menu, then move the sample size.",
-    "Read *false positives (long run)*, not this sample's *p*, and turn the percentage into a proportion.",
+    "Look again at section 4 of the lesson, and its explorer.",
+    "Read *false positives (long run)*, which is not the same as this sample's *p*.",
+    "Set *Violation* to ___ and *Sample size* to ___. Divide the percentage by 100.",
 )
 def real_rate() -> Number:
     rates = {kind: each[SIZES.index(400)] for kind, each in false_positive_rates(SIZES).items()}
@@ -317,8 +329,11 @@ def _by_deletion(extra: int = 0, own_noise: bool = False) -> Callable[[np.ndarra
 @question(
     "8.13",
     "Cook's distance by deletion",
+    "Look again at section 5 of the lesson, on Cook's distance.",
     "Find the coefficients twice: from all the rows, and from all but one. Predict *every* row from each.",
-    "`x @ coefficients` gives fitted values. `x.shape[1]` is *k* + 1, and *s*² is RSS over the residual df.",
+    "The second fit is `np.linalg.lstsq(np.delete(x, row, axis=0), np.delete(y, row))[0]`. Then return "
+    "`np.sum((___ - ___) ** 2) / (x.shape[1] * ___)`, where the last blank is RSS divided by the residual"
+    " df.",
 )
 def cooks_by_deletion() -> Function:
     random = np.random.default_rng(8)
@@ -341,8 +356,9 @@ def cooks_by_deletion() -> Function:
 @question(
     "8.14",
     "a residual of zero",
-    "Plot set IV. What would be left of the predictor without the lone row?",
-    "Change that row's `y` to anything you like, refit, and look at its residual again.",
+    "Look again at section 5 of the lesson, on leverage.",
+    "Could you fit a line at all without the lone row?",
+    'Run `lk.plot(___, "y ~ x")`, and cover the lone dot with your finger.',
 )
 def leverage_of_one() -> Choice:
     return Choice(
@@ -354,4 +370,79 @@ def leverage_of_one() -> Choice:
         ),
         Mistake("residual_for_influence", "b", "Move its `y` and refit: the whole line swings with it."),
         Mistake("delete_and_refit", "c", "The other rows all have the same `x`, so they give no slope."),
+    )
+
+
+@question(
+    "8.15",
+    "naming a fault",
+    "Look again at section 1 of the lesson, on equal variance.",
+    "A funnel means that the spread is different in different places.",
+    '"Homo" means same, and "___" means different.',
+)
+def naming_a_fault() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "overlap_for_spread",
+            "a",
+            "Multicollinearity is overlap between predictors. A residual plot does not show it.",
+        ),
+        Mistake(
+            "homo_for_hetero",
+            "b",
+            "Nearly. Homoscedasticity means *equal* variance, which is what we hope for.",
+        ),
+    )
+
+
+@question(
+    "8.16",
+    "drawing a residual plot",
+    "Look again at section 1 of the lesson, on residual plots.",
+    "Fit the model first. Then give it to `lk.plot`, with the name of the plot.",
+    'Run `line = lk.lm("y ~ x", ___)`, and then `lk.plot(___, "residuals_fitted")`.',
+)
+def drawing_a_residual_plot() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "outlier_for_funnel",
+            "a",
+            "In a funnel, many dots spread out. How many dots are far from the rest here?",
+        ),
+        Mistake("missed_outlier", "c", "Look near the top of the plot, and check that you used `third`."),
+    )
+
+
+@question(
+    "8.17",
+    "reading SPSS output",
+    "Look again at section 7 of the lesson, on the VIF.",
+    "Find the VIF for `worry`. Step 4 turns a VIF into its effect on the standard error.",
+    "`times = np.sqrt(___)`",
+)
+def reading_spss() -> Number:
+    return Number(
+        3,
+        Mistake("vif_for_root", 9, "That is the VIF. The standard error grows by its square root."),
+        Mistake("tolerance", 0.111, "That is the tolerance. Start from the VIF."),
+        Mistake("gave_se", 0.36, "That is the standard error itself. Start from the VIF."),
+        Mistake("squared", 81, "Take the square root of the VIF. You have squared it."),
+    )
+
+
+@question(
+    "8.18",
+    "the faulty sentence",
+    "Look again at section 6 of the lesson, on what to do about an influential case.",
+    "Compare each sentence with the checklist in section 8.",
+    "We leave out a case only if it is an ___ that we cannot correct, or is from outside our ___.",
+)
+def the_faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake("doubted_independence", "a", "That is sound. One row for each person avoids clustered rows."),
+        Mistake("doubted_robust", "b", "That is sound. Robust standard errors allow for a funnel."),
+        Mistake("doubted_vif", "d", "That is sound. Small VIFs mean that the predictors overlap little."),
     )

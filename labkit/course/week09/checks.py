@@ -34,8 +34,9 @@ class Simulated(Number):
 @question(
     "9.1",
     "a resample",
+    "Look again at section 1 of the lesson, on making a resample.",
     "A resample is as large as the sample, and is drawn from the sample alone.",
-    "Count the scores in each option, and check that each score is one of the original five.",
+    "A resample has ___ scores, and every one of them must be 0, 2, 3, 7 or 12.",
 )
 def possible_resample() -> Choice:
     return Choice(
@@ -49,8 +50,9 @@ def possible_resample() -> Choice:
 @question(
     "9.2",
     "mending a bootstrap",
-    "Print two of the classmate's resamples, sorted. How do they differ?",
-    "After a score is picked, it must go back in. Look at the arguments of `random.choice`.",
+    "Look again at section 2 of the lesson, and its common mistake.",
+    "After a score is picked, it must go back in the hat.",
+    "Use `random.choice(scores, size=len(scores), replace=___)`. After the loop, `mean_se = np.std(___, ddof=1)`.",
 )
 def standard_error_of_a_mean() -> Number:
     scores = load("film_mood").query("film == 'sad'")["negative_post"].to_numpy()
@@ -80,8 +82,9 @@ def standard_error_of_a_mean() -> Number:
 @question(
     "9.3",
     "a bootstrap standard error",
-    "A standard error is the spread of an estimate over many samples.",
-    'The resamples stand in for those samples, and their estimates are in `result.draws["film[sad]"]`.',
+    "Look again at section 3 of the lesson, on the bootstrap standard error.",
+    "The bootstrap standard error is the SD of the draws.",
+    '`se = np.std(result.draws["___"], ddof=1)`',
 )
 def standard_error() -> Number:
     draws = resampled().draws[SAD]
@@ -90,7 +93,7 @@ def standard_error() -> Number:
         Mistake(
             "divided_by_draws",
             draws.std() / np.sqrt(len(draws)),
-            "You divided by the root of the number of draws, as if each draw were a new person.",
+            "You divided by the square root of the number of draws, as if each draw were a new person.",
         ),
         Mistake("variance", draws.var(), "That is the variance of the draws. Take its square root."),
         Mistake("mean_of_draws", draws.mean(), "That is the centre of the draws, not their spread."),
@@ -100,8 +103,9 @@ def standard_error() -> Number:
 @question(
     "9.4",
     "a 90% interval",
-    "A 90% interval leaves out 10% of the draws in all, shared between the two tails.",
-    "`np.quantile` takes the draws and a list of two shares, each between 0 and 1.",
+    "Look again at section 3 of the lesson, on the percentile interval.",
+    "A 90% interval leaves out 10% of the draws in all. Half of that comes off each end.",
+    '`interval = np.quantile(result.draws["film[sad]"], [___, ___])`',
 )
 def ninety() -> Number:
     draws, model = resampled().draws[SAD], resampled().model
@@ -130,8 +134,9 @@ def ninety() -> Number:
 @question(
     "9.5",
     "what the 90% means",
+    'Look again at section 6 of the lesson, on what "95%" means.',
     "What would change if the experiment were run again: the true difference, or the interval?",
-    "Think of the lesson's last explorer. What was being counted there?",
+    "If we repeated the experiment many times, about 90% of the ___ would contain the ___.",
 )
 def meaning() -> Choice:
     return Choice(
@@ -157,8 +162,9 @@ def meaning() -> Choice:
 @question(
     "9.6",
     "more draws, or more people",
+    "Look again at section 4 of the lesson, and its explorer.",
     "Which of the two changes brings new information about the population?",
-    "A standard error shrinks with the square root of the sample size. Try both sliders in `lk.explore.bootstrap()`.",
+    "More draws multiply the width by about ___. Four times as many people divide it by the square root of ___.",
 )
 def widths() -> Number:
     message = "More draws only steady the ends. They reuse the same people, and add no information."
@@ -176,8 +182,10 @@ def widths() -> Number:
 @question(
     "9.7",
     "sad against horror",
-    "Both coefficients compare a film with comedy, so their difference compares the two films.",
-    "Subtract one column of `result.draws` from the other. Then cut those differences.",
+    "Look again at section 4 of the lesson, on `result.draws`.",
+    "Subtract one column of draws from the other. Then cut those differences.",
+    'Make `differences = result.draws["___"] - result.draws["___"]`, and then use '
+    "`np.quantile(differences, [___, ___])`.",
 )
 def difference() -> Number:
     sad, horror = resampled().draws[SAD], resampled().draws[HORROR]
@@ -196,8 +204,9 @@ def difference() -> Number:
 @question(
     "9.8",
     "when the two disagree",
-    "`film[nature]` compares two of the four groups. Look at their SDs, and at the other two.",
-    "The usual standard error uses one residual SD for everyone. Which groups is it worked out from?",
+    "Look again at section 5 of the lesson, on when the bootstrap changes the answer.",
+    "The usual standard error uses one SD for all four films. Does that SD suit these two films?",
+    'Run `mood.groupby("___")["negative_post"].std()`, and compare the four SDs.',
 )
 def why_narrower() -> Choice:
     return Choice(
@@ -206,7 +215,7 @@ def why_narrower() -> Choice:
         Mistake(
             "always_narrower",
             "b",
-            "In the lesson, the bootstrap's standard error for self-efficacy was the larger one.",
+            "A bootstrap standard error can be larger than the usual one, as well as smaller.",
         ),
         Mistake("group_size", "c", "The usual standard error allows for the groups' sizes too."),
     )
@@ -215,8 +224,9 @@ def why_narrower() -> Choice:
 @question(
     "9.9",
     "coverage, from the explorer",
-    "Leave the violation at *none* and the level at 95%, and move the sample size.",
-    "Read the bootstrap's coverage from the numbers under the picture, not from the 20 studies drawn.",
+    "Look again at section 6 of the lesson, on coverage.",
+    "Read the bootstrap's coverage from the numbers under the pictures. Do not count the 20 studies that are drawn.",
+    "Set *Violation* to ___ and *Sample size* to ___. Divide the percentage by 100.",
 )
 def small_sample_coverage() -> Number:
     usual, percentile = (tails(NONE, 20) > 0.025).mean(axis=1)
@@ -235,8 +245,9 @@ def small_sample_coverage() -> Number:
 @question(
     "9.11",
     "who is left out",
-    "What is the chance that one pick misses a particular person?",
-    "The picks are independent, and all of them must miss.",
+    "Look again at section 1 of the lesson, on sampling with replacement.",
+    "Find the chance that one pick misses the person. All eight picks must miss, so multiply the chances.",
+    "`missing = (___ / 8) ** ___`",
 )
 def left_out() -> Number:
     n = 8
@@ -263,8 +274,10 @@ def _interval(shares: list[float], paired: bool = True) -> Callable[..., np.ndar
 @question(
     "9.12",
     "your own bootstrap",
-    "`for rows in resamples:` gives one resample's row numbers at a time.",
-    "Pick the same `rows` from both arrays, keep each correlation in a list, and cut the list.",
+    "Look again at section 2 of the lesson, on loops.",
+    "Start an empty list. Add each resample's correlation to it. After the loop, cut the list.",
+    "In the loop, use `correlations.append(np.corrcoef(x[___], y[___])[0, 1])`. Then `return "
+    "np.quantile(___, [___, ___])`.",
 )
 def own_bootstrap() -> Function:
     random = np.random.default_rng(9)
@@ -285,8 +298,9 @@ def own_bootstrap() -> Function:
 @question(
     "9.13",
     "what to resample",
+    "Look again at section 5 of the lesson, and its table.",
     "A resample should be made in the way that the sample was. What did the researchers recruit?",
-    "Which units are independent of each other: the rows, or something larger?",
+    "The researchers recruited 30 ___. So each card in the hat should be one ___.",
 )
 def what_to_resample() -> Choice:
     return Choice(
@@ -302,4 +316,78 @@ def what_to_resample() -> Choice:
             "d",
             "Then every resample has the same people, so it cannot show how samples of people vary.",
         ),
+    )
+
+
+@question(
+    "9.14",
+    "the size of a resample",
+    "Look again at section 1 of the lesson, on making a resample.",
+    "A resample imitates running the same study again.",
+    "The study has ___ people, so we pick ___ cards from the hat.",
+)
+def size_of_a_resample() -> Number:
+    return Number(
+        60,
+        Mistake("draws_for_size", 2000, "That is the number of resamples. How many scores are in each one?"),
+        Mistake(
+            "smaller_resample",
+            30,
+            "A resample is not a part of the sample. It is the same size as the sample.",
+        ),
+        places=0,
+    )
+
+
+@question(
+    "9.15",
+    "drawing the bootstrap distribution",
+    "Look again at section 4 of the lesson, on the bootstrap distribution of a slope.",
+    "Look at the histogram's shape, and then at the numbers under its middle.",
+    "Run `lk.plot(___)`, and find the panel called `film[sad]`.",
+)
+def drawing_the_distribution() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "centred_on_zero",
+            "a",
+            "Read the numbers under the histogram. The bootstrap does not suppose that the null hypothesis is true.",
+        ),
+        Mistake(
+            "scores_for_estimates",
+            "b",
+            "The scores are skewed, but this is a histogram of estimates. Look at its shape again.",
+        ),
+    )
+
+
+@question(
+    "9.16",
+    "reading a published table",
+    "Look again at section 4 of the lesson, on using an interval as a test.",
+    "A slope is significant when its 95% interval leaves out zero.",
+    "Find the interval whose two ends are both above ___, or both below ___.",
+)
+def reading_a_table() -> Choice:
+    return Choice(
+        "b",
+        Mistake("largest_slope", "a", "That slope is the largest, but its interval includes zero."),
+        Mistake("narrowest_interval", "c", "That interval is the narrowest, but it includes zero."),
+    )
+
+
+@question(
+    "9.17",
+    "the faulty sentence",
+    "Look again at section 4 of the lesson, on draws and people.",
+    "Which sentence claims something that resampling cannot give?",
+    "More ___ make an interval steadier. Only more ___ make it narrower.",
+)
+def the_faulty_sentence() -> Choice:
+    return Choice(
+        "d",
+        Mistake("doubted_reason", "a", "That is sound. The bootstrap does not assume equal variance."),
+        Mistake("doubted_method", "b", "That is sound. It says what was resampled, how, and how many times."),
+        Mistake("doubted_test", "c", "That is sound. An interval also serves as a test."),
     )
