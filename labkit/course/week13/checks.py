@@ -31,8 +31,9 @@ def row(terms: str, term: str, kind: int) -> pd.Series:
 @question(
     "13.1",
     "a difference of differences",
-    "It takes four of the six cell means. The medium group plays no part.",
+    "Look again at section 2 of the lesson, on the difference of differences.",
     "Find high status minus low status in each of the two groups. Then subtract one answer from the other.",
+    "`(11.86 - ___) - (___ - 8.90)`",
 )
 def difference_of_differences() -> Number:
     means = cell_means()
@@ -62,8 +63,9 @@ def difference_of_differences() -> Number:
 @question(
     "13.2",
     "the factorial model",
-    "The model should be able to give each of the six cells a mean of its own.",
+    "Look again at section 4 of the lesson, where a formula gets its interaction.",
     "Which symbol in a formula gives two predictors and their interaction?",
+    '`lk.lm("conformity ~ ___ * ___", people)`',
 )
 def factorial_model() -> Fit:
     return Fit(
@@ -86,8 +88,9 @@ def factorial_model() -> Fit:
 @question(
     "13.3",
     "reading a coefficient",
-    "The model also has products of this dummy with the groups' dummies.",
-    "For whom are all those products zero, whatever the partner's status?",
+    "Look again at section 4 of the lesson, at the table of what each coefficient is.",
+    "With dummy coding, a row without a colon is a simple effect at the other factor's reference level.",
+    "The reference level of `auth_group` is ___, so this is the status difference in the ___ group.",
 )
 def lower_order_term() -> Choice:
     return Choice(
@@ -107,8 +110,9 @@ def lower_order_term() -> Choice:
 @question(
     "13.4",
     "from coefficients to a cell mean",
-    "Write down the 0 or 1 that each of the four columns holds for this cell.",
+    "Look again at section 4 of the lesson, at the picture of the four cells.",
     "A product of two dummies is 1 when both are 1. Add every coefficient whose column holds a 1.",
+    "`20 + ___ + ___ + ___`, keeping each coefficient's sign.",
 )
 def rebuilt_mean() -> Number:
     intercept, therapy, online, product = 20, -6, 1, 4
@@ -141,8 +145,9 @@ def rebuilt_mean() -> Number:
 @question(
     "13.5",
     "the interaction's degrees of freedom",
-    "The first counts the product columns, and the second belongs to the residuals.",
+    "Look again at section 5 of the lesson, at steps 1 and 2.",
     "Multiply the two factors' numbers of dummies. Then count the people, and take off one for each cell mean.",
+    "`((2 - 1) * (___ - 1), 45 - ___)`",
 )
 def degrees_of_freedom() -> Number:
     test = f_test(fit(ADDITIVE), fit(CROSSED))
@@ -183,8 +188,9 @@ def degrees_of_freedom() -> Number:
 @question(
     "13.6",
     "the interaction's F",
-    "Compare your model with one that has both factors and no interaction.",
+    "Look again at section 5 of the lesson, at step 3.",
     "Divide the fall in RSS by the number of added coefficients, then by the full model's residual mean square.",
+    "Fit `additive` with `+`. Then work out `((additive.rss - model.rss) / ___) / (model.rss / ___)`.",
 )
 def interaction_f() -> Number:
     additive, full = fit(ADDITIVE), fit(CROSSED)
@@ -206,8 +212,9 @@ def interaction_f() -> Number:
 @question(
     "13.7",
     "a marginal mean",
-    "Three cells have a high-status partner. Their sizes do not come into it.",
-    "Average those cells' means by hand, or use `lk.means` on the model with the interaction.",
+    "Look again at section 1 of the lesson, on marginal means.",
+    "Three cells have a high-status partner. Average their three means.",
+    "`(17.40 + ___ + ___) / 3`",
 )
 def marginal_mean() -> Number:
     data, means = load("conformity"), cell_means()
@@ -229,9 +236,10 @@ def marginal_mean() -> Number:
 
 @question(
     "13.8",
-    "order in type 1",
-    "Type 1 takes the terms in the order of the formula, so you need two formulas.",
-    "Fit each, and read the `auth_group` row of `lk.anova(..., type=1)`.",
+    "order in Type I",
+    "Look at “Going further” in the lesson, on unequal cells.",
+    "Type I takes the terms in the order of the formula, so you need two formulas.",
+    'Read the `auth_group` row of `lk.anova(lk.lm("conformity ~ ___ * ___", people), type=1)`, in each order.',
 )
 def order_matters() -> Number:
     first, second = (row(terms, "auth_group", 1) for terms in ("auth_group * partner_status", CROSSED))
@@ -254,8 +262,9 @@ def order_matters() -> Number:
 @question(
     "13.9",
     "choosing a type",
-    "Which types change if you write the formula in another order?",
-    "Which type compares marginal means in which every cell counts the same?",
+    "Look at “Going further” in the lesson, on unequal cells.",
+    "An equal say for each group means that every cell counts equally.",
+    "Type ___ compares marginal means in which every cell counts equally.",
 )
 def choosing_a_type() -> Choice:
     return Choice(
@@ -268,7 +277,7 @@ def choosing_a_type() -> Choice:
         Mistake(
             "type_2",
             "c",
-            "Type 2 adjusts for the group, but gives most say to the groups that estimate the difference best.",
+            "Type II adjusts for the group, but gives most say to the groups that estimate the difference best.",
         ),
         Mistake("smallest_p", "d", "The types test different hypotheses. Choosing by the result is fishing."),
     )
@@ -277,8 +286,9 @@ def choosing_a_type() -> Choice:
 @question(
     "13.10",
     "people for an interaction",
-    "The explorer counts effects in SDs, so convert the effect first.",
-    "Divide the effect by the SD, set *Interaction* to that, and read the sentence under the picture.",
+    "Look again at section 6 of the lesson, on how many people an interaction needs.",
+    "The explorer measures effects in SDs, so divide the effect by the SD first.",
+    "Set *Interaction, in SDs* to 4 ÷ ___. Press *Show more*, and read the sentence under the picture.",
 )
 def people_per_cell() -> Number:
     def per_cell(f2: float) -> int:
@@ -302,8 +312,9 @@ def people_per_cell() -> Number:
 @question(
     "13.12",
     "what the interaction adds",
+    "Look again at section 5 of the lesson, at the picture of the additive model.",
     "Start from the mean of all the cells. Add how far the row's mean is from it, and how far the column's is.",
-    "`means.mean(axis=1, keepdims=True)` keeps the row means as a column, so that they subtract row by row.",
+    "With the row means in `rows` and the column means in `columns`, return `means - (___ + ___ - means.mean())`.",
 )
 def leftovers() -> Function:
     def without_margins(means: np.ndarray) -> np.ndarray:
@@ -333,8 +344,9 @@ def leftovers() -> Function:
 @question(
     "13.13",
     "a main effect as a contrast",
-    "The contrast is the average of three means minus the average of the other three. What is each cell's weight?",
+    "Look again at section 1 of the lesson, on main effects, and at week 7's contrasts.",
     "Divide each squared weight by its cell's size and add up. The root of that, times the residual SD, is the SE.",
+    "With the six cells' sizes in `sizes`, the SE is `model.sigma * (___ ** 2 / sizes).sum() ** 0.5`.",
 )
 def main_effect_t() -> Number:
     def t(kind: int) -> float:
@@ -342,7 +354,7 @@ def main_effect_t() -> Number:
 
     return Number(
         t(3),
-        Mistake("type_2", t(2), "That goes with the type 2 test, in which the cells do not count equally."),
+        Mistake("type_2", t(2), "That goes with the Type II test, in which the cells do not count equally."),
         Mistake("f_for_t", t(3) ** 2, "That is *F*. The question asks for *t*."),
         Mistake(
             "weights_not_shared",
@@ -350,4 +362,80 @@ def main_effect_t() -> Number:
             "The estimate and its standard error must use the same weights: a third for each cell.",
         ),
         slack=0.003,
+    )
+
+
+@question(
+    "13.14",
+    "a simple effect",
+    "Look again at section 2 of the lesson, on simple effects.",
+    "You need only the two means in the `medium` row.",
+    "`14.27 - ___`",
+)
+def simple_effect() -> Number:
+    means = cell_means()
+    return Number(
+        means["high"]["medium"] - means["low"]["medium"],
+        Mistake(
+            "cell_mean",
+            means["high"]["medium"],
+            "That is one cell's mean. Subtract the other mean in its row.",
+        ),
+        Mistake(
+            "main_effect",
+            (means["high"] - means["low"]).mean(),
+            "That is the main effect. Use only the `medium` row.",
+        ),
+        slack=0.01,
+    )
+
+
+@question(
+    "13.15",
+    "an interaction plot",
+    "Look again at section 2 of the lesson, at the interaction plot.",
+    "The gap between the lines is the simple effect of status. Look for the smallest gap.",
+    'Run `lk.plot(___, "interaction", "auth_group", by="partner_status")` in a cell of its own.',
+)
+def smallest_gap() -> Choice:
+    return Choice(
+        "high",
+        Mistake(
+            "widest_gap", "low", "The gap is widest in the low group. Look for where the lines almost meet."
+        ),
+        Mistake("middle_gap", "medium", "There is still a wide gap in the medium group. Look further along."),
+    )
+
+
+@question(
+    "13.16",
+    "reading SPSS output",
+    "Look again at “Writing it up” in the lesson, at the SPSS table.",
+    "An *F* has the df of its own row, and then the residual df.",
+    "`(___, ___)`: the row with a star, and then the row called Error.",
+)
+def spss_df() -> Number:
+    return Number(
+        (4, 81),
+        Mistake("total_df", (4, 89), "The second is the total df. Use the row called Error."),
+        Mistake(
+            "main_effect", (2, 81), "The first belongs to a main effect. The interaction's row has a star."
+        ),
+        Mistake("swapped_df", (81, 4), "The two are swapped. The interaction's df come first."),
+        places=0,
+    )
+
+
+@question(
+    "13.17",
+    "the faulty sentence",
+    "Look again at section 3 of the lesson, at picture 6.",
+    "Simple effects in opposite directions can cancel out in a main effect.",
+    "Sentence ___ claims more than a non-significant main effect can show.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake("interaction", "a", "That sentence is sound. It is what a significant interaction means."),
+        Mistake("main_effect", "b", "That sentence is sound. The *p*-value for therapy is above .05."),
     )

@@ -109,7 +109,7 @@ def interaction_f(rng: Generator) -> Task:
     )
 
 
-@kind("type 1 sums of squares")
+@kind("Type I sums of squares")
 def type_one(rng: Generator) -> Task:
     study = experiment(rng, 2)
     sizes = [whole(rng, 18, 30), whole(rng, 6, 14), whole(rng, 6, 14), whole(rng, 18, 30)]
@@ -127,7 +127,7 @@ def type_one(rng: Generator) -> Task:
         [
             f"{study.opening(sum(sizes), crossed=True)} The cells are unequal in size.",
             table({"predictors": ["none", *alone, "both"], "RSS": [empty, *alone.values(), both]}, places=1),
-            f"**With {first} entered first, what are the type 1 sums of squares for {first} and for {second}?**",
+            f"**With {first} entered first, what are the Type I sums of squares for {first} and for {second}?**",
         ],
         calculated(
             lambda step: (entered_first, entered_second),
@@ -144,7 +144,7 @@ def type_one(rng: Generator) -> Task:
             Mistake(
                 "each_after_the_other",
                 (alone[second] - both, entered_second),
-                "That adjusts each for the other, as type 2 does. In type 1, the first is adjusted for nothing.",
+                "That adjusts each for the other, as Type II does. In Type I, the first is adjusted for nothing.",
             ),
             places=1,
         ),

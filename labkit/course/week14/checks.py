@@ -36,8 +36,9 @@ def holm_unordered(p: np.ndarray) -> np.ndarray:
 @question(
     "14.1",
     "a simple effect by hand",
-    "The estimate is the difference between two cell means. The noise comes from all six cells.",
-    "The standard error is `model.sigma` times the square root of 1/*n* + 1/*n*, with each cell's own *n*.",
+    "Look again at section 1 of the lesson, at the three steps.",
+    "Divide the difference between the two cell means by its standard error. The residual SD is the whole model's.",
+    "`(___ - ___) / (model.sigma * (1 / ___ + 1 / ___) ** 0.5)`",
 )
 def simple_t() -> Number:
     data, gap = load("expectancy"), gaps()["scientific"]
@@ -64,8 +65,9 @@ def simple_t() -> Number:
 @question(
     "14.2",
     "which error term?",
-    "Compare the SDs of these two cells with those of the other four.",
-    "What does each test assume? And when should the choice between them be made?",
+    "Look again at section 1 of the lesson, on the error term.",
+    "Compare the SDs of these two cells with the model's residual SD.",
+    "A smaller SD gives a ___ standard error. The test should be chosen ___ seeing the results.",
 )
 def error_term() -> Choice:
     return Choice(
@@ -91,8 +93,9 @@ def error_term() -> Choice:
 @question(
     "14.3",
     "the familywise error rate",
-    "Start with the chance that one test does *not* give a false positive.",
+    "Look again at section 2 of the lesson, at the three steps.",
     "Independent chances multiply. That gives the chance of no false positive at all, and you want the opposite.",
+    "`1 - ___ ** ___`",
 )
 def familywise_rate() -> Number:
     tests, alpha = 8, 0.05
@@ -111,8 +114,9 @@ def familywise_rate() -> Number:
 @question(
     "14.4",
     "Bonferroni's correction",
-    "How many tests are in this family?",
-    "Multiply the unadjusted *p* by that number, or give `lk.pairwise` the right `adjust=` and `family=`.",
+    "Look again at section 6 of the lesson, and at section 3 for the method.",
+    "All three tests are one family, so the unadjusted *p* is multiplied by 3.",
+    '`lk.pairwise(model, "expectation", by="___", adjust="___", family="___")`',
 )
 def bonferroni() -> Number:
     p = pairwise(fit(), "expectation", by="instruction", adjust="none").table["p"].to_numpy()
@@ -146,8 +150,9 @@ def bonferroni() -> Number:
 @question(
     "14.5",
     "Holm's method by hand",
-    "Sort them. The smallest is multiplied by the number of tests, the next by one fewer, and so on.",
+    "Look again at section 4 of the lesson, at the table.",
     "No answer may be smaller than the one before it in the sorted list. Then go back to the original order.",
+    "Work out `0.004 * 4`, `0.021 * ___`, `0.024 * ___` and `0.300 * ___`. Then do step 3.",
 )
 def holm_by_hand() -> Number:
     p = np.array([0.024, 0.004, 0.3, 0.021])
@@ -180,8 +185,9 @@ def holm_by_hand() -> Number:
 @question(
     "14.6",
     "reading an adjusted p",
-    "What has already been done to a *p* that is called adjusted?",
+    "Look again at section 3 of the lesson, at the common mistake.",
     "Bonferroni's rule can be applied to *p* or to α. How many times should it be applied?",
+    "The .03 has already been multiplied by ___, so we compare it with ___.",
 )
 def corrected_once() -> Choice:
     return Choice(
@@ -197,8 +203,9 @@ def corrected_once() -> Choice:
 @question(
     "14.7",
     "the family after looking",
-    "The classmate could have picked any two of the cells. What is the family, then?",
-    "Give `lk.pairwise` a list of both factors, and find the row for these two cells.",
+    "Look again at section 5 of the lesson, on post hoc comparisons.",
+    "The classmate could have picked any two of the six cells, so the family is every pair.",
+    'Run `lk.pairwise(model, ["___", "___"], adjust="___")`, and find `(good, high) - (scientific, high)`.',
 )
 def after_looking() -> Number:
     model = fit()
@@ -230,8 +237,9 @@ def after_looking() -> Number:
 @question(
     "14.8",
     "an interaction contrast",
-    "Each factor gets its own weights, which add up to zero.",
+    "Look again at section 6 of the lesson, on the interaction contrast.",
     "Give `lk.contrast` a dictionary with an entry for each factor. Two instructions share one side's weight.",
+    '`lk.contrast(model, {"expectation": {"high": 1, "low": -1}, "instruction": {"good": 1, "control": ___, "scientific": ___}})`',
 )
 def interaction_contrast() -> Number:
     control, good, scientific = gaps()
@@ -265,8 +273,9 @@ def interaction_contrast() -> Number:
 @question(
     "14.9",
     "the price in power",
-    "All four controls need setting.",
-    "The power in the read-out belongs to the correction that is chosen in the menu.",
+    "Look again at section 4 of the lesson, at the explorer.",
+    "Power is the share of real differences that are found. The sentence under the picture gives it.",
+    "Set *Groups* to ___, *Correction* to ___, *People per group* to ___ and the gap to ___.",
 )
 def price_in_power() -> Number:
     power = familywise.compute(n=20, gap=1, groups=4, correction="Holm", seed=1).power
@@ -285,8 +294,9 @@ def price_in_power() -> Number:
 @question(
     "14.11",
     "your own Holm",
-    "Follow the lesson's three steps. `np.argsort(p)` gives the positions of the values, from the smallest up.",
+    "Look again at section 4 of the lesson, at the three steps.",
     "No result may pass 1. To undo the sorting, put each result back at the position that it came from.",
+    "With `order = np.argsort(p)`, start from `p[order] * np.arange(len(p), 0, -1)`. End with `___[np.argsort(order)]`.",
 )
 def own_holm() -> Function:
     return Function(
@@ -312,8 +322,9 @@ def own_holm() -> Function:
 @question(
     "14.12",
     "an adjusted interval",
-    "It is the estimate plus and minus a critical *t* times the standard error, as usual.",
-    "Share α among the tests, then between the two tails. `stats.t.ppf(1 - area, df)` turns a tail's area into *t*.",
+    "Look at “Going further” in the lesson, on adjusted intervals.",
+    "It is the estimate, plus and minus a critical *t* times the standard error.",
+    "The critical *t* is `stats.t.ppf(1 - 0.025 / ___, ___)`.",
 )
 def adjusted_interval() -> Number:
     def interval(tail: float) -> np.ndarray:
@@ -324,4 +335,80 @@ def adjusted_interval() -> Number:
         Mistake("unadjusted", interval(0.05 / 2), "That is the ordinary 95% interval."),
         Mistake("one_tail", interval(0.05 / 3), "Each test's share of α must be split between two tails."),
         slack=0.02,
+    )
+
+
+@question(
+    "14.13",
+    "a stricter α",
+    "Look again at section 3 of the lesson, at its second paragraph.",
+    "The three tests share the 5% equally.",
+    "`0.05 / ___`",
+)
+def stricter_alpha() -> Number:
+    return Number(
+        0.05 / 3,
+        Mistake(
+            "multiplied", 0.05 * 3, "That makes each test easier to pass. Divide α by the number of tests."
+        ),
+        Mistake("counted_cells", 0.05 / 6, "You divided by the number of cells. Count the tests."),
+        places=3,
+    )
+
+
+@question(
+    "14.14",
+    "a plot of the simple effects",
+    "Look again at section 6 of the lesson, on `by=` and `family=`.",
+    "Look for the interval that does not cross the line at zero.",
+    '`lk.plot(lk.pairwise(model, "___", by="___", adjust="holm", family="all"))`',
+)
+def plotted_intervals() -> Choice:
+    return Choice(
+        "good",
+        Mistake("control", "control", "The interval for `control` crosses zero. Look at both of its ends."),
+        Mistake(
+            "scientific",
+            "scientific",
+            "The interval for `scientific` only just crosses zero, but it does cross.",
+        ),
+    )
+
+
+@question(
+    "14.15",
+    "reading R output",
+    "Look again at section 5 of the lesson, on Tukey's method.",
+    "`p adj` means that the *p*-values have already been adjusted.",
+    "Count the rows whose `p adj` is below ___.",
+)
+def r_output() -> Number:
+    return Number(
+        2,
+        Mistake(
+            "corrected_twice",
+            1,
+            "You may have corrected twice. Compare each adjusted *p* with the ordinary .05.",
+        ),
+        Mistake("every_row", 3, "That is every pair. One of them has an adjusted *p* above .05."),
+        places=0,
+    )
+
+
+@question(
+    "14.16",
+    "the faulty sentence",
+    "Look again at “Writing it up” in the lesson, at the three faults.",
+    "Ask what a large *p* can show, and what it cannot.",
+    "Sentence ___ treats a non-significant result as proof.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "b",
+        Mistake("method", "a", "That sentence is sound. It names the family and the correction."),
+        Mistake(
+            "direction",
+            "c",
+            "That sentence is sound. Herb minus drug is negative, so the drug group is higher.",
+        ),
     )

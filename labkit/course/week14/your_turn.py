@@ -1,0 +1,72 @@
+"""The tasks within week 14's lesson."""
+
+from labkit.practice.answers import Choice, Mistake, Number
+from labkit.practice.questions import question
+
+
+@question("14a", "t for a pair of means", "Find the standard error first. Then divide the difference by it.")
+def t_for_a_pair() -> Number:
+    difference, sd, n = 26 - 20, 6, 18
+    return Number(
+        difference / (sd * (2 / n) ** 0.5),
+        Mistake(
+            "no_n", difference / sd, "You divided by the residual SD. Turn it into a standard error first."
+        ),
+        Mistake("one_mean", difference / (sd / n**0.5), "Both means are uncertain, so add 1/18 twice."),
+        Mistake("no_root", difference / (sd * 2 / n), "Take the square root of the bracket, with `** 0.5`."),
+    )
+
+
+@question("14b", "the familywise error rate", "Find the chance of no false positive, and take it from 1.")
+def familywise_rate() -> Number:
+    return Number(
+        1 - 0.95**10,
+        Mistake("none_at_all", 0.95**10, "That is the chance of no false positive. Now take it from 1."),
+        Mistake("added", 0.5, "Adding the chances counts some studies twice. Follow the three steps."),
+    )
+
+
+@question("14c", "Bonferroni's method", "Multiply *p* by the number of tests in the family.")
+def bonferroni() -> Number:
+    return Number(
+        0.02 * 4,
+        Mistake(
+            "divided", 0.02 / 4, "You divided. An adjusted *p* is larger than the original, so multiply."
+        ),
+        Mistake("adjusted_alpha", 0.05 / 4, "That is the stricter α. We want the adjusted *p*."),
+        places=3,
+    )
+
+
+@question("14d", "Holm's method", "Sort the three values. Which place does .015 take?")
+def holm() -> Number:
+    return Number(
+        0.015 * 2,
+        Mistake(
+            "bonferroni", 0.015 * 3, "Only the smallest *p* is multiplied by 3. This is the second smallest."
+        ),
+        Mistake("not_sorted", 0.015, "Sort the values first. This one is the second smallest."),
+        places=3,
+    )
+
+
+@question("14e", "choosing a family", "How many pairs might have caught your eye?")
+def choosing_a_family() -> Choice:
+    return Choice(
+        "c",
+        Mistake(
+            "one_test", "a", "You ran one test, but you compared every pair by eye in order to choose it."
+        ),
+        Mistake("counted_groups", "b", "Count the pairs of groups, and not the groups."),
+    )
+
+
+@question("14f", "comparing simple effects", "Each of the two tests compares one simple effect with zero.")
+def comparing_simple_effects() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "two_verdicts", "a", "Neither test compares children with adults. The two effects may be alike."
+        ),
+        Mistake("accepted_null", "c", "A large *p* does not show that there is no effect."),
+    )
