@@ -51,7 +51,8 @@ def difference_of_differences() -> Plot:
     rested, tired = RECALL[1] - RECALL[0]
     plot, axes = new_plot(
         f"Coffee adds {rested} words for rested people, and {tired} for tired people. The dashed line shows where "
-        f"the coffee line would go if coffee added {rested} for everyone. The extra {tired - rested} is the interaction."
+        f"the coffee line would go if coffee added {rested} for everyone. "
+        f"The extra {tired - rested} is the interaction."
     )
     _two_lines(axes, RECALL)
     parallel = decaf_tired + rested

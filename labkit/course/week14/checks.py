@@ -239,7 +239,8 @@ def after_looking() -> Number:
     "an interaction contrast",
     "Look again at section 6 of the lesson, on the interaction contrast.",
     "Give `lk.contrast` a dictionary with an entry for each factor. Two instructions share one side's weight.",
-    '`lk.contrast(model, {"expectation": {"high": 1, "low": -1}, "instruction": {"good": 1, "control": ___, "scientific": ___}})`',
+    '`lk.contrast(model, {"expectation": {"high": 1, "low": -1}, "instruction": {"good": 1, '
+    '"control": ___, "scientific": ___}})`',
 )
 def interaction_contrast() -> Number:
     control, good, scientific = gaps()
@@ -296,7 +297,7 @@ def price_in_power() -> Number:
     "your own Holm",
     "Look again at section 4 of the lesson, at the three steps.",
     "No result may pass 1. To undo the sorting, put each result back at the position that it came from.",
-    "With `order = np.argsort(p)`, start from `p[order] * np.arange(len(p), 0, -1)`. End with `___[np.argsort(order)]`.",
+    "With `order = np.argsort(p)`, start at `p[order] * np.arange(len(p), 0, -1)`. End with `___[np.argsort(order)]`.",
 )
 def own_holm() -> Function:
     return Function(
