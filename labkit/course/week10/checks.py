@@ -37,8 +37,10 @@ def degree(formula: str = FULL) -> np.ndarray:
 @question(
     "10.1",
     "counting the coefficients",
-    "There is one β for each column of the design matrix, and `lk.about` lists the levels.",
-    "A number takes one column. A factor takes one fewer than it has levels. Then there is the intercept.",
+    "Look again at section 1 of the lesson, which counts the slopes.",
+    "A number needs one slope. A factor needs one fewer than it has levels, and `lk.about` lists the levels.",
+    "The total is 1 for the intercept + ___ for age + ___ for sex + ___ for education. Only education's "
+    "are tested.",
 )
 def coefficients() -> Number:
     full = fit()
@@ -48,19 +50,23 @@ def coefficients() -> Number:
         Mistake(
             "one_a_variable",
             (4, 1),
-            "You gave each variable one β. A factor needs one for each of its dummy variables.",
+            "You gave each variable one coefficient. A factor needs one for each of its dummy variables.",
         ),
         Mistake(
             "one_a_level",
             (total + 2, tested + 1),
-            "You gave every level a β. In each factor, the intercept already covers one level.",
+            "You gave every level a coefficient. In each factor, the intercept already covers one level.",
         ),
         Mistake(
             "reference_counted",
             (total + 1, tested + 1),
-            "Education has one β too many. Its reference level needs no column.",
+            "Education has one coefficient too many. Its reference level needs no column.",
         ),
-        Mistake("intercept_forgotten", (total - 1, tested), "The first counts only the slopes. Include β₀."),
+        Mistake(
+            "intercept_forgotten",
+            (total - 1, tested),
+            "The first counts only the slopes. Include the intercept.",
+        ),
         places=0,
     )
 
@@ -68,8 +74,10 @@ def coefficients() -> Number:
 @question(
     "10.2",
     "the sample size",
-    "`lk.sample_size` needs the effect size, the power, and two counts of slopes.",
-    "`tested` counts the slopes that the null hypothesis sets to zero, and `predictors` counts all the slopes.",
+    "Look again at section 2 of the lesson, on the plan.",
+    "`tested` counts the slopes that the null hypothesis sets to zero, and `predictors` counts all the "
+    "slopes.",
+    "`lk.sample_size(f2=___, power=___, tested=___, predictors=___)`",
 )
 def needed() -> Number:
     return Number(
@@ -96,8 +104,9 @@ def needed() -> Number:
 @question(
     "10.3",
     "who is analysed",
-    "A model leaves out anyone who lacks one of its variables.",
-    "Give `dropna` a `subset` with the outcome and the three predictors.",
+    "Look again at section 3 of the lesson, and at listwise deletion in week 4.",
+    "A model leaves out anyone who lacks one of its variables. Its `.n` counts the people who remain.",
+    '`lk.lm("C ~ ___ + ___ + ___", people).n`',
 )
 def analysed() -> Number:
     people = load("big_five")
@@ -119,8 +128,9 @@ def analysed() -> Number:
 @question(
     "10.5",
     "the full model",
-    "The brief names the outcome, two covariates and a factor.",
-    "It also says which level the others should be compared with. That needs `reference=`.",
+    "Look again at section 3 of the lesson, where the model is fitted.",
+    "The brief names the outcome, two covariates, a factor and that factor's reference level.",
+    '`lk.lm("C ~ ___ + ___ + ___", people, reference={"education": ___})`',
 )
 def full_model() -> Fit:
     people = load("big_five")
@@ -147,8 +157,9 @@ def full_model() -> Fit:
 @question(
     "10.6",
     "the test of education",
-    "No single row of the table of coefficients tests the factor.",
-    "Compare the models with and without education on the same rows, or ask for a test of each term.",
+    "Look again at section 3 of the lesson, which tests education.",
+    "No single slope tests the factor. You need the test of all its slopes together.",
+    "Run `lk.anova(___)`, and read `f` in the row for ___.",
 )
 def factor_test() -> Number:
     full = fit()
@@ -172,8 +183,10 @@ def factor_test() -> Number:
 @question(
     "10.7",
     "the planned contrast",
-    "Four levels take part, two on each side. The others weigh 0.",
-    "Each side is an average. The reference level takes a weight like any other.",
+    "Look again at section 5 of the lesson, on the planned contrast.",
+    "Four levels take part, two on each side. Each side is an average. You can leave out the other levels.",
+    '`lk.contrast(model, "education", {"college degree": ___, "graduate degree": ___, "high school": ___,'
+    ' "some university": ___})`',
 )
 def planned_contrast() -> Number:
     return Number(
@@ -189,8 +202,10 @@ def planned_contrast() -> Number:
 @question(
     "10.8",
     "the diagnostic plots",
-    'Draw them with `lk.plot(model, "diagnostics")`, and read the line under each title.',
-    "Judge spread by the scale-location line. A cloud looks narrower wherever it has fewer people.",
+    "Look again at section 6 of the lesson, on the checks.",
+    "Judge the spread by the line in the scale-location plot. A cloud looks narrower wherever it has "
+    "fewer people.",
+    'Run `lk.plot(___, "diagnostics")`. The scale-location line is ___, so the spread is ___.',
 )
 def diagnostics() -> Choice:
     return Choice(
@@ -212,8 +227,9 @@ def diagnostics() -> Choice:
 @question(
     "10.9",
     "the most influential person",
-    "`lk.influence` measures how far the fit would move without each row.",
-    "Cook's distance is in `.table['cooks_d']`. You want the label of its largest value.",
+    "Look again at section 6 of the lesson, on the checks.",
+    "Cook's distance measures how far the fit would move without a person.",
+    "Run `lk.influence(___)`, and read the label at the left of the top row.",
 )
 def influential() -> Number:
     table = influence(fit()).table
@@ -222,7 +238,7 @@ def influential() -> Number:
         Mistake(
             "position_for_label",
             table["cooks_d"].argmax(),
-            "That is a position among the rows used. Rows were dropped, so it is not the label: use `idxmax`.",
+            "That is a position among the rows used. Give the label that `lk.influence` shows.",
         ),
         Mistake(
             "leverage_for_influence",
@@ -236,8 +252,9 @@ def influential() -> Number:
 @question(
     "10.10",
     "a note for the table",
-    "Imagine a reader who sees only the row for `college degree` and its *b*.",
-    "They must learn what that group is compared with, and what is held constant.",
+    'Look again at section 3 of the lesson, and at "Writing it up".',
+    "A reader must learn what each group is compared with, and what is held constant.",
+    "Each education slope is a difference from ___, among people of the same ___ and ___.",
 )
 def table_note() -> Choice:
     return Choice(
@@ -255,8 +272,10 @@ def table_note() -> Choice:
 @question(
     "10.12",
     "the contrast, bootstrapped",
-    "`.draws` has a column for each coefficient. Work out the contrast in every row.",
-    "The reference level's difference from itself is 0, so it drops out. Then use `np.quantile`.",
+    'Look again at section 5 of the lesson, and then at "Going further".',
+    "`.draws` has a column for each slope. The reference level's difference from itself is 0.",
+    "With `with_degree = (___ + ___) / 2` and `no_degree = (0 + ___) / 2`, use `np.quantile(with_degree -"
+    " no_degree, [___, ___])`.",
 )
 def bootstrapped() -> Number:
     result = bootstrap(fit(), seed=1)
@@ -284,8 +303,9 @@ def bootstrapped() -> Number:
 @question(
     "10.13",
     "without age",
-    "Fit the model again without age, and use the same weights.",
-    "Keep sex in the model, so that only one thing changes.",
+    "Look again at section 5 of the lesson, on the planned contrast.",
+    "Fit the model again without age. Keep sex, and keep the same weights.",
+    '`lk.contrast(lk.lm("C ~ ___ + ___", people), "education", ___)`',
 )
 def without_age() -> Number:
     return Number(
@@ -293,4 +313,86 @@ def without_age() -> Number:
         Mistake("age_kept", degree()[0], "That is the full model's contrast, with age held constant."),
         Mistake("sex_dropped", degree("C ~ education")[0], "Sex has gone too. Remove only age."),
         places=3,
+    )
+
+
+@question(
+    "10.14",
+    "the dummy variables",
+    "Look again at section 1 of the lesson, which counts the slopes.",
+    "Every level has a dummy variable, except for the reference level.",
+    "There are ___ levels, so there are ___ − 1 dummy variables.",
+)
+def dummy_variables() -> Number:
+    levels = load("big_five")["education"].nunique()
+    return Number(
+        levels - 1,
+        Mistake(
+            "one_a_level",
+            levels,
+            "That is the number of levels. The reference level needs no dummy variable.",
+        ),
+        Mistake("one_a_variable", 1, "One dummy variable is enough for only two levels."),
+        places=0,
+    )
+
+
+@question(
+    "10.15",
+    "the adjusted means, drawn",
+    "Look again at section 4 of the lesson, on estimated marginal means.",
+    "Find the adjusted means, and give them to `lk.plot`. Look for the lowest dot.",
+    '`lk.plot(lk.means(___, "___"))`',
+)
+def drawn_means() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "steady_rise", "a", "Follow the dots from one level to the next. They go down as well as up."
+        ),
+        Mistake(
+            "reference_lowest",
+            "c",
+            "High school is the reference level, but that does not make it the lowest.",
+        ),
+    )
+
+
+@question(
+    "10.16",
+    "reading R's output",
+    "Look again at section 3 of the lesson, which reads the estimates.",
+    "The level with no row of its own is the reference level. Each slope is a difference from it.",
+    "The prediction is the intercept, ___, plus the slope for night shifts, ___.",
+)
+def reading_r() -> Number:
+    return Number(
+        6.2 - 1.5,
+        Mistake(
+            "difference_for_mean", -1.5, "That is the difference from day shifts. Add it to the intercept."
+        ),
+        Mistake(
+            "both_slopes",
+            6.2 - 0.4 - 1.5,
+            "Each person works only one shift, so add only the slope for nights.",
+        ),
+    )
+
+
+@question(
+    "10.17",
+    "the faulty sentence",
+    "Look again at section 3 of the lesson, which tests education.",
+    "Ask what the *F*-test's null hypothesis is, and what follows when we reject it.",
+    "A significant *F* shows that at least ___ of the slopes is not zero.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "b",
+        Mistake(
+            "test_doubted", "a", "That sentence is sound. It gives the test and both df, and claims no cause."
+        ),
+        Mistake(
+            "size_doubted", "c", "That sentence is sound. It gives an effect size, and describes it fairly."
+        ),
     )

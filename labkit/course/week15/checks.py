@@ -47,8 +47,9 @@ def interaction_test(data: pd.DataFrame) -> tuple[float, float]:
 @question(
     "15.1",
     "the sample size",
-    "Turn the committee's two figures into an interaction in SDs.",
-    "Set *Interaction* to that size. The sentence under the picture gives the exact number.",
+    "Look again at section 2 of the lesson, and at the explorer in section 6 of week 13.",
+    "The explorer counts the interaction in SDs. So divide the difference that matters by the SD.",
+    "Set *Interaction, in SDs* to ___ / ___. The sentence under the pictures gives the number for each cell.",
 )
 def planned_size() -> Number:
     state = cell_means.compute(n=30, interaction=0.35 / 0.5, main_a=0, main_b=0.35 / 0.5, seed=1)
@@ -70,8 +71,11 @@ def planned_size() -> Number:
 @question(
     "15.2",
     "the independent cases",
-    "Could two rows of the file resemble each other for a reason that is not in the model?",
-    "Follow the lesson's repair. Group by every category that you want to keep, and name the columns to average.",
+    "Look again at section 6 of the lesson, on separate cases.",
+    "One instructor teaches several courses. Give each instructor one row, and then count the rows in "
+    "each cell.",
+    '`staff = courses.groupby([___, ___, ___], as_index=False)[["rating"]].mean()`, then '
+    '`staff.groupby(["gender", "tenure_track"]).size()`',
 )
 def independent_cases() -> Number:
     def sizes(data: pd.DataFrame) -> np.ndarray:
@@ -92,8 +96,10 @@ def independent_cases() -> Number:
 @question(
     "15.3",
     "the model",
-    "The committee asks whether one difference depends on another factor.",
-    "Cross the two factors, and use the rows that you counted in the last exercise. Do not round their ratings.",
+    "Look again at section 3 of the lesson, where the model is fitted.",
+    "The committee asks about an interaction between two factors. Use your table of instructors, without "
+    "rounding.",
+    '`lk.lm("rating ~ ___ * ___", ___)`',
 )
 def the_model() -> Fit:
     return Fit(
@@ -112,8 +118,9 @@ def the_model() -> Fit:
 @question(
     "15.4",
     "the planned test",
-    "Which row of an analysis of variance asks whether the gap depends on the post?",
-    "Give your model to `lk.anova`, and read the row with a colon in its name.",
+    "Look again at section 3 of the lesson, which tests the interaction.",
+    "The test of the interaction asks whether the gap depends on the post.",
+    "Run `lk.anova(___)`, and read `f` and `p` in the row with a colon in its name.",
 )
 def planned_test() -> Number:
     overall, product = f_test(fit(instructors())), fit(instructors()).coefficients.iloc[-1]
@@ -130,8 +137,9 @@ def planned_test() -> Number:
 @question(
     "15.5",
     "the size of the interaction",
-    "It is a difference of differences, so each factor gets the weights 1 and −1.",
-    "Use `lk.contrast`, or find the coefficient that makes this comparison. Mind the direction of both subtractions.",
+    "Look again at section 4 of the lesson, and at section 6 of week 14.",
+    "This is a difference of differences, so each factor gets the weights 1 and −1.",
+    '`lk.contrast(model, {"gender": {"male": ___, "female": ___}, "tenure_track": {"yes": ___, "no": ___}})`',
 )
 def size_of_interaction() -> Number:
     def coefficient(data: pd.DataFrame, position: int = 3) -> pd.Series:
@@ -153,8 +161,9 @@ def size_of_interaction() -> Number:
 @question(
     "15.6",
     "the average gap",
-    "The committee wants each kind of post to count equally, however many people hold it.",
-    "Average the two gaps by hand, or give `lk.contrast` your model and weights for `gender` alone.",
+    "Look again at section 4 of the lesson, and at main effects in week 13.",
+    "Each kind of post counts equally, however many people hold it. So average the two gaps.",
+    '`lk.contrast(model, "gender", {"male": ___, "female": ___})`',
 )
 def average_gap() -> Number:
     def gap(model: LinearModel) -> float:
@@ -184,8 +193,9 @@ def average_gap() -> Number:
 @question(
     "15.7",
     "the two simple effects",
-    "Compare the genders at each level of the other factor.",
-    "`lk.pairwise` needs `by=`, `adjust=`, and one more argument to put both tests in one family.",
+    "Look again at section 4 of the lesson, and at section 6 of week 14.",
+    "Compare the genders in each kind of post. The two tests are one family.",
+    '`lk.contrast(model, "gender", {"male": 1, "female": -1}, by=___, adjust=___, family=___)`',
 )
 def simple_effects() -> Number:
     def adjusted(data: pd.DataFrame, adjust: str = "holm") -> pd.Series:
@@ -211,8 +221,9 @@ def simple_effects() -> Number:
 @question(
     "15.8",
     "the most influential case",
-    "Influence is measured by Cook's distance, not by the size of the residual.",
-    "`idxmax` finds the label of the largest `cooks_d` in `lk.influence(model).table`. Refit without that row.",
+    "Look again at section 5 of the lesson, on the checks.",
+    "`lk.influence(model)` lists the largest Cook's distance first. Fit the model again without that row.",
+    '`lk.anova(lk.lm("rating ~ gender * tenure_track", staff.drop(___)))`',
 )
 def without_one() -> Number:
     data = instructors()
@@ -233,8 +244,9 @@ def without_one() -> Number:
 @question(
     "15.9",
     "the conclusion",
-    "Look at both ends of your interval for the difference between the gaps.",
-    "Does the interval rule out zero? Does it rule out the size that the committee cares about?",
+    "Look again at section 4 of the lesson, and at Your turn 15d.",
+    "Does your interval rule out zero? Does it rule out the size that the committee cares about?",
+    "The interval runs from ___ to ___. See whether 0 and −0.35 are inside it.",
 )
 def conclusion() -> Choice:
     return Choice(
@@ -258,8 +270,9 @@ def conclusion() -> Choice:
 @question(
     "15.11",
     "false precision",
-    "Fit the same formula twice, to different tables.",
-    "Read the `se` of the interaction's coefficient in each, and divide yours by the classmate's.",
+    "Look again at section 6 of the lesson, on separate cases.",
+    "Fit the same formula to the courses and to the instructors. Read the `se` of the product term in each.",
+    "Divide the `se` from `lk.lm(___, staff)` by the `se` from `lk.lm(___, courses)`.",
 )
 def false_precision() -> Number:
     ours, theirs = (fit(data).coefficients["se"].iloc[3] for data in (instructors(), load("course_ratings")))
@@ -273,8 +286,9 @@ def false_precision() -> Number:
 @question(
     "15.12",
     "a slope for each gender",
-    "Keep `beauty` when you make your table of independent cases.",
-    "Cross `beauty` with `gender`, and test the product term.",
+    "Look again at section 3 of the lesson, which tests the interaction.",
+    "Keep `beauty` when you make your table of instructors. Then test the product term.",
+    '`lk.anova(lk.lm("rating ~ ___ * ___", staff))`',
 )
 def beauty_by_gender() -> Number:
     def f(data: pd.DataFrame, reduced: str = "beauty + gender") -> float:
@@ -288,4 +302,66 @@ def beauty_by_gender() -> Number:
             f(instructors(), "1"),
             "That is the overall *F*. Test only the difference between the slopes.",
         ),
+    )
+
+
+@question(
+    "15.13",
+    "the interaction in SDs",
+    "Look again at section 2 of the lesson, on the plan.",
+    "Both numbers are in the brief. We want to know how many SDs the difference is.",
+    "Divide the difference that matters, ___, by the SD, ___.",
+)
+def in_sds() -> Number:
+    return Number(
+        0.35 / 0.5,
+        Mistake("inverted", 0.5 / 0.35, "That is upside down. The SD goes on the bottom."),
+        Mistake("raw_points", 0.35, "That is in rating points. Divide it by the SD."),
+    )
+
+
+@question(
+    "15.14",
+    "the four means, drawn",
+    "Look again at section 3 of the lesson, where the model is drawn.",
+    "The gap is the distance between the men's mean and the women's mean, in one kind of post.",
+    '`lk.plot(model, "interaction", "___", by="___")`',
+)
+def drawn_means() -> Choice:
+    return Choice(
+        "a",
+        Mistake("posts_swapped", "b", "Check the labels along the bottom. `no` means off the tenure track."),
+        Mistake("crossover_seen", "c", "The lines would have to cross for that to be true."),
+    )
+
+
+@question(
+    "15.15",
+    "reading SPSS's output",
+    "Look again at section 1 of the lesson, on the question.",
+    'The words "depends on" ask about an interaction. SPSS writes an interaction with a star.',
+    "Find the row for ___ * ___, and read the column headed F.",
+)
+def reading_spss() -> Number:
+    return Number(
+        4.5,
+        Mistake(
+            "main_effect", 12.0, "That is the main effect of therapy. The question is about the interaction."
+        ),
+        Mistake("p_for_f", 0.015, "That is *p*, which SPSS calls Sig. Give the *F*."),
+    )
+
+
+@question(
+    "15.16",
+    "the faulty sentence",
+    "Look again at section 4 of the lesson, and its common mistake.",
+    "Which sentence compares two effects without testing the difference between them?",
+    "To show that two gaps differ, we need a test of the ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake("first_doubted", "a", "That sentence is sound. It reports one simple effect."),
+        Mistake("second_doubted", "b", "That sentence is sound. It does not claim that the gap is zero."),
     )
