@@ -59,6 +59,7 @@ RESULTS = {
 NOT_RESULTS = (
     r"(?:depression_pre|baseline|age|flipper.length) = [\d.]+|(?:runs|ran) from \S+ to \S+|α = .05|cases, [\d.]+%"
     r"|(?:, by|difference of) [\d.]+"
+    r"|extra 0\.\d{8}"  # with another last digit in a step this fine, the sentence is still true
 )
 
 

@@ -55,6 +55,7 @@ class Finding:
     is_other_way: bool = False
     is_intercept: bool = False
     is_interaction: bool = False
+    step: float = 1  # the change in `slope_of` that its estimate is for
 
     @property
     def signed_symbol(self) -> str:
@@ -90,6 +91,13 @@ def _about_row(label: object, model: Model) -> dict[str, Any]:
     sides = re.split(" - | / | vs ", last)
     labels = frozenset(each for each in within + sides if not re.match(r"-?[\d.]+(?: |$)", each))
     return {"labels": labels, "outcome": _outcome(model), "group": sides[0] if len(sides) == 2 else ""}
+
+
+def _with_ordinal_name(labels: frozenset[str], label: object) -> frozenset[str]:
+    """A contrast called "first" is named by "the first contrast", since the bare word has other uses."""
+    own = str(label[-1] if isinstance(label, tuple) else label)
+    is_ordinal = own.lower() in ("first", "second", "third", "fourth", "last")
+    return labels - {own} | {f"{own} contrast"} if is_ordinal else labels
 
 
 def variables_of(result: Any) -> set[str]:
@@ -162,6 +170,8 @@ def _rows(table: pd.DataFrame, result: Contrasts | Slopes, *, either_way: bool =
     for way, each in zip(("", ", reversed"), tables, strict=False):
         for label, row in each.iterrows():
             about = _about_row(label, result.model)
+            if not either_way and isinstance(result, Contrasts):
+                about["labels"] = _with_ordinal_name(about["labels"], label)
             if isinstance(result, Slopes):
                 about |= {"group": "", "slope_of": "" if either_way else result.x.label}
             others = _ratio(row) if is_odds else {}

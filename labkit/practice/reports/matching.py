@@ -41,12 +41,14 @@ class Match:
 class Matcher:
     """Pairs the surest runs first, so that a doubtful one is not blamed for a finding that is already right."""
 
-    def __init__(self, runs: list[Run], results: list[list[Finding]]) -> None:
+    def __init__(self, runs: list[Run], results: list[list[Finding]], steps: list[set[float]]) -> None:
+        """`steps` holds the steps in a predictor that each sentence names."""
         self.left = {run: list(run.statistics) for run in runs}
         self.matches: list[Match] = []
         findings = [finding for result in results for finding in result]
         self.subjects = {
-            run: Subject(f"{run.lead}, {run.tail}, {run.statistics[0].text}", findings) for run in runs
+            run: Subject(f"{run.lead}, {run.tail}, {run.statistics[0].text}", findings, steps[run.sentence])
+            for run in runs
         }
         for run in runs:
             while (best := self._best(run, findings)) and best.is_exact and best.is_likely:
@@ -161,7 +163,7 @@ class Matcher:
 
     def _find_the_only_test(self, result: list[Finding]) -> None:
         """If a result has one test, and nothing fits it, a test of the same kind is taken for a wrong try."""
-        main = [finding for finding in result if finding.is_main]
+        main = [finding for finding in result if finding.is_main and finding.step == 1]
         if len(main) == 1 and not any(each.symbol in (*TESTS, *INTERVALS) for each in self.about(main[0])):
             tries = (self._candidate(run, main[0]) for run in self.left)
             if tests := [each for each in tries if each and each.symbols & {*TESTS, *INTERVALS}]:

@@ -1,12 +1,13 @@
 """Which variable or group the words beside a statistic are about."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from labkit.practice.reports.findings import Finding
 
 ALSO_CALLED = "\n"  # joins a column's name to its label, so that either is recognised
-_SMALL_WORDS = {"a", "an", "at", "for", "in", "of", "on", "the", "to"}
+_SMALL_WORDS = {"a", "an", "at", "contrast", "for", "in", "of", "on", "the", "to"}
 _CONTROLLED = re.compile(
     r"\b(?:holding\b.*?\bconstant|with [^,]*(?:held constant|in the model)"
     r"|(?:(?:controll|adjust|allow)(?:ing|ed) for"
@@ -22,6 +23,7 @@ _OTHER_WORDS = {
     "age": "older|younger|year",
     "sex": "gender|men|women|male|female|boy|girl",
 }
+_UNNAMED_PAIR = re.compile(r"\b(?:(?:other|remaining) (?:two|pair)|the two|the others|the rest)\b")
 _SAME_WORDS = {"male": "males?|men|boys", "female": "females?|women|girls"}
 
 
@@ -53,7 +55,8 @@ def is_hinted(label: str, words: str, outcome: str = "") -> bool:
 class Subject:
     """The words about one statistic, and the findings that they rule in or out."""
 
-    def __init__(self, words: str, findings: list[Finding]) -> None:
+    def __init__(self, words: str, findings: list[Finding], steps: Collection[float] = ()) -> None:
+        self.steps = steps
         self.words = without_controls(words)
         labels = {label for each in findings for label in each.labels}
         self.named = {label for label in labels if re.search(spelling(label), self.words)}
@@ -66,6 +69,8 @@ class Subject:
 
     def rules_out(self, finding: Finding) -> bool:
         """Only if the words name what sets another finding apart, and nothing that sets this one apart."""
+        if finding.step != 1 and finding.step not in self.steps:
+            return True
         if finding.is_intercept:
             return not finding.is_main and not _INTERCEPT.search(self.words)
         if finding.labels and self.has_interaction and finding.values.keys() & {"F", "χ²"}:
@@ -75,11 +80,14 @@ class Subject:
         is_reversed_ratio = finding.is_other_way and "estimate" not in finding.values
         if is_reversed_ratio and re.search(spelling(finding.group), self._subject()):
             return True
+        # In "Gentoos aside, the two did not differ", the group that is named is not one of the pair.
+        is_unnamed = finding.group and len(finding.labels) == 2 and _UNNAMED_PAIR.search(self.words)
         return any(
             (other.labels - finding.labels) & self.named
             and (own := finding.labels - other.labels)
             and not any(is_hinted(label, self.words, finding.outcome) for label in own)
             for other in self.candidates
+            if not is_unnamed or (other.group and self.fit(other) == 1)
         )
 
     def _subject(self) -> str:

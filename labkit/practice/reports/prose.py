@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from labkit.page.wording import literal, name, p_equals, percent, precise
 from labkit.practice.reports import typed
@@ -9,7 +10,8 @@ from labkit.practice.reports.agreement import ESTIMATES, SHARES, same_size
 from labkit.practice.reports.findings import Finding
 from labkit.practice.reports.matching import Match
 from labkit.practice.reports.naming import Subject, is_hinted, spelling, without_controls
-from labkit.practice.reports.typed import NEGATION, NUMBER, Number
+from labkit.practice.reports.steps import for_step, multiplier, steps_in
+from labkit.practice.reports.typed import NEGATION, NUMBER, Number, Run
 
 ADD_IT = "If it comes from another result, add that too: `lk.check_report(text, first, second)`."
 
@@ -29,9 +31,15 @@ _SIGN = re.compile(
     r"\b(positive|negative)(?:(?:ly)? (?:predict|associat|relat|correlat|slope|effect\b)|\W*$)"
 )
 _PER_UNIT = re.compile(r"\b(?:each|every|per)\b|\b(?:one|1)[ -](?:point|unit|year)")
-_RESCALED = re.compile(
-    r"\b(?:every|per|each|extra|additional|an?) (?!1\b)(?:\d+|two|three|four|five|ten|twenty|hundred)\b"
-    r"|decade|\bsds?\b|standard deviation|\bkg\b|kilo"
+_OTHER_UNITS = re.compile(r"\bsds?\b|standard deviation|\bkg\b|kilo")
+_OWN_UNITS = re.compile(
+    r"\b(?:every|per|each|extra|additional) (?!1 |one |extra |additional )\S+ (?:year|point|unit)s\b"
+)
+_ONE_UNIT = re.compile(r"\b(?:each|every|per|one|1|an?)(?: extra| additional)?[ -](?:year|point|unit)\b")
+_RESCALED_NAME = re.compile(r"[\d*/]|scale|decade|tens?(?![a-z])|hundred|thousand")
+_PLANNED = re.compile(
+    r"(?:(?<!as )(?<!than )\bplann(?:ed|ing)(?! (?:contrast|compar|test|analys))|to detect|powered"
+    r"|power analysis|smallest effect|benchmark)[^,;]{0,50}$"
 )
 _VALUE = (
     r"(?P<hedge>(?:about|around|roughly|approximately|nearly|almost|over|under|(?:more|less) than) )?"
@@ -62,10 +70,16 @@ _BOUNDS = [
 ]
 
 
+def is_planned(run: Run) -> bool:
+    """Whether it is an effect size that the study was planned for, and so is no result."""
+    is_size = all(each.symbol in (*SHARES, "f²", "d") for each in run.statistics)
+    return is_size and bool(_PLANNED.search(run.lead))
+
+
 def contradictions(match: Match, text: str) -> Iterator[str]:
     """Words that say the opposite of the numbers beside them."""
     finding = match.finding
-    clause = _NEW_CLAUSE.split(match.run.lead.rstrip(" :;("))[-1]
+    clause = _NEW_CLAUSE.split(match.run.claim.rstrip(" :;("))[-1]
     if p := next((each for each in match.agreeing if each.symbol == "p"), None):
         true = finding.values["p"][0]
         said = _says_significant(clause if _SIGNIFICANT.search(clause) else f"{clause} {match.run.tail}")
@@ -171,16 +185,26 @@ def wrong_numbers(sentence: str, matches: list[Match], findings: list[Finding]) 
             if not said["percent"] and said["value"] not in (".05", "0.05") and not _is_among(said, bounds):
                 yield f"{name(said[0])} does not match a Johnson–Neyman bound of your result."
     for words in sentence.split(";"):
-        yield from _wrong_estimates(words, matches, findings)
+        yield from _wrong_estimates(words, matches, findings, steps_in(sentence))
 
 
-def _wrong_estimates(sentence: str, matches: list[Match], findings: list[Finding]) -> Iterator[str]:
+def _wrong_estimates(
+    sentence: str, matches: list[Match], findings: list[Finding], named_steps: set[float]
+) -> Iterator[str]:
     is_of_one_mean = any(each.finding.is_intercept and each.finding.is_main for each in matches)
     found = _find([*_ESTIMATES, _MEAN] if is_of_one_mean else _ESTIMATES, sentence)
     steps = [each["value"] for each in found if each["value"] in _STEPS and not each["percent"]]
-    if _RESCALED.search(sentence) or set(steps) - {"1"}:
+    if _OTHER_UNITS.search(sentence):
         return
-    phrases = [each for each in found if each["value"] not in steps]
+    sizes = (named_steps | {float(each.replace(",", "")) for each in steps}) - {1}
+    phrases = [
+        each
+        for each in found
+        if each["value"] not in steps and typed.number(each["value"]).readings[0][0] not in named_steps
+    ]
+    is_for_step = bool(
+        sizes and len(phrases) == 1 and _OWN_UNITS.search(sentence) and not _ONE_UNIT.search(sentence)
+    )
     estimates = [
         each
         for each in findings
@@ -197,6 +221,14 @@ def _wrong_estimates(sentence: str, matches: list[Match], findings: list[Finding
             allowed = [
                 each for each in estimates if each.labels == about.labels and not each.is_intercept
             ] or [about]
+        stepped = []
+        for finding in allowed:
+            for size in sizes | {each * (multiplier(finding) or 1) for each in sizes}:
+                with suppress(OverflowError, ZeroDivisionError):  # a step down turns an odds ratio over
+                    stepped += [for_step(finding, size), for_step(finding, -size)]
+        if is_for_step:  # b itself is right only if the predictor is already in such steps
+            allowed = [each for each in allowed if _may_be_in_steps(each)]
+        allowed += stepped
         values, ratios = _values(allowed, ESTIMATES), _values(allowed, ("OR",))
         if said["percent"]:
             if not ratios or "odds" not in sentence:
@@ -207,11 +239,22 @@ def _wrong_estimates(sentence: str, matches: list[Match], findings: list[Finding
                 continue
             values += [100 * each for each in values]
         if values and not _is_among(said, values):
-            if beside:
+            if is_for_step:
+                yield (
+                    f"{name(said[0])} does not match your estimate for the step that you name. Multiply a slope "
+                    "by the size of the step, or raise an odds ratio to that power."
+                )
+            elif beside:
                 label = literal(beside[0].finding.name)
                 yield f"{name(said[0])} does not match the estimate for {label} that follows it."
             else:
                 yield f"{name(said[0])} does not match an estimate for that variable in your results. {ADD_IT}"
+
+
+def _may_be_in_steps(finding: Finding) -> bool:
+    if multiplier(finding):
+        return False  # its steps are known, and are allowed for
+    return not finding.slope_of or bool(_RESCALED_NAME.search(f"{finding.name} {finding.slope_of}".lower()))
 
 
 def _find(patterns: list[re.Pattern[str]], sentence: str) -> list[re.Match[str]]:

@@ -135,10 +135,12 @@ class Run:
     """Statistics that stand together, such as F(2, 893) = 25.63, p < .001, and the words on each side.
 
     A run `is_of_other_test` if it follows a statistic that no result holds, as in r = .31, p = .002.
+    Its `claim` is its `lead`, with the words before any means that interrupt it, as in "men (M = 4.1) scored more".
     """
 
     sentence: int
     lead: str
+    claim: str
     tail: str = ""
     is_of_other_test: bool = False
     statistics: list[Statistic] = field(default_factory=list)
@@ -165,10 +167,19 @@ def read(text: str, variables: Iterable[str] = ()) -> tuple[list[Run], list[str]
         taken = {"test" if each.symbol in TESTS else each.symbol for each in beside}
         if not beside or ("test" if statistic.symbol in TESTS else statistic.symbol) in taken:
             is_of_other_test = bool(_OTHER_TEST.search(gap[-40:]))
-            runs.append(Run(len(sentences) - 1, lead, is_of_other_test=is_of_other_test))
+            claim = _carried(runs[-1], gap) if runs and not finished else None
+            runs.append(Run(len(sentences) - 1, lead, claim or lead, is_of_other_test=is_of_other_test))
         runs[-1].statistics.append(statistic)
     _add_words(text[end:] + "\n", sentences, runs)
     return runs, sentences
+
+
+def _carried(before: Run, gap: str) -> str | None:
+    """The words on both sides of a run that only describes a group."""
+    symbols = {each.symbol for each in before.statistics}
+    if not (symbols & {"M", "SD"} and symbols <= {"M", "SD", "SE", "CI"}):
+        return None
+    return before.claim[-500:].rstrip(" ([,") + re.sub(r"^[^()]{0,20}[)\]]", "", gap).lower()
 
 
 def _add_words(gap: str, sentences: list[str], runs: list[Run]) -> list[str]:

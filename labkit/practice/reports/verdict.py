@@ -20,7 +20,8 @@ from labkit.practice.reports.agreement import COEFFICIENTS, ESTIMATES, INTERVALS
 from labkit.practice.reports.findings import Finding, findings, variables_of
 from labkit.practice.reports.labelling import labels_of, with_labels
 from labkit.practice.reports.matching import Match, Matcher
-from labkit.practice.reports.prose import ADD_IT, contradictions, wrong_numbers
+from labkit.practice.reports.prose import ADD_IT, contradictions, is_planned, wrong_numbers
+from labkit.practice.reports.steps import for_steps, steps_in
 from labkit.practice.reports.typed import TESTS, Number, Run, Statistic
 from labkit.practice.saved import RECORD_FORMAT, RECORD_TYPE
 from labkit.practice.unshown import leaving_record
@@ -146,9 +147,13 @@ def _judge(text: Any, results: tuple[Any, ...], before_tests: bool = False) -> R
         raise LabkitError(
             f"That is over the limit of {MOST_RUNS} tests and estimates. Check a section at a time."
         )
-    matcher = Matcher(runs, expected)
-    matches = sorted(matcher.matches, key=lambda match: runs.index(match.run))
+    planned = [each.text for run in runs if is_planned(run) for each in run.statistics]
+    runs = [run for run in runs if not is_planned(run)]
     known = [finding for result in expected for finding in result]
+    steps = [steps_in(sentence.lower()) for sentence in sentences]
+    expected = [[*result, *for_steps(result, set().union(*steps))] for result in expected]
+    matcher = Matcher(runs, expected, steps)
+    matches = sorted(matcher.matches, key=lambda match: runs.index(match.run))
     loose = [each for sentence in sentences for each in typed.loose_numbers(sentence)]
     in_words = [number for _, number in loose]
 
@@ -170,7 +175,7 @@ def _judge(text: Any, results: tuple[Any, ...], before_tests: bool = False) -> R
         problems += wrong_numbers(
             sentence.lower(), [each for each in matches if each.run.sentence == place], known
         )
-    unmatched = []
+    unmatched = planned
     for run, left in matcher.left.items():
         strays = [each for each in left if _could_be_checked(each, run, known)]
         unmatched += [each.text for each in left if each not in strays]
@@ -237,7 +242,18 @@ def _stray_fault(strays: list[Statistic], owner: Finding | None) -> str:
 def _missing_estimate(match: Match, matcher: Matcher, in_words: list[Number]) -> Iterator[str]:
     finding = match.finding
     symbol = next((each for each in ("estimate", "OR") if each in finding.values), None)
-    if symbol and match.symbols & set(INTERVALS) and not _has(finding, ESTIMATES, matcher, in_words):
+    twins = [finding]
+    if finding.step != 1:  # "per ten years" may part an odds ratio from its interval
+        twins = [
+            each.finding
+            for each in matcher.matches
+            if (each.finding.labels, each.finding.step) == (finding.labels, finding.step)
+        ]
+    if (
+        symbol
+        and match.symbols & set(INTERVALS)
+        and not any(_has(each, ESTIMATES, matcher, in_words) for each in twins)
+    ):
         yield (
             f"The estimate for {literal(finding.name)} is missing or differs. Its interval is there. "
             f"Your result gives {precise(finding.values[symbol][0], 2)}."
