@@ -223,7 +223,9 @@ def _wrong_estimates(
             ] or [about]
         stepped = []
         for finding in allowed:
-            for size in sizes | {each * (multiplier(finding) or 1) for each in sizes}:
+            # A whole step may be in the units of the column, or in those of I(column / 10).
+            whole = {each for each in sizes if each % 1 == 0}
+            for size in whole | {each * (multiplier(finding) or 1) for each in sizes}:
                 with suppress(OverflowError, ZeroDivisionError):  # a step down turns an odds ratio over
                     stepped += [for_step(finding, size), for_step(finding, -size)]
         if is_for_step:  # b itself is right only if the predictor is already in such steps
