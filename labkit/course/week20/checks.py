@@ -53,8 +53,10 @@ def switching(predictors: str = "arsenic + distance + association") -> LogisticM
 @question(
     "20.1",
     "a standardised slope",
-    "A standardised slope is in SDs of the outcome per SD of the predictor.",
-    "Start from the slope in `full`. Multiply by one SD, and divide by the other.",
+    "Look again at section 6 of week 2.",
+    "A standardised slope counts both variables in SDs. Start from the slope in `full`. Multiply by one "
+    "SD, and divide by the other.",
+    "`slope * ___ / ___`, with the predictor's SD in the first blank.",
 )
 def standardised_slope() -> Number:
     sd = load("anxiety_depression").std()
@@ -80,8 +82,11 @@ def standardised_slope() -> Number:
 @question(
     "20.2",
     "an interval by hand",
-    "The interval reaches a critical value of *t* times the standard error to each side of the estimate.",
-    "The df are *n* − *k* − 1, and a 95% interval leaves 2.5% in each tail.",
+    "Look again at section 4 of week 3.",
+    "Go a critical value of *t* times the standard error to each side of the slope. The df are *n* − *k* "
+    "− 1.",
+    "`critical = stats.t.ppf(0.975, ___)`. Then the pair is `(0.44 - critical * ___, 0.44 + critical * "
+    "___)`.",
 )
 def interval_by_hand() -> Number:
     n, k, estimate, se = 18, 3, 0.44, 0.21
@@ -114,8 +119,9 @@ def interval_by_hand() -> Number:
 @question(
     "20.3",
     "F from R²",
-    "1 − *R*² is a model's RSS as a share of TSS, and both models have the same TSS.",
-    "Find *f*² first. The formula sheet turns it into *F*.",
+    "Look again at sections 4 and 5 of week 4.",
+    "Find *f*² first, from the two values of *R*². The formula sheet shows how to turn *f*² into *F*.",
+    "`f2 = (full.r2 - ___) / (1 - ___)`. Then *F* is `f2 * ___ / ___`.",
 )
 def f_from_r2() -> Number:
     reduced, full = anxiety_models()
@@ -135,7 +141,7 @@ def f_from_r2() -> Number:
         Mistake(
             "overall_f",
             f_test(full).f,
-            "That is the overall *F* of `full`, against the empty model. The top needs the *rise* in *R*².",
+            "That is the overall *F* of `full`, against the null model. The top needs the *rise* in *R*².",
         ),
     )
 
@@ -143,15 +149,21 @@ def f_from_r2() -> Number:
 @question(
     "20.4",
     "a difference in BIC",
-    "Work out each model's BIC in the short form, then subtract.",
-    "Each slope costs ln *n*, and ln is `np.log`.",
+    "Look again at section 7 of week 4.",
+    "Work out each model's BIC, and then subtract. The penalty is ln(*n*) for each of that model's slopes.",
+    "`full.n * np.log(___ / full.n) + np.log(full.n) * ___` is the full model's BIC. Do the same for "
+    "`reduced`.",
 )
 def bic_difference() -> Number:
     reduced, full = anxiety_models()
     added, misfit = full.df_model - reduced.df_model, full.n * np.log(full.rss / reduced.rss)
     return Number(
         full.bic - reduced.bic,
-        Mistake("aic_penalty", full.aic - reduced.aic, "That is AIC. BIC charges ln *n* a slope, not 2."),
+        Mistake(
+            "aic_penalty",
+            full.aic - reduced.aic,
+            "That is AIC. BIC's penalty is ln(*n*) for each slope, not 2.",
+        ),
         Mistake("no_penalty", misfit, "That is the change in misfit alone. Add each model's penalty."),
         Mistake(
             "log_base_10",
@@ -161,7 +173,7 @@ def bic_difference() -> Number:
         Mistake(
             "all_slopes",
             misfit + np.log(full.n) * (added + reduced.df_model),
-            "You charged only the full model. The reduced model pays for its slope too.",
+            "You gave only the full model a penalty. The reduced model needs one for its slope too.",
         ),
     )
 
@@ -169,8 +181,9 @@ def bic_difference() -> Number:
 @question(
     "20.5",
     "missing an effect",
-    "Set all four controls: sample size, effect size, tested predictors and α.",
-    "The read-out gives the share of studies that detect the effect. You are asked about the others.",
+    "Look again at section 2 of week 5.",
+    "Power is the share of studies that detect the effect. You are asked about the other studies.",
+    "Find the power with 500 people, an *f*² of 0.02, 2 predictors and α = .01. Your answer is `1 - ___`.",
 )
 def miss_rate() -> Number:
     planned = power(f2=0.02, n=500, tested=2, alpha=0.01)
@@ -196,8 +209,10 @@ def miss_rate() -> Number:
 @question(
     "20.6",
     "testing a factor",
-    "The question is about any difference between five means. How many slopes does that take?",
-    "A formula treats a column of numbers as one straight line, unless you wrap it in `factor()`.",
+    "Look again at sections 2 and 5 of week 6.",
+    "A formula fits a column of numbers as one straight line. To give each level its own mean, use "
+    "`factor()`.",
+    '`model = lk.lm("hardship ~ factor(___)", coded)`. Then *F* is `lk.f_test(___).f`.',
 )
 def factor_f() -> Number:
     jobs = load("job_search")
@@ -222,8 +237,10 @@ def factor_f() -> Number:
 @question(
     "20.7",
     "the level with no column",
-    "Under sum coding, the effects of all five levels add up to zero.",
-    "Find the missing effect. A group's mean is the intercept plus its effect.",
+    "Look again at section 2 of week 7.",
+    "The five effects add up to zero, so you can find the missing one. A group's mean is the intercept "
+    "plus its effect.",
+    "`effect = -(___ + ___ + ___ + ___)`. Then the mean is `___ + effect`.",
 )
 def missing_level() -> Number:
     summed = lm("age ~ education", load("job_search"), coding={"education": "sum"})
@@ -254,8 +271,11 @@ def missing_level() -> Number:
 @question(
     "20.8",
     "a contrast by hand",
-    "One side's weights add up to 1 and the other's to −1. Within a side, they are equal.",
-    "Square each weight and divide it by that group's own size. Add these up, take the root, and multiply by *s*.",
+    "Look again at sections 4 and 5 of week 7.",
+    "The weights are −1/3 for each of three groups, and 1/2 for each of the other two. Divide the "
+    "contrast by its standard error.",
+    "With your weights in an array, `w`, the contrast is `np.sum(w * ___)`. Its standard error is "
+    "`by_education.sigma * np.sqrt(np.sum(w**2 / ___))`.",
 )
 def contrast_t() -> Number:
     model, groups, weights = by_education(), hardship_groups(), pd.Series(DEGREE_WEIGHTS)
@@ -304,8 +324,11 @@ def contrast_t() -> Number:
 @question(
     "20.9",
     "Cook's distance",
-    "Standardise the residual first: that needs *s* and the leverage.",
-    "Cook's distance divides by the number of coefficients, which is the slopes and the intercept.",
+    "Look again at section 5 of week 8.",
+    "Standardise the residual first. Then remember that *k* counts slopes, and that a factor can have "
+    "several slopes.",
+    "`r = residual / (___ * np.sqrt(1 - leverage))`. Then the distance is `r**2 / ___ * leverage / (1 - "
+    "___)`.",
 )
 def cooks_distance() -> Number:
     model = by_education()
@@ -344,8 +367,11 @@ def cooks_distance() -> Number:
 @question(
     "20.10",
     "what the bootstrap does",
-    "Which assumptions does resampling whole cases drop, and which does it keep?",
-    "Think what stays the same in every resample: its size, and the people whom it is drawn from.",
+    "Look again at sections 1, 2 and 5 of week 9.",
+    "Each resample is the same size as the sample, and is drawn from the same people. Each person's "
+    "scores stay together.",
+    "Fill in the blanks. We draw rows ___ replacement. An interval's width depends on the number of ___. "
+    "The rows must still be ___.",
 )
 def bootstrap_claims() -> Choice:
     return Choice(
@@ -353,7 +379,7 @@ def bootstrap_claims() -> Choice:
         Mistake(
             "draws_for_data",
             "a",
-            "More draws steady the interval's ends. Only more people narrow it.",
+            "More resamples make the interval's ends steadier. To make it narrower, we need more people.",
         ),
         Mistake(
             "cures_clustering",
@@ -371,8 +397,9 @@ def bootstrap_claims() -> Choice:
 @question(
     "20.11",
     "testing an interaction",
-    "Write the model in which the answer is no: the films may differ, but their lines are parallel.",
-    "The full model adds the products and nothing else. Give both models to `lk.f_test`.",
+    "Look again at section 3 of week 11.",
+    "If the answer were no, the four lines would be parallel. Compare that reduced model with `mood`.",
+    '`parallel = lk.lm("negative_post ~ ___ + ___", films)`. Then *F* is `lk.f_test(___, mood).f`.',
 )
 def interaction_f() -> Number:
     full, parallel = mood(), mood("negative_pre + film")
@@ -402,8 +429,10 @@ def interaction_f() -> Number:
 @question(
     "20.12",
     "a gap that depends",
-    "`film[horror]` is the gap between horror and comedy only where `negative_pre` is zero.",
-    "The product's coefficient says how much that gap changes with each point of `negative_pre`.",
+    "Look again at section 4 of week 11.",
+    "`film[horror]` is the gap where `negative_pre` is zero. The interaction's coefficient says how much "
+    "the gap grows with each point.",
+    "The gap is `___ + ___ * 8`. Both coefficients have `horror` in their names.",
 )
 def gap_at_eight() -> Number:
     b, score = mood().coefficients["estimate"], 8
@@ -436,8 +465,10 @@ def gap_at_eight() -> Number:
 @question(
     "20.13",
     "Holm's correction",
-    "Put the six *p*-values in order. Where does this one come?",
-    "The smallest is multiplied by the number of tests, and each later one by one fewer.",
+    "Look again at section 4 of week 14.",
+    "Put the six *p*-values in order. The smallest is multiplied by the number of tests, and each later "
+    "one by one fewer.",
+    '`___ * unadjusted["horror - nature"]`. The multipliers run 6, 5, 4 and so on, from the smallest *p*.',
 )
 def holm_p() -> Number:
     p = slopes(mood(), "negative_pre", by="film", adjust="none").differences["p"]
@@ -473,8 +504,10 @@ def holm_p() -> Number:
 @question(
     "20.15",
     "choosing the analysis",
-    "Start with the kind of outcome. Then write the model in which the answer is no.",
-    "If the answer is no, can the two kinds of household still differ in how often they switch?",
+    "Look again at section 1 of this week's lesson.",
+    "Write the model in which the answer is no. In that model, can members still switch more or less "
+    "often than non-members?",
+    "The reduced model is `switched ~ ___ + ___`. The outcome is a yes or no, so the test is the ___ test.",
 )
 def choosing_the_analysis() -> Choice:
     return Choice(
@@ -500,15 +533,22 @@ def choosing_the_analysis() -> Choice:
 @question(
     "20.16",
     "a predicted probability",
-    "Add up the log-odds first. For a member, the dummy is 1.",
-    "Turn the log-odds into odds with `np.exp`, and then the odds into a probability.",
+    "Look again at section 3 of week 17.",
+    "Add up the log-odds first. For a member, the dummy variable is 1. Then find the odds, and then the "
+    "probability.",
+    "`log_odds = ___ + ___ * 3 + ___ * 40 + ___`. Then `odds = np.exp(___)`, and the probability is `odds"
+    " / (1 + ___)`.",
 )
 def predicted_probability() -> Number:
     b = switching().coefficients["estimate"]
     log_odds = b["Intercept"] + b["arsenic"] * 3 + b["distance"] * 40 + b["association[yes]"]
     return Number(
         special.expit(log_odds),
-        Mistake("log_odds_for_probability", log_odds, "Those are the log-odds. Two steps remain."),
+        Mistake(
+            "log_odds_for_probability",
+            log_odds,
+            "Those are the log-odds. Turn them into odds, and then into a probability.",
+        ),
         Mistake("odds_for_probability", np.exp(log_odds), "Those are the odds. A probability cannot pass 1."),
         Mistake("wrong_event", special.expit(-log_odds), "That is the probability of *not* switching."),
         Mistake(
@@ -528,8 +568,10 @@ def predicted_probability() -> Number:
 @question(
     "20.17",
     "an odds ratio for 50 metres",
-    "The slope is in log-odds per metre. Log-odds add up, and odds multiply.",
-    "Find the change in log-odds over the whole distance, and only then take `np.exp`.",
+    "Look again at section 2 of week 17.",
+    "The slope is the change in log-odds for one metre. Find the change over the whole distance, and then"
+    " turn it into an odds ratio.",
+    "`np.exp(___ * ___)`, with the number of metres and the slope of `distance`.",
 )
 def odds_ratio_for_fifty() -> Number:
     slope, metres = switching().coefficients["estimate"]["distance"], 50
@@ -559,8 +601,10 @@ def odds_ratio_for_fifty() -> Number:
 @question(
     "20.18",
     "a likelihood-ratio test",
-    "χ² is the fall in deviance from the reduced model to the full one.",
-    "`stats.chi2.sf` takes χ² and the number of added slopes.",
+    "Look again at section 6 of week 17.",
+    "χ² is the fall in deviance from the reduced model to the full model. Its df are the number of added "
+    "slopes.",
+    "`chi2 = ___ - ___`. Then *p* is `stats.chi2.sf(chi2, ___)`.",
 )
 def likelihood_ratio_p() -> Number:
     full = switching()
@@ -589,8 +633,11 @@ def likelihood_ratio_p() -> Number:
 @question(
     "20.19",
     "reading an odds ratio",
-    "Is this number a ratio of probabilities or of odds? And what does its interval include?",
-    "Nobody was assigned to join an organisation.",
+    "Look again at section 5 of this week's lesson.",
+    "Does this number compare probabilities or odds? What does its interval include? Was anyone assigned "
+    "to be a member?",
+    "Fill in the blanks. An odds ratio compares ___. A large *p* does not show ___. A survey cannot show "
+    "___.",
 )
 def reading_the_result() -> Choice:
     return Choice(
@@ -598,12 +645,12 @@ def reading_the_result() -> Choice:
         Mistake(
             "odds_ratio_as_risk_ratio",
             "a",
-            "“As likely” describes a risk ratio. Switching is common, so the risk ratio is much nearer 1 than this is.",
+            "“As likely” describes a relative risk, which compares probabilities. This number compares odds.",
         ),
         Mistake(
             "null_accepted",
             "b",
-            "The interval includes 1, but it also includes clearly lower odds. No effect has not been shown.",
+            "The interval includes 1, but it also includes clearly lower odds. So there may be a relation.",
         ),
         Mistake(
             "causal_claim",

@@ -18,12 +18,12 @@ def choosing_the_test() -> Choice:
         Mistake(
             "f_for_deviance",
             "a",
-            "Those are the right models. But relapse is a yes or no, so the models are logistic, and they have no *F*-test.",
+            "Those are the right formulas. But relapse is a yes or no, and logistic models have no *F*-test.",
         ),
         Mistake(
             "covariate_tested",
             "b",
-            "That is the right kind of test. But those models differ in `severity`, and the question is about `therapy`.",
+            "That is the right kind of test. But it tests `severity`, and the question is about `therapy`.",
         ),
     )
 
