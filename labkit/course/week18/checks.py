@@ -27,8 +27,9 @@ def fit(formula: str = FULL) -> LogisticModel:
 @question(
     "18.1",
     "the model",
+    "Look again at section 2 of the lesson, on fitting an interaction.",
     "The outcome is yes or no. A slope that depends on another predictor needs their product.",
-    "In a formula, `a * b` gives both predictors and their product. Add the covariate with `+`.",
+    'Fill in the blanks: `lk.logistic("switched ~ ___ + ___ * ___", wells)`.',
 )
 def full_model() -> Fit:
     return Fit(
@@ -64,8 +65,9 @@ def full_model() -> Fit:
 @question(
     "18.2",
     "the test of the interaction",
+    "Look again at section 2 of the lesson, on testing an interaction.",
     "The reduced model lacks the product, and nothing else.",
-    "Each model has a `.deviance`. How far does it fall?",
+    "Fit `reduced` with `+` in place of `*`. Then work out `___.deviance - ___.deviance`.",
 )
 def statistic() -> Number:
     full = fit()
@@ -80,7 +82,7 @@ def statistic() -> Number:
         Mistake(
             "overall",
             full.null_deviance - full.deviance,
-            "That compares with the empty model, and so tests all four slopes.",
+            "That compares with the null model, and so tests all four slopes.",
         ),
         Mistake(
             "education_dropped",
@@ -99,8 +101,9 @@ def statistic() -> Number:
 @question(
     "18.3",
     "a simple odds ratio",
+    "Look again at section 2 of the lesson, on a moderator that is a number.",
     "First find the slope of distance, in log-odds, at that level of education.",
-    "The slope is distance's own coefficient plus so many times the product's. Take exp last.",
+    "The odds ratio is `np.exp(___ + 10 * ___)`. Both numbers are in `model.estimates`.",
 )
 def simple_odds_ratio() -> Number:
     b = fit().tests["estimate"]
@@ -129,8 +132,9 @@ def simple_odds_ratio() -> Number:
 @question(
     "18.4",
     "the product's coefficient",
+    "Look again at section 2 of the lesson, on a moderator that is a number.",
     "The coefficient is what each year adds to something. Its exp is what each year multiplies something by.",
-    "Work out exercise 18.3 for 0 years and for 1 year, and compare the two.",
+    "The odds ratio for distance at 1 year is the odds ratio at 0 years times ___.",
 )
 def meaning() -> Choice:
     return Choice(
@@ -148,8 +152,10 @@ def meaning() -> Choice:
 @question(
     "18.5",
     "the falls in probability",
+    "Look again at section 3 of the lesson, on predicted probabilities.",
     "Predict for four households, and subtract in pairs.",
-    "`predict` needs all three predictors, with the distances in hundreds of metres.",
+    'Give `model.predict` a table with `"arsenic": [1, 1, 1, 1]`, `"education": [0, 0, ___, ___]` and '
+    '`"distance_100": [0.2, ___, 0.2, ___]`.',
 )
 def falls() -> Number:
     def predicted(model: LogisticModel, near: float = 0.2, far: float = 1.2) -> np.ndarray:
@@ -182,8 +188,9 @@ def falls() -> Number:
 @question(
     "18.6",
     "a classmate's discovery",
+    "Look again at section 3 of the lesson, on the two scales.",
     "Which terms are in their model, and on which scale is it a straight line?",
-    "In the lesson's explorer, what did the two scales show when the effect size was 1?",
+    "A model with no product has ___ odds ratio for distance, whatever the level of arsenic.",
 )
 def reply() -> Choice:
     return Choice(
@@ -209,8 +216,9 @@ def reply() -> Choice:
 @question(
     "18.7",
     "binned residuals",
+    "Look again at section 4 of the lesson, on binned residuals.",
     'Give `lk.plot` the model, `"binned"` and the name of the predictor.',
-    "Find the crosses furthest from the band. A residual is what was observed minus what was predicted.",
+    'Run `lk.plot(model, "binned", "___")`. A bin below zero had fewer yeses than predicted.',
 )
 def misfit() -> Choice:
     return Choice(
@@ -228,8 +236,9 @@ def misfit() -> Choice:
 @question(
     "18.8",
     "a rival model's AIC",
+    "Look again at section 5 of the lesson, on trying another shape.",
     "AIC is the misfit plus a penalty, and the misfit is the deviance.",
-    "The penalty is 2 for each row of the table of coefficients.",
+    "Fit the new model as `logged`. Its AIC is `logged.deviance + 2 * ___`. Count the intercept.",
 )
 def aic() -> Number:
     logged = fit("switched ~ log(arsenic) + distance_100 * education")
@@ -247,8 +256,9 @@ def aic() -> Number:
 @question(
     "18.9",
     "power for an interaction",
+    "Look again at section 3 of the lesson, on the explorer.",
     "Move all four sliders. The power is the last number in the read-out.",
-    "The effect size is not B's odds ratio. It is B's divided by A's.",
+    "The effect size is ___ ÷ ___, which is B's odds ratio divided by A's.",
 )
 def power() -> Number:
     def at(n: int = 400, ratio: float = 2) -> float:
@@ -270,8 +280,9 @@ def power() -> Number:
 @question(
     "18.11",
     "a refusal",
+    "Look again at section 6 of the lesson, on separation.",
     "`pd.crosstab` counts the two outcomes at each level.",
-    "How many households are behind the level that the message names? Is that evidence, or a lack of it?",
+    'Run `pd.crosstab(wells["___"], wells["switched"])`, and look for a zero.',
 )
 def remedy() -> Choice:
     return Choice(
@@ -293,8 +304,9 @@ def remedy() -> Choice:
 @question(
     "18.12",
     "without the most influential",
+    "Look again at Going further in the lesson, on influential people.",
     "`lk.influence(model).table` has the Cook's distances, and `.nlargest` picks out the largest.",
-    "`lk.sensitivity(model, without=...)` has the new model in `.refitted`. Take exp of the product's estimate.",
+    "Use `lk.sensitivity(model, without=___).refitted`, and read the product's row of its `.odds_ratios`.",
 )
 def without_influential() -> Number:
     cooks = influence(fit()).table["cooks_d"]
@@ -309,4 +321,55 @@ def without_influential() -> Number:
         Mistake("everyone", np.exp(product(0)), "That is from the model with every household."),
         Mistake("only_one", np.exp(product(1)), "You left out only one household."),
         places=3,
+    )
+
+
+@question(
+    "18.13",
+    "a first ratio of odds ratios",
+    "Look again at section 1 of the lesson, on comparing two odds ratios.",
+    "We compare two odds ratios by dividing one by the other.",
+    "Work out `___ / ___`, with the odds ratio for some schooling first.",
+)
+def first_ratio() -> Number:
+    return Number(
+        6 / 1.5,
+        Mistake("upside_down", 1.5 / 6, "That is upside down. Put some schooling on top."),
+        Mistake("subtracted", 6 - 1.5, "You subtracted the two odds ratios. Divide them instead."),
+        Mistake("multiplied", 6 * 1.5, "You multiplied the two odds ratios. Divide them instead."),
+    )
+
+
+@question(
+    "18.14",
+    "reading SPSS output",
+    "Look again at section 2 of the lesson, on reading the odds ratios.",
+    "Exp(B) in the product's row is a ratio of odds ratios.",
+    "Multiply two values of Exp(B), the patch's and the product's: `___ * ___`.",
+)
+def from_spss() -> Number:
+    return Number(
+        2.0 * 1.5,
+        Mistake("lower_order", 2.0, "That is the patch's odds ratio for people with no support group."),
+        Mistake(
+            "product_alone", 1.5, "That is the ratio of odds ratios. Multiply the patch's odds ratio by it."
+        ),
+        Mistake("added", 2.0 + 1.5, "Log-odds add, but odds ratios multiply."),
+        Mistake("all_three", 2.0 * 1.4 * 1.5, "Leave out the row for `group`. Everyone here is in a group."),
+        slack=0.005,
+    )
+
+
+@question(
+    "18.15",
+    "the faulty sentence",
+    "Look again at section 2 of the lesson, and at the weak write-up.",
+    "Ask what each number in the sentences multiplies.",
+    "A ratio of odds ratios multiplies an ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake("event", "a", "That sentence is right. The model predicts `switched` being yes."),
+        Mistake("scale", "b", "That sentence is right. The test was significant, and the scale is named."),
     )

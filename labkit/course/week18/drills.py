@@ -79,13 +79,13 @@ def interaction_test(rng: Generator) -> Task:
     study = survey(rng)
     n, regions = whole(rng, 200, 600), whole(rng, 3, 5)
     x, products = study.predictors[0], regions - 1
-    empty, reduced, full = deviances(rng, n, products)
+    null, reduced, full = deviances(rng, n, products)
     fall, df = reduced - full, n - 2 * regions
     return Task(
         [
             f"{study.logistic_opening(n, [x, 'region'])} There are {regions} regions. A full model lets the slope "
             f"of {x} differ between them. The reduced model gives them all one slope.",
-            table({"model": ["empty", "reduced", "full"], "deviance": [empty, reduced, full]}, places=1),
+            table({"model": ["null", "reduced", "full"], "deviance": [null, reduced, full]}, places=1),
             "**What is the test statistic for the interaction, and how many slopes does it test?**",
         ],
         calculated(
@@ -108,7 +108,7 @@ def interaction_test(rng: Generator) -> Task:
             Mistake(
                 "levels_for_df", (fall, regions), "The reference region has no dummy, and so no product."
             ),
-            Mistake("against_empty", (empty - full, 2 * regions - 1), "That tests the whole model."),
+            Mistake("against_empty", (null - full, 2 * regions - 1), "That tests the whole model."),
         ),
         [
             chi_squared_worked(reduced, full),

@@ -48,8 +48,9 @@ def cleaning_slips(answer_from: Callable[[pd.DataFrame], Any]) -> list[Mistake]:
 @question(
     "19.1",
     "the planned test",
+    "Look again at section 1 of the lesson, on making a plan.",
     "What kind of outcome is it, and which predictor is the question about?",
-    "The two models should differ in that predictor alone.",
+    "The reduced model is `employed ~ age + sex`. The full model adds ___, and we compare their ___.",
 )
 def plan() -> Choice:
     return Choice(
@@ -63,8 +64,9 @@ def plan() -> Choice:
 @question(
     "19.2",
     "the people in the file",
+    "Look again at section 2 of the lesson, on repeated rows.",
     "A row is not always a new person. Which column tells people apart?",
-    "`duplicated` finds repeats, and `drop_duplicates` keeps the first of each.",
+    "Start with `jobs = raw.___().copy()`. Then count the rows with `len(___)`.",
 )
 def people() -> Number:
     rows = table(repeats=True, codes=True, impossible=True, labels=True)
@@ -88,8 +90,9 @@ def people() -> Number:
 @question(
     "19.3",
     "the two groups",
+    "Look again at section 2 of the lesson, on labels.",
     "`lk.describe` lists every label in a column. The brief explains the odd one.",
-    "Use `.str.lower()` and then `.replace`, on the data with one row a person.",
+    'Use `.str.lower()`, then `.replace({"___": "booklet"})`, then `.value_counts()`.',
 )
 def groups() -> Number:
     def sizes(group: pd.Series) -> list[int]:
@@ -115,8 +118,9 @@ def groups() -> Number:
 @question(
     "19.4",
     "the mean age",
+    "Look again at section 2 of the lesson, on impossible values.",
     "The code for a missing age is not the only trouble. The brief gives the possible range.",
-    "Make every age outside that range missing, with `between` and `where`.",
+    'Set `possible = jobs["age"].between(___, ___)`. Then use `.where(___)` and `.mean()`.',
 )
 def mean_age() -> Number:
     with_slips = table(impossible=True)["age"]
@@ -142,8 +146,9 @@ def mean_age() -> Number:
 @question(
     "19.5",
     "who is analysed",
+    "Look again at section 3 of the lesson, on who is left.",
     "A person needs a value for the outcome and for each predictor, and for nothing else.",
-    "Turn `unknown` into `np.nan`, the missing value, with `.replace`. Then use `dropna` with a `subset`.",
+    'Make `unknown` missing first. Then use `jobs.dropna(subset=["employed", ___, ___, ___])`.',
 )
 def analysed() -> Number:
     return Number(
@@ -163,8 +168,9 @@ def analysed() -> Number:
 @question(
     "19.6",
     "the full model",
+    "Look again at section 4 of the lesson, on fitting.",
     "The brief names an outcome, two covariates and the predictor to test.",
-    "Check the display: the rows used, the event, and just one coefficient for each factor.",
+    'Fill in the blanks: `lk.logistic("employed ~ ___ + ___ + ___", sample)`.',
 )
 def full_model() -> Fit:
     return Fit(
@@ -189,8 +195,9 @@ def full_model() -> Fit:
 @question(
     "19.7",
     "the test of group",
+    "Look again at section 4 of the lesson, on testing.",
     "Fit the reduced model to the same people as the full one.",
-    "`lk.lr_test` takes both models. Its result has `.chi2` and `.p`.",
+    "Set `test = lk.lr_test(___, ___)`. Your answer is `(test.chi2, test.p)`.",
 )
 def group_test() -> Number:
     def result(jobs: pd.DataFrame) -> tuple[float, float]:
@@ -216,8 +223,9 @@ def group_test() -> Number:
 @question(
     "19.8",
     "the odds ratio",
+    "Look again at section 4 of the lesson, and at section 2 of week 17.",
     "The table of coefficients is in log-odds.",
-    "`.odds_ratios` has all three numbers, in the row for group.",
+    'Read the row `"group[___]"` of `model.odds_ratios`.',
 )
 def odds_ratio() -> Number:
     def row(jobs: pd.DataFrame) -> np.ndarray:
@@ -242,8 +250,9 @@ def odds_ratio() -> Number:
 @question(
     "19.9",
     "two probabilities",
+    "Look again at section 4 of the lesson, and at section 3 of week 17.",
     "Make a table of two women who differ only in their group.",
-    "Give it to the model's `predict`, and take the `fit` column.",
+    'Give `model.predict` a table with `"age": [35, 35]`, `"sex": [___, ___]` and `"group": [___, ___]`.',
 )
 def probabilities() -> Number:
     def chances(sex: str) -> np.ndarray:
@@ -265,9 +274,9 @@ def probabilities() -> Number:
 @question(
     "19.12",
     "the people who were not reached",
+    "Look again at section 2 of the lesson, on replacing labels.",
     "Work on a copy of the cleaned data that still has those people in it.",
-    "`np.where` can give everyone the outcome assumed for their group. `column.where(test, other)` keeps the "
-    "values that pass the test, and takes the rest from `other`.",
+    'Set `assumed = jobs["group"].replace({"booklet": ___, "workshop": ___})`. Then use `.fillna(assumed)`.',
 )
 def worst_case() -> Number:
     def assuming(booklet: str, workshop: str) -> float:
@@ -292,8 +301,9 @@ def worst_case() -> Number:
 @question(
     "19.13",
     "power after losses",
+    "Look again at section 1 of the lesson, on losing people.",
     "Set the odds ratio and the probability, and leave α as it is.",
-    "The sample size that counts is the number of people who will be analysed.",
+    "Set the sample size to 500 − ___, which is the number who will be analysed.",
 )
 def power() -> Number:
     def at(n: int) -> float:
@@ -305,4 +315,64 @@ def power() -> Number:
         Mistake("losses_analysed", at(100), "That is the power with only a fifth of them. The rest remain."),
         slack=0.01,
         advice="Check the sliders against the question, and read the last number.",
+    )
+
+
+@question(
+    "19.14",
+    "the rows in the file",
+    "Look again at section 2 of the lesson, on repeated rows.",
+    "`len` counts the rows of a table.",
+    "Fill in the name of the table: `len(___)`.",
+)
+def rows_in_the_file() -> Number:
+    return Number(
+        len(table(repeats=True)),
+        Mistake("cleaned", len(table()), "That is the count after cleaning. Count the rows of `raw`."),
+        places=0,
+    )
+
+
+@question(
+    "19.15",
+    "binned residuals for age",
+    "Look again at section 5 of the lesson, on checking the model.",
+    "Look for an arch or a U, and for crosses outside the band.",
+    'Run `lk.plot(model, "___", "___", bins=15)`.',
+)
+def shape_for_age() -> Choice:
+    return Choice(
+        "b",
+        Mistake("arch", "a", "An arch is low at both ends and high in the middle. These bins only scatter."),
+        Mistake("not_zero", "c", "Chance moves every bin a little. The band shows how far is ordinary."),
+    )
+
+
+@question(
+    "19.16",
+    "a published table",
+    "Look again at section 4 of the lesson, and at section 2 of week 17.",
+    "A predictor that makes no difference multiplies the odds by 1.",
+    "Find the interval that does not include ___.",
+)
+def published_table() -> Choice:
+    return Choice(
+        "b",
+        Mistake("largest", "a", "That is the largest odds ratio, but its interval includes 1."),
+        Mistake("zero_for_one", "c", "That interval leaves out 0, but it includes 1, which means no effect."),
+    )
+
+
+@question(
+    "19.17",
+    "the faulty sentence",
+    "Look again at the lesson's Writing it up, and at section 2 of week 18.",
+    "Compare each sentence with your odds ratio and its interval.",
+    "A result that is not significant does not show that ___.",
+)
+def faulty_sentence() -> Choice:
+    return Choice(
+        "c",
+        Mistake("left_out", "a", "That sentence is right. Their outcome is missing."),
+        Mistake("estimate", "b", "That sentence is right. The estimated odds ratio is above 1."),
     )
