@@ -99,9 +99,9 @@ def regression_plane() -> Plot:
     label(axes, 3.1, 0.3, "cups of coffee")
     label(axes, 5.85, 0.72, "stress", ha="left")
     label(axes, 1.3, 3.4, "restlessness")
-    arrow(axes, _on_plane(0, 0), _on_plane(5, 0), colours.MODEL)
+    arrow(axes, _on_plane(0, 3), _on_plane(2.6, 3), colours.MODEL)
     arrow(axes, _on_plane(5, 0), _on_plane(5, 3), colours.OTHER)
-    label(axes, 3.6, 1.32, "up 1 for each cup", colours.MODEL, weight="bold", rotation=15)
+    label(axes, 3.4, 3.07, "up 1 for each cup", colours.MODEL, weight="bold", rotation=15)
     label(axes, 6.25, 2.9, "up 2 for each\npoint of stress", colours.OTHER, weight="bold", ha="left")
     label(axes, 1.2, _on_plane(0, 0)[1], "intercept = 2", ha="right")
     return plot
