@@ -78,7 +78,7 @@ def factorial_model() -> Fit:
         Mistake(
             "score_for_group",
             fit("partner_status * authoritarianism"),
-            "That is week 11's model, with the score itself. This week's question is about the three groups.",
+            "That model uses the score itself. This week's question is about the three groups.",
         ),
         *lower_order_slips(fit, "partner_status", "auth_group"),
         same_terms=True,
@@ -98,7 +98,7 @@ def lower_order_term() -> Choice:
         Mistake(
             "main_effect",
             "a",
-            "That is a main effect. Under treatment coding, a term that is also in a product is not one.",
+            "That is a main effect. With dummy coding, a term that is also in a product is not one.",
         ),
         Mistake("cell_mean", "b", "Only the intercept is a mean. Every other coefficient is a difference."),
         Mistake(
