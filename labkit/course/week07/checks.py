@@ -370,7 +370,7 @@ def own_function() -> Function:
     "a group's effect",
     "Look again at section 1 of the lesson, on the grand mean and the effects.",
     "An effect is the group's mean minus the grand mean.",
-    "`effect = ___ - ___`",
+    "`first_effect = ___ - ___`",
 )
 def effect() -> Number:
     mean, grand_mean = 42, 50
@@ -419,7 +419,7 @@ def r_table() -> Number:
 @question(
     "7.17",
     "the faulty sentence",
-    "Look again at section 5 of the lesson, on testing a contrast.",
+    'Look again at section 6 of the lesson, and at the weak write-up under "Writing it up".',
     "Think about what a large *p* can and cannot show.",
     "Fill in from exercise 7.8: Chinstraps could be as much as ___ g lighter, or ___ g heavier.",
 )

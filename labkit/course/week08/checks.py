@@ -200,7 +200,7 @@ def slope_without() -> Number:
         Mistake(
             "still_included",
             slope([]),
-            "That person is still in. `drop` returns a new table, and leaves the old one as it was.",
+            "That is the slope with that person still in. Read the column `estimate_without`.",
         ),
         Mistake(
             "change_for_estimate",

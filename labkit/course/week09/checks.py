@@ -344,7 +344,7 @@ def size_of_a_resample() -> Number:
     "drawing the bootstrap distribution",
     "Look again at section 4 of the lesson, on the bootstrap distribution of a slope.",
     "Look at the histogram's shape, and then at the numbers under its middle.",
-    "Run `lk.plot(___)`, and find the panel called `film[sad]`.",
+    "Run `lk.plot(___)`, and find the panel for the sad film.",
 )
 def drawing_the_distribution() -> Choice:
     return Choice(
