@@ -42,7 +42,11 @@ def calls() -> Plot:
 
 @drawn_as("dividing twice")
 def dividing_twice() -> Plot:
-    plot, axes = sheet("Four odds give two odds ratios, 2 and 6. Their ratio is 3.", height=3.1)
+    plot, axes = sheet(
+        "The four odds are 30 ÷ 30 = 1, 40 ÷ 20 = 2, 12 ÷ 48 = 0.25 and 36 ÷ 24 = 1.5. They give two odds "
+        "ratios, 2 and 6. The ratio of those is 3.",
+        height=3.1,
+    )
     groups = [("mild", 1.8, [(30, 30), (40, 20)]), ("severe", 5.2, [(12, 48), (36, 24)])]
     for name, x, cells in groups:
         odds = [yes / no for yes, no in cells]
