@@ -323,7 +323,7 @@ def reading_an_interval() -> Choice:
 @question(
     "17.11",
     "power, from the explorer",
-    "Look again at section 6 of the lesson, on the explorer.",
+    "Look again at section 6 of the lesson, on the explorer, and at Going further, on rare events.",
     "Three sliders need to move. Leave α as it is. Power is the last number in the read-out. It does not "
     "change with *New sample*.",
     "Set the sample size to ___, the odds ratio to ___ and *Probability of yes at the mean* to ___.",

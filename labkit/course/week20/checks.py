@@ -324,7 +324,7 @@ def contrast_t() -> Number:
 @question(
     "20.9",
     "Cook's distance",
-    "Look again at section 5 of week 8.",
+    "Look again at section 5 of week 8. The two formulas are on this week's formula sheet.",
     "Standardise the residual first. Then remember that *k* counts slopes, and that a factor can have "
     "several slopes.",
     "`r = residual / (___ * np.sqrt(1 - leverage))`. Then the distance is `r**2 / ___ * leverage / (1 - "
