@@ -13,7 +13,7 @@ from labkit.models.linear import LinearModel
 from labkit.models.logistic import LogisticModel
 from labkit.models.meaning import meaning
 from labkit.models.model import Estimates, Model
-from labkit.models.odds_ratios import ratio_text
+from labkit.page.odds_ratio_table import ratio_text
 from labkit.page.tables import Block, Note, Table, Title, page_of
 from labkit.page.wording import f_equals, literal, name, number, p_equals, precise, proportion
 

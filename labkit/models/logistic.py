@@ -17,9 +17,9 @@ from labkit.models.likelihood_model import LikelihoodModel
 from labkit.models.maximum_likelihood import LikelihoodFamily
 from labkit.models.meaning import Quote
 from labkit.models.model import Model
-from labkit.models.odds_ratios import OddsRatios
 from labkit.models.separation import Separation, is_separated, separation
 from labkit.page.calls import called_as
+from labkit.page.odds_ratio_table import OddsRatios
 from labkit.page.wording import literal, name
 
 

@@ -53,7 +53,7 @@ def test_progress_outlives_a_slip_a_restart_and_the_night(chromium, tmp_path):
         with jupyterlab(tmp_path) as server:
             open_notebook(page, server, "today.ipynb")
             run_all(page)
-            expect(page.get_by_text("Week 4: 2 of 15 correct")).to_be_attached()
+            expect(page.get_by_text("Week 4: 2 of 19 correct")).to_be_attached()
             expect(page.get_by_text("The course: 2 of")).to_be_attached()
             page.locator("p", has_text="The two are swapped").first.get_by_role("link").click()
             wait_for_notebook(page, WORK)

@@ -46,7 +46,7 @@ def test_sex_or_age_shows_that_a_shared_number_is_not_one_person(trait):
 
 @pytest.mark.parametrize("trait", [{}, {"age": [*range(20, 40), *range(25, 45)]}, {"sex": ["f", "m"] * 20}])
 def test_otherwise_the_note_is_true_of_both_readings(trait):
-    assert "come from the same person" in lk.lm("y ~ g", NUMBERED.assign(**trait)).reservations()[0]
+    assert "If they come from one person" in lk.lm("y ~ g", NUMBERED.assign(**trait)).reservations()[0]
 
 
 @pytest.mark.parametrize("label", ["id", "who"])

@@ -64,7 +64,8 @@ def test_hints_come_one_at_a_time(monkeypatch):
     monkeypatch.setattr(feedback, "_hints_given", feedback.Counter())
     assert "Hint 2" not in str(lk.hint("4.4"))
     assert "Hint 2" in str(lk.hint("4.4"))
-    assert "Hint 3" not in str(lk.hint("4.4"))
+    assert "Hint 3" in str(lk.hint("4.4"))
+    assert "Hint 4" not in str(lk.hint("4.4"))
 
 
 def test_progress_shows_the_latest_verdicts(tmp_path, monkeypatch):
@@ -72,7 +73,7 @@ def test_progress_shows_the_latest_verdicts(tmp_path, monkeypatch):
     lk.check("4.3", (2, 893))
     lk.check("4.6", "c")
     lk.check("4.6", "a")
-    assert "1 of 15 correct" in str(lk.progress(4))
+    assert "1 of 19 correct" in str(lk.progress(4))
 
 
 @pytest.mark.parametrize(("label", "advice"), [(4.1, "in quotes"), ("4.99", "no check"), ("77.1", "no week")])

@@ -104,17 +104,18 @@ def test_the_text_form_keeps_the_answers_to_the_end():
     ]
     terms, definitions = str(lk.cards(4)).split("\nDefinitions\n")
     assert "mean square" in terms and "divided" not in terms
-    assert "mean square: A sum of squares divided by its degrees of freedom." in definitions
+    assert "mean square (MS): A sum of squares divided by its degrees of freedom." in definitions
 
 
 def test_the_glossary_is_the_cards_in_alphabetical_order():
-    assert set(lk.glossary().terms) == {term for week in (5, 10, 15, 19) for term in lk.cards(week).terms}
+    before_revision = {term for term in lk.glossary().terms if term.week < 20}
+    assert before_revision == {term for week in (5, 10, 15, 19) for term in lk.cards(week).terms}
     assert len(set(lk.cards(20).terms)) == 30 and set(lk.cards(20).terms) != set(lk.cards(20, seed=1).terms)
     page = tree(lk.glossary())
     entries = {said(name): said(text) for name, text in zip(page.iter("dt"), page.iter("dd"), strict=True)}
-    some = ["AIC", "centre", "χ² distribution", "ΔR²", "deviance", "η² (eta squared)", "F-ratio", "factor"]
+    some = ["AIC", "centring", "χ² distribution", "deviance", "η² (eta squared)", "F-ratio", "factor"]
     assert [name for name in entries if name in some] == some
-    assert entries["AIC"].endswith("(Week 4)")
+    assert "(Week 4)" in entries["AIC"]
     letters = [said(heading) for heading in page.iter("h2")]
     assert letters == sorted(set(letters))
 

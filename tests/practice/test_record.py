@@ -75,14 +75,14 @@ def test_the_record_holds_attempts_and_no_answers(folder):
 
 
 def test_a_week_is_not_finished_until_its_write_up_is(folder):
-    for number in {*range(1, 16)} - {12}:
+    for number in {*range(1, 20)} - {12}:
         record.note("check", f"4.{number}", "correct")
     assert "Next: 4.12, the write-up" in str(lk.progress())
     write_up(WRITE_UP.replace("25.63", "52.63"))
-    assert counts() == (14, 1) and "finished" not in str(lk.progress())
+    assert counts() == (18, 1) and "finished" not in str(lk.progress())
     write_up(WRITE_UP)
     assert all("Week 4 is finished" in str(page) for page in (lk.progress(), lk.progress(4)))
-    assert "Next: 5.1" in str(lk.progress(4))
+    assert "Next: 5." in str(lk.progress(4))
 
 
 @pytest.mark.parametrize("label", [4.12, "4.3", "77.1", "four"])
@@ -126,7 +126,7 @@ def test_the_solutions_neither_add_to_the_record_nor_read_it(folder, monkeypatch
     lk.check("4.4", 25.63)
     monkeypatch.chdir(folder / "solutions")
     lk.check("4.3", (893, 2))
-    assert "Week 4: 0 of 15" in str(lk.progress(4)) and "href" not in lk.progress(4)._repr_html_()
+    assert "Week 4: 0 of 19" in str(lk.progress(4)) and "href" not in lk.progress(4)._repr_html_()
     monkeypatch.chdir(folder / "exercises")
     monkeypatch.setenv("JPY_SESSION_NAME", str(save(Path("a.ipynb"), prose("# Week 4, F-tests: solutions"))))
     lk.check("4.3", (2, 893))

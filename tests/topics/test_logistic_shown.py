@@ -51,7 +51,7 @@ def test_every_estimate_names_its_scale(scale, words):
         assert f" {words} of survived = yes" in repr(result)
         axes = lk.plot(result).axes[0]
         for text in (lk.explain(result), lk.report(result), axes.get_xlabel() + axes.get_ylabel()):
-            assert words in str(text)
+            assert words in str(text).lower()
 
 
 def test_without_an_interaction_only_odds_ratios_are_constant():

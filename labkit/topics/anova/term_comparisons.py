@@ -99,7 +99,7 @@ def _require_testable(model: Model, kind: Any) -> None:
         for label in (each for each in term if each in design.factors and (term, each) not in every_level):
             if (rest := tuple(each for each in term if each != label)) and rest not in formula.terms:
                 raise LabkitError(
-                    f"The model has {':'.join(term)} without {':'.join(rest)}, so {TYPE_NAMES[kind]} tests would "
+                    f"The model has {':'.join(term)} without {':'.join(rest)}, so {TYPE_NAMES[int(kind)]} tests would "
                     f"depend on the coding. Add {':'.join(rest)} to the formula."
                 )
     if kind == 3 and not model.solution.kept.all():
