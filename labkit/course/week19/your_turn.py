@@ -16,7 +16,7 @@ def planned_df() -> Number:
     )
 
 
-@question("19b", "counting after cleaning", "Add up the rows of the first table that mean female.")
+@question("19b", "counting after cleaning", "In the lower table, add up the counts for female.")
 def extra_females() -> Number:
     exact, capital, letter = 446, 14, 8
     return Number(
@@ -24,7 +24,7 @@ def extra_females() -> Number:
         Mistake("exact_only", exact, "That counts only one spelling. There are two more."),
         Mistake("letter_lost", exact + capital, "Count the rows labelled `F` too."),
         Mistake("capital_lost", exact + letter, "Count the rows labelled `Female` too."),
-        Mistake("after_cleaning", 466, "That is the count without the repeated rows. Use the first table."),
+        Mistake("after_cleaning", 466, "That is the count without the repeated rows. Count those too."),
         places=0,
     )
 
