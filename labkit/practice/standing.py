@@ -51,6 +51,7 @@ class Standing:
     latest: dict[str, Attempt] = field(default_factory=dict)
     unrecorded: list[Attempt] = field(default_factory=list)
     places: dict[str, Place] = field(default_factory=dict)
+    page_order: list[str] = field(default_factory=list)  # the labels, as the notebooks' headings have them
     problems: list[tuple[Path, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -69,6 +70,7 @@ class Standing:
             with suppress(OSError, ValueError):  # it is being saved at this moment
                 time = min(datetime.fromtimestamp((folder / path).stat().st_mtime, UTC), datetime.now(UTC))
                 headings, write_ups = _outline(folder / path)
+                self.page_order += [label for label in headings if label not in self.page_order]
                 verdicts = {label: (CHECK, each.verdict, each.mistake) for label, each in checks.items()}
                 for label in filter(None, (week.write_up for week in self.course.weeks.values())):
                     if label in headings or label in verdicts:
@@ -95,7 +97,7 @@ class Standing:
         return [unit for unit in self.course.units if unit != 0 and self.exercises(unit)]
 
     def exercises(self, unit: int | str) -> list[Exercise]:
-        """A week's checked exercises and its write-up, in the order of their labels."""
+        """A week's checked exercises and its write-up, in the notebook's order, or else that of their labels."""
         labels = questions.labels_of(unit, self.course)
         write_ups = [item for item, each in self.latest.items() if each.kind == WRITE_UP]
         write_ups += [week.write_up for week in self.course.weeks.values() if week.write_up]
@@ -103,9 +105,11 @@ class Standing:
             label: "the write-up" for label in write_ups if _is_label_in(label, unit) and label not in labels
         }
         titles |= {label: question.title for label, question in labels.items() if question}
+        by_number = sorted(titles, key=lambda label: int(label.partition(".")[2]))
         return [
             Exercise(label, titles[label], labels.get(label), self.latest.get(label), self.places.get(label))
-            for label in sorted(titles, key=lambda label: int(label.partition(".")[2]))
+            for label in dict.fromkeys([*self.page_order, *by_number])
+            if label in titles
         ]
 
 

@@ -35,11 +35,14 @@ def odds() -> Number:
     "16c", "an odds ratio", "For each group, divide the yeses by the noes. The reminder group goes on top."
 )
 def odds_ratio() -> Number:
-    reminder, nothing = 24 / 6, 20 / 10
+    reminder, nothing = 27 / 3, 20 / 10
     return Number(
         reminder / nothing,
         Mistake(
-            "risk_ratio", 24 / 20, "That is the risk ratio. Find each group's odds: yeses divided by noes."
+            "risk_ratio", 27 / 20, "That is the risk ratio. Find each group's odds: yeses divided by noes."
+        ),
+        Mistake(
+            "subtracted", reminder - nothing, "That is the difference. A ratio divides one by the other."
         ),
         Mistake("upside_down", nothing / reminder, "That is upside down. The reminder group goes on top."),
         Mistake(
