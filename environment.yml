@@ -24,6 +24,7 @@ dependencies:
   - numpy>=2.2
   - pandas>=3.0
   - pillow>=10.4
+  - psutil>=7.1
   - python-docx>=1.2
   - scipy>=1.14
   - tornado>=6.4

@@ -192,7 +192,7 @@ def test_the_page_names_nobody_and_replaces_nothing(tmp_path, capsys):
     target = tmp_path / "out.html"
     assert "3 wrong of 3 checked, 1 with no named mistake" in printed(capsys, place, "--html", target)
     page = target.read_text(encoding="utf-8")
-    assert "The two are swapped" in page and page.count('class="bar"') == 14
+    assert "The two are swapped" in page and page.count('class="bar"') == 18
     assert not any(word in page for word in (*mistakes, "class.zip", "ipynb", "http", "<script"))
     assert "already exists" in printed(capsys, place, "--html", target, status=1)
     assert target.read_text(encoding="utf-8") == page

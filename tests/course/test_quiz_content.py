@@ -37,6 +37,9 @@ EMPHASIS = {
     "run",
     "run all above selected cell",
     "size",
+    "the covariate",
+    "the outcome",
+    "the question",
     "uncertainty",
 }
 
