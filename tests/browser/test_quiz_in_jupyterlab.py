@@ -37,7 +37,7 @@ def work_through(page):
     expect(verdicts.locator("visible=true")).to_have_count(0)
     for choice, verdict in [
         ("They average about 1, and range widely.", "✓ Right. Both mean squares"),
-        ("The true intercept is not zero.", "✗ Not this one. The empty model keeps its intercept."),
+        ("The true intercept is not zero.", "✗ Not this one. The null model keeps its intercept."),
     ]:
         option = page.locator("details", has_text=choice)
         tab_to(page, option.locator("summary"))

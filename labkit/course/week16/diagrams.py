@@ -161,7 +161,7 @@ def three_rulers() -> Plot:
         label(axes, x, 2.47, words)
     for y, (name, marks, colour) in zip((1.85, 1.1, 0.35), rulers, strict=True):
         label(axes, 0.1, y + 0.08, name, colour, ha="left", weight="bold")
-        arrow(axes, (1.5, y), (6.9, y), colour, both=True)
+        axes.plot([1.5, 6.9], [y, y], color=colour, linewidth=1.5)
         axes.vlines(places, y - 0.06, y + 0.06, colour)
         for x, mark in zip(places, marks, strict=True):
             label(axes, x, y + 0.22, mark)

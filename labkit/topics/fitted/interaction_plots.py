@@ -175,7 +175,8 @@ def draw_outcomes(
     if scale.is_probability:
         y = scale.model.design_info.y
         heights = y + (2 * y - 1) * np.random.default_rng(0).uniform(0.015, 0.07, len(y))
-        scatter(axes, x[own], heights[own], colour, marker=marker, markersize=3, alpha=_faintness(len(y)))
+        crowded = {"markersize": 3, "alpha": _faintness(len(y))} if len(y) > 60 else {}
+        scatter(axes, x[own], heights[own], colour, marker=marker, **crowded)
 
 
 def _faintness(cases: int) -> float:
