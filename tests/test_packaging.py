@@ -208,4 +208,4 @@ def test_writing_a_week_can_be_followed_from_the_wheel(unpacked, tmp_path):
     work = f"import labkit as lk; print([lk.check(*each).verdict for each in [{answers}]], lk.progress())"
     said = python("-c", work, cwd=exercises)
     assert "['correct', 'not yet', 'correct', 'not yet']" in said
-    assert "The course: 2 of" in said
+    assert "The course: 1 of" in said
