@@ -40,7 +40,7 @@ def making_a_residual_plot() -> Plot:
         axes.vlines(x, start, end, colours.RESIDUAL, linewidth=3)
         axes.scatter(x, end, s=55, color=colours.INK, zorder=3)
         for name, across, up, miss in zip(NAMES, x, end, model.residuals, strict=True):
-            label(axes, across, up + (gap if miss > -0.5 else -gap), name)
+            label(axes, float(across), up + (gap if miss > -0.5 else -gap), name)
     data.set(title="The data", xlabel="days of exercise", ylabel="health", xlim=(0.4, 5.6), ylim=(0, 12))
     residuals.set(
         title="The residual plot", xlabel="fitted value", ylabel="residual", xlim=(0.8, 11.2), ylim=(-3, 3)
@@ -151,7 +151,11 @@ def three_unusual_cases() -> Plot:
         size=(8.6, 3.1),
         sharey=True,
     )
-    cases = [("An outlier", 3, 10), ("High leverage", 10, np.polyval(without, 10)), ("Influential", 10, 2)]
+    cases: list[tuple[str, float, float]] = [
+        ("An outlier", 3, 10),
+        ("High leverage", 10, float(np.polyval(without, 10))),
+        ("Influential", 10, 2),
+    ]
     for axes, (title, x, y) in zip(panels, cases, strict=True):
         line = np.polyfit([*days, x], [*health, y], 1)
         axes.plot(ends, np.polyval(line, ends), color=colours.MODEL)

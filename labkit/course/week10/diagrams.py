@@ -54,7 +54,7 @@ def adjusted_means() -> Plot:
                 axes.scatter(across, scores, s=55, marker=marker, color=colours.DATA)
                 label(axes, x + 0.24, scores[0], sex, ha="left")
             axes.plot([x - 0.2, x + 0.2], [mean, mean], color=colours.MODEL, linewidth=3)
-            label(axes, x + 0.24, mean, f"mean {mean:g}", colours.MODEL, ha="left", weight="bold")
+            label(axes, x + 0.24, float(mean), f"mean {mean:g}", colours.MODEL, ha="left", weight="bold")
     for axes, title in [(ordinary, "Ordinary means: 2 apart"), (adjusted, "Adjusted means: 1 apart")]:
         axes.set(title=title, xlim=(-0.4, 1.9), ylim=(0.5, 4.5), yticks=range(1, 5))
         axes.set_xticks([0, 1], list(INVENTED))

@@ -3,6 +3,7 @@
 import labkit as lk
 from labkit.practice.answers import Choice, Mistake, Number, Result
 from labkit.practice.questions import question
+from labkit.topics.comparing.lr_test import LRTest
 
 
 @question("19a", "the df of the planned test", "Multiply the numbers of dummy variables of the two factors.")
@@ -54,7 +55,7 @@ def reading() -> Choice:
 
 @question("19e", "the test without age", "Leave `age` out of both formulas, and use `people` as the data.")
 def without_age() -> Result:
-    def test(rows_need: list[str]) -> object:
+    def test(rows_need: list[str]) -> LRTest:
         people = lk.load("titanic").dropna(subset=rows_need)
         return lk.lr_test(
             lk.logistic("survived ~ sex + ticket_class", people),
