@@ -21,12 +21,12 @@ dependencies:
   - mistune>=3.1
   - nbclient>=0.10
   - nbformat>=5.10.4
-  - numpy>=2.2
+  - numpy>=2.3.2
   - pandas>=3.0
   - pillow>=10.4
   - psutil>=7.1
   - python-docx>=1.2
-  - scipy>=1.14
+  - scipy>=1.15.3
   - tornado>=6.4
   - traitlets>=5.14
   - pip
