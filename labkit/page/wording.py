@@ -75,6 +75,11 @@ def proportion(value: float, places: int = 3) -> str:
     return re.sub(r"^(-?)0\.", r"\1.", number(value, places))
 
 
+def two_places(coefficient: float) -> str:
+    """A correlation or Cronbach's α, as APA style writes it: .70."""
+    return proportion(coefficient, 2)
+
+
 def percent(share: float, places: int = 0) -> str:
     return f"{100 * share:z.{places}f}%"
 

@@ -1,12 +1,10 @@
 """Displays, explains, reports and tabulates correlations."""
 
-from functools import partial
-
 from labkit.page.apa_layout import ApaTable
 from labkit.page.errors import LabkitError, counted, listing
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
-from labkit.page.wording import literal, name, number, p_equals, proportion
+from labkit.page.wording import literal, name, number, p_equals, two_places
 from labkit.topics.apa_tables.apa_table import cell, tabulation
 from labkit.topics.correlations.correlations import Correlations
 
@@ -14,7 +12,6 @@ MOST_SENTENCES = 10
 MOST_TABLE_COLUMNS = 15
 NAMES = {"pearson": "Pearson's *r*", "spearman": "Spearman's ρ"}
 SYMBOLS = {"pearson": "*r*", "spearman": "ρ"}
-two_places = partial(proportion, places=2)
 
 
 def rows_sentence(result: Correlations) -> str:

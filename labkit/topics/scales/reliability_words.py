@@ -1,16 +1,12 @@
 """Displays, explains, reports and tabulates a scale's reliability."""
 
-from functools import partial
-
 from labkit.page.apa_layout import ApaTable
 from labkit.page.errors import counted, listing
 from labkit.page.generics import explanation, write_up
 from labkit.page.tables import Block, Math, Note, Page, Table, Title, page_of
-from labkit.page.wording import name, number, proportion
+from labkit.page.wording import name, number, two_places
 from labkit.topics.apa_tables.apa_table import cell, tabulation
 from labkit.topics.scales.reliability import Reliability
-
-two_places = partial(proportion, places=2)
 
 
 def alpha_equals(result: Reliability) -> str:
